@@ -132,7 +132,7 @@ def test_refuses_bad_options(riskcert, data, tmp_path):
 def test_runs_on_the_shared_folder_as_it_is(riskcert, shared_data):
     summary = riskcert.json("study", shared_data, "--trials", 6, "--setting", "linear-C1-s1")
     lines = (ROOT / "examples" / "survey.manifest").read_text().splitlines()
-    others = {"a9a", "a9a_test", "magic", "thyroid"}
+    others = {"a9a", "a9a_test", "magic", "parkinsons", "thyroid"}
     assert {entry["name"] for entry in summary["data"]} == set(lines[1:]) | others
     assert summary["settings"][0]["trials"] == 6
 
