@@ -18,3 +18,12 @@ foreach(layer IN LISTS layers ITEMS cli)
   add_test(NAME ${layer} COMMAND test_${layer} --gtest_brief=1)
   set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+
+# As a user's program, it sees the installed headers and the shared library only.
+if(RISKCERT_COMMAND)
+  add_executable(test_release release/headers_test.cpp)
+  target_link_libraries(test_release PRIVATE riskcert_library GTest::gtest_main)
+  target_compile_options(test_release PRIVATE -O0 -Wno-missing-field-initializers)
+  add_dependencies(riskcert_tests test_release)
+  add_test(NAME release COMMAND test_release --gtest_brief=1)
+endif()
