@@ -18,6 +18,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # The rounding-error bounds and exact sums count on every operation being the one written.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
+# A new kernel or model must not fall into the formula of another.
+add_compile_options(-Werror=switch)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # False alarms: the first on joining strings in GCC 12, the second on any unity build.
   add_compile_options(-Wno-restrict -Wno-subobject-linkage)

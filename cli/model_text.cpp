@@ -7,6 +7,7 @@
 
 #include "cli/format.hpp"
 #include "core/text.hpp"
+#include "models/setup.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -55,14 +56,12 @@ std::string data_line(const Field& result) {
 
 std::string model_line(const Field& result) {
   const std::map<std::string, std::string> words{
-      {"svm", "SVM"},        {"svr", "SVR"},
-      {"svdd", "SVDD"},      {"one-class", "one-class SVM"},
-      {"twin", "twin SVM"},  {"interval", "interval predictor"},
-      {"rbf", "RBF"},        {"linear", "linear"},
-      {"poly", "polynomial"}};
+      {"svm", "SVM"},       {"svr", "SVR"},
+      {"svdd", "SVDD"},     {"one-class", "one-class SVM"},
+      {"twin", "twin SVM"}, {"interval", "interval predictor"}};
   const Field model = result["model"];
-  std::string line =
-      concat(words.at(model["kind"].text()), ", ", words.at(model["kernel"].text()), " kernel");
+  std::string line = concat(words.at(model["kind"].text()), ", ",
+                            family_of(kKernelNames.parse(model["kernel"].text())).title, " kernel");
   if (figure(result["options"]["C"]) == "inf") line += ", hard constraints";
   for (const char* name : {"C", "gamma", "degree", "nu"}) {
     if (const std::optional<Field> value = model.find(name))

@@ -15,7 +15,6 @@ namespace {
 constexpr double kCoveredDrift = 0.02;
 
 constexpr std::string_view kNotSvm = "it is computed for two-class SVMs only";
-constexpr std::string_view kNoDimension = "the RBF kernel has no finite VC dimension";
 
 class Comparer {
  public:
@@ -88,7 +87,7 @@ class Comparer {
     const std::string_view nearer = unless(compression.drift <= kCoveredDrift,
                                            "the fit cannot be proved near enough to the optimum");
     const std::string_view hard = unless(std::isinf(options_.model.c), "it needs a hard margin");
-    const std::string_view finite = unless(margins.dimension.has_value(), kNoDimension);
+    const std::string_view finite = unless(margins.dimension.has_value(), no_dimension_);
     const std::string_view smooth =
         unless(method.empty() && !has_tied_values(prepared_.examples.points),
                "a feature has repeated values, so a hyperplane carries probability");
@@ -130,7 +129,7 @@ class Comparer {
     add("margin", {}, [&] {
       return bounds::margin(samples_, margins.ramp_loss, margins.radius, margins.norm, beta_);
     });
-    add("vc-agnostic", {unless(margins.dimension.has_value(), kNoDimension)}, [&] {
+    add("vc-agnostic", {unless(margins.dimension.has_value(), no_dimension_)}, [&] {
       return bounds::vc_agnostic(samples_, margins.dimension.value(), margins.error,
                                  dimension_beta());
     });
@@ -185,6 +184,8 @@ class Comparer {
   bounds::Count samples_;
   double beta_;
   bool is_scenario_;
+  std::string no_dimension_ =
+      concat("the ", family_of(options_.model.kernel).title, " kernel has no finite VC dimension");
   std::vector<Compared> list_;
 };
 

@@ -11,14 +11,10 @@ constexpr double kHistogramLow = -2;
 constexpr double kHistogramHigh = 4;
 constexpr std::size_t kDrawnRows = 300;
 
-/// Polynomials of degree at most p in d variables span C(d + p, p) dimensions.
 std::optional<bounds::Count> vc_dimension(const Kernel& kernel, std::size_t features) {
-  if (kernel.kind == KernelKind::rbf) return std::nullopt;
-  double dimension = 1;
-  for (unsigned power = 1; power <= kernel.degree; ++power) {
-    dimension = dimension * static_cast<double>(features + power) / power;
-  }
-  return static_cast<bounds::Count>(std::round(std::min(dimension, 1e12)));
+  const std::optional<double> dimension = kernel.vc_dimension(features);
+  if (!dimension) return std::nullopt;
+  return static_cast<bounds::Count>(std::min(*dimension, 1e12));
 }
 
 Margins margins_of(const Learner& learner, const Prepared& prepared, const Outcome& outcome,

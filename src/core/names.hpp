@@ -28,4 +28,12 @@ struct Names {
   }
 };
 
+/// The names of a table that has a row for each value.
+template <class Enum, class Row, std::size_t Count>
+constexpr Names<Enum, Count> names_in(std::string_view option, const std::array<Row, Count>& rows) {
+  Names<Enum, Count> names{option, {}};
+  for (std::size_t i = 0; i < Count; ++i) names.words[i] = rows[i].name;
+  return names;
+}
+
 }  // namespace riskcert

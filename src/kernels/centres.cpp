@@ -27,10 +27,15 @@ double largest_squared_norm(const Matrix& points) {
 
 KernelForm choose_form(const Kernel& kernel, const Matrix& centres, bool is_rough) {
   if (centres.is_sparse() && centres.columns() > kNarrowColumns) return KernelForm::sparse_products;
-  if (kernel.kind == KernelKind::rbf &&
-      (centres.columns() < 24 ||
-       kernel.gamma * largest_squared_norm(centres) > (is_rough ? kRoughNorm : kSmallNorm))) {
-    return KernelForm::differences;
+  switch (kernel.kind) {
+    case KernelKind::rbf:
+      if (centres.columns() < 24 ||
+          kernel.gamma * largest_squared_norm(centres) > (is_rough ? kRoughNorm : kSmallNorm))
+        return KernelForm::differences;
+      break;
+    case KernelKind::linear:
+    case KernelKind::poly:
+      break;
   }
   return density(centres) < 0.35 ? KernelForm::sparse_products : KernelForm::products;
 }
@@ -64,13 +69,20 @@ Centres::Centres(const Kernel& kernel, const Matrix& points, KernelForm form, Co
 double Centres::value_error(std::size_t length) const {
   const auto roundings = static_cast<double>(std::max(length, longest_row(points_)) + 8);
   const double relative = 1.05 * roundings * kRoundoff;  // 1.05 covers the higher orders
-  if (kernel_.kind != KernelKind::rbf) return relative * kernel_.degree;
-  double exponent_error = relative / std::numbers::e;
-  if (form_ != KernelForm::differences) {
-    const double norm = kernel_.gamma * largest_squared_norm(points_);
-    exponent_error = relative * (4 * norm + 2 * std::sqrt(norm) + 1);
+  switch (kernel_.kind) {
+    case KernelKind::linear:
+    case KernelKind::poly:
+      return relative * kernel_.degree;
+    case KernelKind::rbf: {
+      double exponent_error = relative / std::numbers::e;
+      if (form_ != KernelForm::differences) {
+        const double norm = kernel_.gamma * largest_squared_norm(points_);
+        exponent_error = relative * (4 * norm + 2 * std::sqrt(norm) + 1);
+      }
+      return exponent_error < 0.01 ? exponent_error + 1.05 * kExp2Roundoffs * kRoundoff : 1;
+    }
   }
-  return exponent_error < 0.01 ? exponent_error + 1.05 * kExp2Roundoffs * kRoundoff : 1;
+  fail_as_unknown_kernel();
 }
 
 Centres::Panel::Panel(const Centres& centres)
@@ -143,11 +155,16 @@ const double* Centres::Panel::block(std::size_t first, std::size_t count) {
         {&centres_.dense_rows_[first], count, 1, lines_.data(), kLanes, kLanes,
          centres_.points_.columns(), block_.data(), kLanes});
   }
-  if (kernel.kind == KernelKind::rbf) {
-    tile.exp2(block_.data(), count, (has_differences ? 1 : -2) * centres_.exponent_scale_,
-              &centres_.row_terms_[first], lane_terms_.data());
-  } else if (kernel.kind == KernelKind::poly) {
-    tile.power(block_.data(), count, kernel.gamma, kernel.coef0, kernel.degree);
+  switch (kernel.kind) {
+    case KernelKind::rbf:
+      tile.exp2(block_.data(), count, (has_differences ? 1 : -2) * centres_.exponent_scale_,
+                &centres_.row_terms_[first], lane_terms_.data());
+      break;
+    case KernelKind::poly:
+      tile.power(block_.data(), count, kernel.gamma, kernel.coef0, kernel.degree);
+      break;
+    case KernelKind::linear:
+      break;
   }
   return block_.data();
 }

@@ -72,8 +72,16 @@ std::vector<Expansions::Errors> Expansions::errors(std::size_t length) const {
   const double plain = centres_.value_error(length) + (kTermsPerCarry + 3) * kRoundoff;
   // As Centres::value_error. Two sparse rows may share no column, and libm's exp gets 4 roundoffs.
   const auto roundings = static_cast<double>(length + longest_row(points_) + 8);
-  const double value_roundoffs =
-      kernel_.is_bounded() ? roundings / std::numbers::e + 4 : roundings * kernel_.degree;
+  double value_roundoffs = kInfinity;
+  switch (kernel_.kind) {
+    case KernelKind::rbf:
+      value_roundoffs = roundings / std::numbers::e + 4;
+      break;
+    case KernelKind::linear:
+    case KernelKind::poly:
+      value_roundoffs = roundings * kernel_.degree;
+      break;
+  }
   std::vector<Errors> bounds;
   for (const Terms& terms : functions_) {
     double size = 0;  // bounds the sum of the terms' sizes, over |phi(x)|

@@ -35,8 +35,7 @@ long double sum_over_columns(Matrix::Row x, Matrix::Row z, const Term& term) {
 }
 
 template <class Number>
-Number from_dot(const Kernel& kernel, Number dot) {
-  if (kernel.kind == KernelKind::linear) return dot;
+Number polynomial_of(const Kernel& kernel, Number dot) {
   const Number base = kernel.gamma * dot + kernel.coef0;
   Number result = base;
   for (unsigned factor = 1; factor < kernel.degree; ++factor) result *= base;
@@ -57,15 +56,47 @@ long double extended_squared_distance(Matrix::Row x, Matrix::Row z) {
 }
 
 double Kernel::diagonal(Matrix::Row x) const {
-  return is_bounded() ? 1 : from_dot(*this, squared_norm(x));
+  switch (kind) {
+    case KernelKind::rbf:
+      return 1;
+    case KernelKind::linear:
+      return squared_norm(x);
+    case KernelKind::poly:
+      return polynomial_of(*this, squared_norm(x));
+  }
+  fail_as_unknown_kernel();
 }
 
 long double Kernel::extended(Matrix::Row x, Matrix::Row z) const {
-  if (kind != KernelKind::rbf) {
-    return from_dot(*this, sum_over_columns(x, z, [](long double a, double b) { return a * b; }));
+  const auto product = [](long double a, double b) { return a * b; };
+  switch (kind) {
+    case KernelKind::rbf:
+      return std::exp(-gamma * extended_squared_distance(x, z));
+    case KernelKind::linear:
+      return sum_over_columns(x, z, product);
+    case KernelKind::poly:
+      return polynomial_of(*this, sum_over_columns(x, z, product));
   }
-  return std::exp(-gamma * extended_squared_distance(x, z));
+  fail_as_unknown_kernel();
 }
+
+std::optional<double> Kernel::vc_dimension(std::size_t features) const {
+  switch (kind) {
+    case KernelKind::rbf:
+      return std::nullopt;
+    case KernelKind::linear:
+    case KernelKind::poly: {
+      // Polynomials of degree at most p in d variables span C(d + p, p) dimensions.
+      double dimension = 1;
+      for (unsigned power = 1; power <= degree; ++power)
+        dimension = dimension * static_cast<double>(features + power) / power;
+      return std::round(dimension);
+    }
+  }
+  fail_as_unknown_kernel();
+}
+
+void fail_as_unknown_kernel() { fail("there is no such kind of kernel"); }
 
 std::vector<double> feature_norms(const Kernel& kernel, const Matrix& points, Context& context) {
   std::vector<double> norms(points.rows(), 1);

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "core/context.hpp"
-#include "riskcert/kernel.hpp"
+#include "kernels/family.hpp"
 #include "riskcert/matrix.hpp"
 
 namespace riskcert {
@@ -22,11 +23,16 @@ struct Kernel {
   unsigned degree = 1;
 
   /// Whether |phi(x)| is the same for every x.
-  [[nodiscard]] bool is_bounded() const { return kind == KernelKind::rbf; }
+  [[nodiscard]] bool is_bounded() const { return family_of(kind).is_bounded; }
   [[nodiscard]] double diagonal(Matrix::Row x) const;
   /// One value in extended precision, without tiles.
   [[nodiscard]] long double extended(Matrix::Row x, Matrix::Row z) const;
+  /// The VC dimension of its classifiers on so many features, if that is finite.
+  [[nodiscard]] std::optional<double> vc_dimension(std::size_t features) const;
 };
+
+/// Follows a switch that has returned for every `KernelKind`.
+[[noreturn]] void fail_as_unknown_kernel();
 
 double squared_norm(Matrix::Row x);
 long double extended_squared_distance(Matrix::Row x, Matrix::Row z);

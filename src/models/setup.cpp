@@ -111,7 +111,7 @@ void check_model_options(const ModelOptions& options) {
 
 std::optional<std::string> fitted_option(const ModelOptions& options) {
   if (options.scale != Scale::none) return "the scaling (--scale none needs no pilot)";
-  if (options.kernel != KernelKind::linear && !options.gamma) return "--gamma scale";
+  if (family_of(options.kernel).has_gamma && !options.gamma) return "--gamma scale";
   if (options.class_weights.balanced) return "--class-weight balanced";
   if (uses_basis(options.kind)) return concat("--model ", kModelNames(options.kind));
   return std::nullopt;
@@ -121,10 +121,10 @@ Setup fit_setup(const ModelOptions& options, const PilotExamples& pilot,
                 const std::vector<std::string>& classes, Context& context) {
   Setup setup{
       .kind = options.kind, .kernel = {options.kernel}, .c = options.c, .tube = options.tube};
-  if (options.kernel != KernelKind::linear) {
+  if (family_of(options.kernel).has_gamma) {
     setup.kernel.gamma = options.gamma ? *options.gamma : default_gamma(pilot);
   }
-  if (options.kernel == KernelKind::poly) {
+  if (family_of(options.kernel).has_degree) {
     setup.kernel.coef0 = options.coef0;
     setup.kernel.degree = options.degree;
   }

@@ -13,7 +13,7 @@ namespace riskcert {
 
 inline constexpr Names<ModelKind, 6> kModelNames{
     "--model", {"svm", "svr", "svdd", "one-class", "twin", "interval"}};
-inline constexpr Names<KernelKind, 3> kKernelNames{"--kernel", {"rbf", "linear", "poly"}};
+inline constexpr auto kKernelNames = names_in<KernelKind>("--kernel", kKernelFamilies);
 
 inline constexpr unsigned kMaxDegree = 64;
 

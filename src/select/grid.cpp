@@ -40,11 +40,11 @@ void vary(std::vector<Draft>& drafts, const std::vector<Value>& values, const Se
 /// All but C.
 std::vector<Draft> make_drafts(const Search& search, Criterion criterion, bool is_sparse) {
   const auto always = [](const ModelOptions&) { return true; };
-  const auto is_poly = [](const ModelOptions& options) {
-    return options.kernel == KernelKind::poly;
+  const auto has_degree = [](const ModelOptions& options) {
+    return family_of(options.kernel).has_degree;
   };
   const auto has_gamma = [](const ModelOptions& options) {
-    return options.kernel != KernelKind::linear;
+    return family_of(options.kernel).has_gamma;
   };
   std::vector<Draft> drafts{{search.options.model}};
   // One outlier in the pilot can ruin standard scaling, and cross-validation finds that out for
@@ -57,9 +57,9 @@ std::vector<Draft> make_drafts(const Search& search, Criterion criterion, bool i
   vary(
       drafts, search.kernels, [](Draft& d, KernelKind v) { d.options.kernel = v; }, always);
   vary(
-      drafts, search.degree, [](Draft& d, unsigned v) { d.options.degree = v; }, is_poly);
+      drafts, search.degree, [](Draft& d, unsigned v) { d.options.degree = v; }, has_degree);
   vary(
-      drafts, search.coef0, [](Draft& d, double v) { d.options.coef0 = v; }, is_poly);
+      drafts, search.coef0, [](Draft& d, double v) { d.options.coef0 = v; }, has_degree);
   vary(
       drafts, search.tube, [](Draft& d, double v) { d.options.tube = v; }, always);
   vary(
@@ -73,7 +73,7 @@ std::vector<Draft> make_drafts(const Search& search, Criterion criterion, bool i
   if (search.gamma.empty()) {
     const auto set = [](Draft& d, double v) { d.options.gamma.reset(), d.gamma_factor = v; };
     vary(drafts, std::vector<double>{1.0 / 16, 0.25, 1, 4}, set,
-         [](const ModelOptions& options) { return options.kernel == KernelKind::rbf; });
+         [](const ModelOptions& options) { return family_of(options.kernel).is_bounded; });
   }
   return drafts;
 }
@@ -166,7 +166,7 @@ std::vector<Path> make_paths(const Table& table, const Search& search, Context& 
       std::shared_ptr<const Prepared>& prepared = by_scale[options.model.scale.value()];
       if (!prepared) prepared = std::make_shared<const Prepared>(prepare(table, options, context));
       const PilotExamples& pilot = prepared->pilot_examples;
-      if (options.model.kernel != KernelKind::linear && !options.model.gamma) {
+      if (family_of(options.model.kernel).has_gamma && !options.model.gamma) {
         options.model.gamma = draft.gamma_factor * default_gamma(pilot);
       }
       // A regression's C is in the units of its target.
