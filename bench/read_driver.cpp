@@ -2,7 +2,7 @@
 #include <iostream>
 
 #include "core/context.hpp"
-#include "core/text.hpp"
+#include "core/message.hpp"
 #include "riskcert/io.hpp"
 
 int main(int count, char** arguments) {

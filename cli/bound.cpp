@@ -34,7 +34,8 @@ std::string bound_list_text() {
 std::string bound_headline(const bounds::Description& description, const Bound& bound,
                            double beta) {
   if (bound.status == Status::ok || bound.lower.value_or(0) > 0) {
-    return concat("With ", confidence(beta), " confidence, ", claim_of(description, bound), ".\n");
+    return concat("With ", confidence(beta), " confidence, ", bound_words(description.name, bound),
+                  ".\n");
   }
   return concat("The bound is vacuous: ",
                 bound.reason.empty() ? "these inputs rule nothing out" : bound.reason, ".\n");

@@ -39,13 +39,6 @@ std::string inputs_to_text(const bounds::Values& values) {
   return text;
 }
 
-std::string claim_of(const bounds::Description& description, const Bound& bound) {
-  if (!description.is_probability) return "the mean loss is at most " + number_up(bound.upper);
-  if (!bound.lower) return "the risk is at most " + percent_up(bound.upper);
-  return concat("the risk is between ", percent_down(*bound.lower), " and ",
-                percent_up(bound.upper));
-}
-
 std::string assumptions_of(const bounds::Description& description) {
   return concat("  assumes independent rows from one source, and ", description.conditions, "\n");
 }

@@ -18,9 +18,6 @@ json::object inputs_to_json(const bounds::Values& values, double beta);
 /// "samples = 100, support = 7".
 std::string inputs_to_text(const bounds::Values& values);
 
-/// "the risk is at most 24.1%", for a bound that is not vacuous.
-std::string claim_of(const bounds::Description& description, const Bound& bound);
-
 std::string assumptions_of(const bounds::Description& description);
 
 }  // namespace riskcert::cli

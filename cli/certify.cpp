@@ -1,31 +1,22 @@
+#include "certify/options.hpp"
 #include "cli/commands.hpp"
 #include "cli/training.hpp"
 
 namespace riskcert::cli {
 namespace {
 
-template <class Target, class Value>
-void take_single(Target& target, const std::vector<Value>& values, std::string_view option) {
-  if (values.size() > 1) {
-    fail(option, " has ", values.size(),
-         " values, and certify takes one; riskcert select chooses among several");
-  }
-  if (!values.empty()) target = values.front();
-}
-
 riskcert::Options single_candidate(const Search& search) {
   riskcert::Options options = search.options;
-  ModelOptions& model = options.model;
-  take_single(options.protocol.method, search.methods, "--method");
-  take_single(model.scale, search.scales, "--scale");
-  take_single(model.kernel, search.kernels, "--kernel");
-  take_single(model.c, search.c, "-C");
-  take_single(model.gamma, search.gamma, "--gamma");
-  take_single(model.degree, search.degree, "--degree");
-  take_single(model.coef0, search.coef0, "--coef0");
-  take_single(model.tube, search.tube, "--tube");
-  take_single(model.nu, search.nu, "--nu");
-  take_single(model.class_weights, search.class_weights, "--class-weight");
+  for_each_option(options, [&](const OptionSpec& spec, auto& value, auto... list) {
+    [[maybe_unused]] const auto take = [&](const auto& values) {
+      if (values.size() > 1) {
+        fail(spec, " has ", values.size(),
+             " values, and certify takes one; riskcert select chooses among several");
+      }
+      if (!values.empty()) value = values.front();
+    };
+    (take(search.*list), ...);
+  });
   return options;
 }
 

@@ -17,11 +17,7 @@ bool write_to(std::FILE* stream, std::string_view text) {
          std::fflush(stream) == 0;
 }
 
-std::string json_document(const json::object& result) {
-  json::object document{{"schema_version", kSchemaVersion}};
-  document.insert(result.begin(), result.end());
-  return to_text(std::move(document)) + "\n";
-}
+std::string json_document(const json::object& result) { return to_document(result) + "\n"; }
 
 std::string error_document(std::string_view message) {
   return json_document({{"error", harmless(message)}});

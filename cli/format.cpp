@@ -12,22 +12,6 @@
 namespace riskcert::cli {
 namespace {
 
-enum class Rounding { down, up };
-
-/// `value` with `digits` significant digits. The work is in decimal, so 0.07 stays 0.07.
-double round_to_digits(double value, int digits, Rounding rounding) {
-  if (!(value > 0 && std::isfinite(value))) return value;
-  const std::string nearest = fmt::format("{:.{}e}", value, digits - 1);
-  const double rounded = parse_number(nearest).value_or(value);
-  if (rounding == Rounding::up ? rounded >= value : rounded <= value) return rounded;
-
-  // One unit in the last place of `value`, whose exponent may be below that of `nearest`.
-  const std::string exact = fmt::format("{:.17e}", value);
-  const double unit = std::pow(10.0, std::stoi(exact.substr(exact.find('e') + 1)) - digits + 1);
-  const double moved = rounding == Rounding::up ? rounded + unit : rounded - unit;
-  return parse_number(fmt::format("{:.{}e}", moved, digits - 1)).value_or(moved);
-}
-
 /// The bytes of the printable UTF-8 character that starts `text`, or 0.
 std::size_t printable_length(std::string_view text) {
   namespace utf = boost::locale::utf;
@@ -43,27 +27,6 @@ std::size_t characters_in(std::string_view text) {
 }
 
 }  // namespace
-
-std::string percent(double share, int digits) {
-  return fmt::format("{:.{}g}%", 100 * share, digits);
-}
-
-std::string percent_up(double share, int digits) {
-  return percent(round_to_digits(share, digits, Rounding::up), std::max(digits, 3));
-}
-
-std::string percent_down(double share, int digits) {
-  return percent(round_to_digits(share, digits, Rounding::down), std::max(digits, 3));
-}
-
-std::string number_up(double value, int digits) {
-  return concat(round_to_digits(value, digits, Rounding::up));
-}
-
-std::string confidence(double beta) {
-  const double rounded = round_to_digits(beta, 3, Rounding::up);
-  return rounded < 1e-9 ? concat("1 - ", rounded) : percent(1 - rounded, 12);
-}
 
 std::string bar(double share) {
   constexpr std::array<std::string_view, 8> kEighths{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"};
@@ -87,6 +50,14 @@ std::string harmless(std::string_view text) {
 
 std::string padded(std::string_view text, std::size_t width) {
   return std::string(text).append(width - std::min(width, characters_in(text)), ' ');
+}
+
+std::string statement_text(const Statement& statement) {
+  TextRows rows;
+  for (const std::string& part : statement.parts) rows.push_back({"", part});
+  if (!statement.premise.empty()) rows.push_back({statement.premise});
+  for (const std::string& condition : statement.conditions) rows.push_back({condition});
+  return concat(harmless(statement.headline), "\n", aligned(rows));
 }
 
 std::string aligned(const TextRows& rows) {

@@ -1,4 +1,4 @@
-// Text for people. A printed claim is never stronger than the computed one.
+// Laying out text for a terminal.
 #pragma once
 
 #include <cstddef>
@@ -6,20 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "claims/rounding.hpp"
+#include "claims/wording.hpp"
+
 namespace riskcert::cli {
-
-/// For an upper bound: 0.24001 gives "24.1%", and 1e-9 gives "1e-07%".
-std::string percent_up(double share, int digits = 3);
-/// For a lower bound.
-std::string percent_down(double share, int digits = 3);
-/// For a figure that is no bound: the nearest.
-std::string percent(double share, int digits = 3);
-
-/// For an upper bound that is not a share.
-std::string number_up(double value, int digits = 3);
-
-/// 1 - beta, rounded down: "99%", "99.9999%", or "1 - 1e-30" where the nines are past counting.
-std::string confidence(double beta);
 
 inline constexpr std::size_t kBarWidth = 25;
 
@@ -37,5 +27,8 @@ using TextRows = std::vector<std::vector<std::string>>;
 /// Indented lines of aligned, harmless cells. A row's last cell does not widen its column, and
 /// an empty row is a blank line.
 std::string aligned(const TextRows& rows);
+
+/// The claim and its conditions.
+std::string statement_text(const Statement& statement);
 
 }  // namespace riskcert::cli

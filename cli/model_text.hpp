@@ -1,16 +1,20 @@
-// The JSON result of `certify` or `select`, in words.
+// The answer of `certify` or `select`.
 #pragma once
 
 #include <string>
 
-#include "core/json.hpp"
+#include "certify/model_state.hpp"
 
 namespace riskcert::cli {
 
-/// The claim and what it assumes.
-std::string claim_text(const Field& result);
+/// What was measured of a model after it was certified.
+struct Checks {
+  std::optional<Tally> test{};
+  std::vector<std::pair<Resampling, Estimate>> estimates{};
+};
 
 /// The claim, then the evidence.
-std::string result_text(const Field& result);
+std::string result_text(const Model::State& state, const Checks& checks);
+json::object result_json(const Model::State& state, const Checks& checks);
 
 }  // namespace riskcert::cli

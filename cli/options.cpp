@@ -65,6 +65,10 @@ Option& Options::repeatable(std::string names, std::string placeholder, std::str
   return added;
 }
 
+void Options::explain(const OptionSpec& spec, std::string help) {
+  std::ranges::find(options_, flag_of(spec("")), &Option::names)->help = std::move(help);
+}
+
 Option& Options::custom(std::string names, std::string placeholder, std::string help,
                         std::function<void(std::string_view text)> read) {
   options_.push_back({std::move(names), std::move(placeholder), std::move(help), std::move(read)});

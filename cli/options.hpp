@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text.hpp"
+#include "core/options.hpp"
 
 namespace riskcert::cli {
 
@@ -31,6 +31,11 @@ void read_into(Count& target, std::string_view option, std::string_view text) {
   const std::uint64_t count = read_count(option, text);
   target = static_cast<Count>(count);
   if (target != count) fail(option, " is ", text, ", which is too large");
+}
+template <class Enum>
+requires std::is_enum_v<Enum>
+void read_into(Enum& target, std::string_view /*option*/, std::string_view text) {
+  parse(text, target);
 }
 template <class T>
 void read_into(std::optional<T>& target, std::string_view option, std::string_view text) {
@@ -81,6 +86,34 @@ class Options {
     return custom(names, placeholder, help,
                   [&target, names](std::string_view text) { read_into(target, names, text); });
   }
+
+  /// One of the library's options. A list of text may be given many times.
+  template <class T>
+  Option& bind(const OptionSpec& spec, T& target) {
+    const std::string name = flag_of(spec(""));
+    const std::string placeholder(spec.placeholder);
+    const std::string help(spec.help);
+    if constexpr (std::is_same_v<T, bool>) {
+      return flag(name, help, target);
+    } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
+      return repeatable(name, placeholder, help, target);
+    } else {
+      return option(name, placeholder, help, target);
+    }
+  }
+
+  /// Every option of a struct, but for those that all commands share.
+  template <class Struct>
+  void bind_all(Struct& options) {
+    for_each_option(options, [this](const OptionSpec& spec, auto& target) {
+      if (!is_common(spec)) bind(spec, target);
+    });
+  }
+  static bool is_common(const OptionSpec& spec) {
+    return &spec == &option::beta || &spec == &option::seed;
+  }
+  /// For a command that must explain an option in its own terms.
+  void explain(const OptionSpec& spec, std::string help);
 
   /// May be given many times. Commas are part of the text.
   Option& repeatable(std::string names, std::string placeholder, std::string help,

@@ -20,9 +20,8 @@ constexpr const char* kFooter =
 Options common_options(Settings& settings) {
   Options options;
   options.flag("--json", "Print one JSON object instead of text", settings.json);
-  options.option("--beta", "B", "Chance that any claim is false (default 0.01: 99% confidence)",
-                 settings.beta);
-  options.option("--seed", "N", "Seed of every random choice (default 0)", settings.seed);
+  options.bind(option::beta, settings.beta);
+  options.bind(option::seed, settings.seed);
   options.option("--threads", "N", "Threads to use (default 0: one for each core)",
                  settings.threads);
   options.flag("--quiet", "Print no progress or warnings", settings.quiet);

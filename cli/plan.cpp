@@ -71,7 +71,7 @@ class PlanCommand final : public Command {
   [[nodiscard]] std::string shortfall(const bounds::Plan& plan) const {
     return concat("even with ", static_cast<double>(bounds::kMaxSamples), " rows, the bound ",
                   plan.bound.status == Status::ok
-                      ? "only says that " + claim_of(bounds::describe(name_), plan.bound)
+                      ? "only says that " + bound_words(name_, plan.bound)
                       : "is vacuous");
   }
 

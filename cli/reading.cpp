@@ -8,23 +8,18 @@
 namespace riskcert::cli {
 
 void declare_layout(Options& options, ReadOptions& reading) {
-  options.custom("--header", "yes|no",
-                 "Whether the first row holds names, if the file leaves it open",
+  options.custom("--header", "yes|no", std::string(option::header.help),
                  [&reading](std::string_view text) {
-                   reading.header = Names<bool, 2>{"--header", {"no", "yes"}}.parse(text);
+                   reading.header = Names<bool, 2>{&option::header, {"no", "yes"}}.parse(text);
                  });
-  options.option("--delimiter", "MARK", "comma, semicolon, tab, space or one character",
-                 reading.delimiter);
-  options.option("--decimal", "MARK", "The decimal mark: point or comma", reading.decimal);
+  options.bind(option::delimiter, reading.delimiter);
+  options.bind(option::decimal, reading.decimal);
 }
 
 void declare_columns(Options& options, ReadOptions& reading) {
-  options.option("--target", "COLUMN|none",
-                 "What to predict (default: the last column; none for svdd and one-class)",
-                 reading.target);
-  options.repeatable("--ignore", "COLUMN", "Leave a column out", reading.ignore);
-  options.repeatable("--categorical", "COLUMN",
-                     "Treat a column as categories, even if it holds numbers", reading.categorical);
+  options.bind(option::target, reading.target);
+  options.bind(option::ignore, reading.ignore);
+  options.bind(option::categorical, reading.categorical);
 }
 
 void check_output(const std::string& output, const std::vector<std::string>& inputs) {

@@ -24,8 +24,7 @@ class SelectCommand final : public Command {
     for (Option& option : options.all()) {
       if (!shared.contains(option.names)) note_use(option, model_option_);
     }
-    options.option("--criterion", "HOW",
-                   "certificate or cv; with --family: aic, bic, vc, mcic or cv", criterion_);
+    options.bind(option::criterion, criterion_);
     series_.declare(options);
   }
 

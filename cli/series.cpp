@@ -7,6 +7,7 @@
 #include "cli/series_text.hpp"
 #include "data/labels.hpp"
 #include "series/json.hpp"
+#include "series/options.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -44,43 +45,17 @@ json::object series_json(const series::Selection& selection, const Table& table,
 }  // namespace
 
 void SeriesSelection::declare(Options& options) {
-  options.option("--family", "NAME",
-                 "Choose the degree of a least-squares series: polynomial or trigonometric",
-                 family_);
-  options.option("--max-degree", "N", "The series' highest total degree (default: up to 20)",
-                 options_.max_degree);
-  options.option("--period", "P,...",
-                 "Of a trigonometric series, for all inputs or each (default: their ranges)",
-                 options_.periods);
-  options.option("--a1", "X", "The constant a1 of the vc criterion (default 1)", options_.a1);
-  options.option("--a2", "X", "The constant a2 of the vc criterion (default 1)", options_.a2);
-  options.flag("--fit-vc", "Fit a1 and a2 by resampling", options_.fit_vc);
-  options.option("--loss-max", "B", "Bound the series' squared error, clipped at B",
-                 options_.loss_max);
-  options.option("--moment", "P", "With --tau, bound the series' squared error; above 2",
-                 options_.moment);
-  options.option("--tau", "T", "Assume that the squared error's P-norm is at most T times its mean",
-                 options_.tau);
-  options.option("--smoothness", "C",
-                 "Show how the series should grow if n terms leave an error of n^-C",
-                 options_.smoothness);
-}
-
-bool SeriesSelection::is_requested() const {
-  return family_ || options_.max_degree || !options_.periods.empty() || options_.a1 ||
-         options_.a2 || options_.fit_vc || options_.loss_max || options_.moment || options_.tau ||
-         options_.smoothness;
+  const std::size_t first = options.all().size();
+  options.bind(option::family, family_);
+  options.bind_all(options_);
+  for (Option& option : std::span(options.all()).subspan(first)) note_use(option, given_);
 }
 
 Exit SeriesSelection::run(const Table& table, const std::optional<Table>& test,
                           const std::optional<std::string>& criterion,
                           std::optional<std::size_t> folds, std::optional<double> pilot,
                           const Settings& settings, Console& console) const {
-  if (!family_) {
-    fail(
-        "--max-degree, --period, --a1, --a2, --fit-vc, --loss-max, --moment, --tau and "
-        "--smoothness need --family polynomial or --family trigonometric");
-  }
+  if (!family_) fail(given_, " needs --family polynomial or --family trigonometric");
   series::Options options = options_;
   options.family = series::kFamilyNames.parse(*family_);
   if (criterion) options.criterion = series::kCriterionNames.parse(*criterion);

@@ -16,7 +16,7 @@ class SeriesSelection {
   void declare(Options& options);
 
   /// Whether any of those was given. Without --family, `run` then says that it is missing.
-  [[nodiscard]] bool is_requested() const;
+  [[nodiscard]] bool is_requested() const { return !given_.empty(); }
 
   Exit run(const Table& table, const std::optional<Table>& test,
            const std::optional<std::string>& criterion, std::optional<std::size_t> folds,
@@ -25,6 +25,8 @@ class SeriesSelection {
  private:
   std::optional<std::string> family_;
   series::Options options_;
+  /// The last of those options that was given.
+  std::string given_;
 };
 
 }  // namespace riskcert::cli

@@ -13,8 +13,6 @@ namespace {
 
 constexpr std::size_t kMaxPrintedTerms = 45;
 
-std::string four_digits(double value) { return fmt::format("{:.4g}", value); }
-
 std::string series_headline(const series::Selection& selection) {
   const series::Options& options = selection.options;
   std::string text = fmt::format("The {} criterion chooses degree {} of the {} family.\n",
@@ -32,9 +30,8 @@ std::string series_headline(const series::Selection& selection) {
   }
   if (claims.empty())
     return text + "  nothing is guaranteed about its error: see the bounds below\n";
-  text +=
-      concat("With ", confidence(options.beta), " confidence, on new rows the mean", claims,
-             ".\n  assumes that new rows are drawn independently from the same source as these\n");
+  text += concat("With ", confidence(options.beta), " confidence, on new rows the mean", claims,
+                 ".\n  ", premise_of("rows"), "\n");
   if (assumes_tail) {
     text += concat("  and that for every function of every member, the squared error's ",
                    *options.moment, "-norm is at most ", *options.tau, " times its mean\n");
@@ -51,21 +48,19 @@ TextRows series_facts(const series::Selection& selection, const Table& table,
     data +=
         concat("; ", selection.pilot_rows, " pilot rows (seed ", options.seed, ") set the period");
   }
-  TextRows rows{
-      {},
-      {"data", data},
-      {"vc", concat("a1 = ", four_digits(*options.a1), ", a2 = ", four_digits(*options.a2),
-                    options.fit_vc ? ", fitted by resampling" : "")},
-      {"cv", concat(*options.folds, " folds")}};
+  TextRows rows{{},
+                {"data", data},
+                {"vc", concat("a1 = ", figure(*options.a1), ", a2 = ", figure(*options.a2),
+                              options.fit_vc ? ", fitted by resampling" : "")},
+                {"cv", concat(*options.folds, " folds")}};
   if (selection.rate) {
     rows.push_back({"rate", concat("up to constants, ", selection.rate->parameters,
                                    " parameters for an excess risk of ",
-                                   four_digits(selection.rate->excess_risk))});
+                                   figure(selection.rate->excess_risk))});
   }
   if (test) {
-    rows.push_back(
-        {"test", concat(test->rows, " rows; mean squared error ", four_digits(test->squared),
-                        test->clipped ? ", clipped " + four_digits(*test->clipped) : "")});
+    rows.push_back({"test", concat(test->rows, " rows; mean squared error ", figure(test->squared),
+                                   test->clipped ? ", clipped " + figure(*test->clipped) : "")});
   }
   return rows;
 }
@@ -78,9 +73,9 @@ std::string series_estimates(const series::Selection& selection) {
         concat(member.degree, member.degree == selection.chosen ? " *" : ""),
         concat(member.parameters,
                member.rank < member.parameters ? concat(" (rank ", member.rank, ")") : ""),
-        four_digits(member.empirical)};
+        figure(member.empirical)};
     for (const std::string_view name : series::kCriterionNames.words) {
-      row.push_back(four_digits(member.estimate(series::kCriterionNames.parse(name)).value));
+      row.push_back(figure(member.estimate(series::kCriterionNames.parse(name)).value));
     }
     rows.push_back(std::move(row));
   }

@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "certify/claim.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/reading.hpp"
 #include "cli/solve_text.hpp"
 #include "core/files.hpp"
+#include "programs/options.hpp"
 #include "programs/report.hpp"
 #include "riskcert/io.hpp"
 
@@ -44,29 +44,13 @@ class SolveCommand final : public Command {
   }
 
   void declare(Options& options) override {
-    Protocol& protocol = options_.protocol;
     options.positional("PROGRAM", "A linear or convex quadratic program, as JSON", program_);
     options.positional("SCENARIOS", "A table with named columns, one scenario a row", scenarios_);
-    options.option("--penalty", "LIST",
-                   "Soft constraints: the cost of a unit of violation in one scenario; several "
-                   "values give a sweep",
-                   options_.penalties);
-    options.option("--discard", "N", "Give up this many scenarios, to improve the cost",
-                   options_.discard);
-    options.option("--tolerance", "X", "A constraint may fail by this much (default 1e-7)",
-                   options_.tolerance);
-    options.option("--box", "X", "Stands in for bounds that variables lack (default 1e9)",
-                   options_.box);
-    options.custom("--method", "NAME", "pick-to-learn (default), scenario or hold-out",
-                   [&](std::string_view text) { protocol.method = kMethodNames.parse(text); });
-    options.option("--pilot", "SHARE",
-                   "Scenarios that start the solver and are not certified (default 0.2; 0.5 for "
-                   "hold-out)",
-                   protocol.pilot);
-    options.option("--candidates", "N", "Settings tried on these scenarios, this one included",
-                   protocol.candidates);
-    options.option("--max-picks", "N", "Stop picking here, and count what is still violated",
-                   protocol.max_picks);
+    options.bind_all(options_);
+    options.explain(option::method, "pick-to-learn (default), scenario or hold-out");
+    options.explain(option::pilot,
+                    "Scenarios that start the solver and are not certified (default 0.2; 0.5 for "
+                    "hold-out)");
     options.option("--test", "FILE", "Other scenarios, on which to count violations", test_);
     declare_layout(options, reading_);
   }

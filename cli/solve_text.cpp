@@ -21,29 +21,6 @@ std::string scenario_list(const ProgramResult& result, const std::vector<std::si
   return rows.size() > kShown ? text + ", ..." : text;
 }
 
-std::string decision_claim(const ProgramResult& result) {
-  const Certificate& certificate = result.decision.certificate;
-  if (certificate.status != Status::ok) {
-    return "The certificate is vacuous: every certified scenario counts against this decision.\n";
-  }
-  return concat(
-      "With ", confidence(certificate.beta), " confidence, this decision violates at most ",
-      percent_up(certificate.upper), " of new scenarios.\n",
-      "  assumes that new scenarios are drawn independently from the same source as these\n",
-      "  a scenario is violated when a constraint fails by more than ",
-      number_up(result.decision.tolerance), "\n");
-}
-
-std::string decision_proof(const Certificate& certificate) {
-  const char* counted = " scenarios outside the pilot were picked or are violated";
-  if (certificate.method == Method::hold_out) counted = " held-out scenarios are violated";
-  if (certificate.method == Method::scenario) counted = " scenarios may decide the exact optimum";
-  return concat(certificate.support, " of ", certificate.samples, counted,
-                certificate.candidates > 1
-                    ? concat("; beta is shared by ", certificate.candidates, " candidates")
-                    : "");
-}
-
 TextRows decision_evidence(const ProgramResult& result, const std::vector<Tested>& tests) {
   const ProgramDecision& decision = result.decision;
   TextRows rows{{}, {"cost", quantity(decision.cost)}};
@@ -62,7 +39,7 @@ TextRows decision_evidence(const ProgramResult& result, const std::vector<Tested
   if (!decision.violated.empty()) {
     rows.push_back({"violated", scenario_list(result, decision.violated)});
   }
-  rows.push_back({"proof", decision_proof(decision.certificate)});
+  rows.push_back({"proof", statement_of(decision.certificate).count});
   if (!tests.empty()) {
     rows.push_back({"test", concat(percent(tests.back().error), " of ", tests.back().rows,
                                    " scenarios are violated")});
@@ -108,8 +85,8 @@ TextRows theorem_rows(const ProgramDecision& decision) {
 }  // namespace
 
 std::string solve_text(const ProgramResult& result, const std::vector<Tested>& tests) {
-  std::string text = decision_claim(result) + aligned(decision_values(result)) +
-                     aligned(decision_evidence(result, tests));
+  std::string text = statement_text(statement_of(result.decision.certificate)) +
+                     aligned(decision_values(result)) + aligned(decision_evidence(result, tests));
   if (result.options.penalties.size() > 1) {
     text += "\nThese all hold together, so you may choose any. The safest is shown above.\n" +
             aligned(sweep_rows(result, tests));

@@ -31,7 +31,7 @@ struct TrainingRequest {
   std::vector<std::string> class_weights;
   std::optional<std::string> test;
   std::optional<std::string> output;
-  std::vector<std::string> estimates;
+  std::vector<Resampling> estimates;
   std::optional<std::size_t> folds;
 };
 

@@ -1,13 +1,13 @@
+#include "claims/json.hpp"
 #include "cli/commands.hpp"
 #include "cli/format.hpp"
-#include "cli/model_text.hpp"
 #include "cli/reading.hpp"
 #include "riskcert/model.hpp"
 
 namespace riskcert::cli {
 namespace {
 
-std::string verification_text(const Verification& verification, const Field& report) {
+std::string verification_text(const Verification& verification, const Certificate& certificate) {
   TextRows rows{{}};
   for (const std::string& line : verification.problems) rows.push_back({"problem", line});
   for (const std::string& line : verification.checked) rows.push_back({"checked", line});
@@ -17,7 +17,7 @@ std::string verification_text(const Verification& verification, const Field& rep
       verification.is_partial
           ? "Verified in part: the count holds, but the training cannot be replayed.\n"
           : "The certificate holds.\n";
-  return verdict + claim_text(report) + aligned(rows);
+  return verdict + statement_text(statement_of(certificate)) + aligned(rows);
 }
 
 class VerifyCommand final : public Command {
@@ -39,7 +39,6 @@ class VerifyCommand final : public Command {
     const Model model = Model::load(model_, Model::Edits::allow);
     const Verification verification =
         verify(model, read_like(data_, reading_, model.schema(), console), console.control());
-    const json::value report = parse_json(model.report_json(), model_);
     if (settings.json) {
       console.print_json({{"command", "verify"},
                           {"holds", verification.holds()},
@@ -47,9 +46,9 @@ class VerifyCommand final : public Command {
                           {"problems", to_array(verification.problems)},
                           {"checked", to_array(verification.checked)},
                           {"unchecked", to_array(verification.unchecked)},
-                          {"certificate", report.at("certificate")}});
+                          {"certificate", to_json(model.certificate())}});
     } else {
-      console.print(verification_text(verification, Field(report, model_)));
+      console.print(verification_text(verification, model.certificate()));
     }
     return verification.holds() ? Exit::answered : Exit::check_failed;
   }

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "riskcert/bounds.hpp"
+#include "riskcert/claim.hpp"
 
 namespace riskcert {
 
@@ -56,6 +56,8 @@ struct Certificate {
   std::vector<std::string> assumptions{};
   /// One claim for each class, all true together. `upper` is then the largest.
   std::vector<ClassCertificate> classes{};
+  /// The claims that the members above summarise.
+  std::vector<Claim> claims{};
 };
 
 }  // namespace riskcert

@@ -27,6 +27,9 @@ struct Procedure {
   std::function<bool(std::size_t, std::size_t)> precedes{};
   /// Optional: whether `solve` can work with these scenarios. The pilot grows until it can.
   std::function<bool(Rows)> can_solve{};
+  /// What the certificate calls a failure, and the miss that `violations` has already allowed for.
+  std::string event = "violation";
+  std::optional<double> tolerance{};
 };
 
 struct ProcedureResult {

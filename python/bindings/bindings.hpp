@@ -15,6 +15,7 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include "core/message.hpp"
 #include "riskcert/certificate.hpp"
 #include "riskcert/control.hpp"
 #include "riskcert/model.hpp"
@@ -69,6 +70,10 @@ auto run_interruptibly(std::size_t threads, const Work& work) {
   std::rethrow_exception(raised);
 }
 
+/// An option as `riskcert._options` spells it.
+std::string spell_in_python(const Mention& mention);
+
+void bind_words(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_bounds(nb::module_& module);
 void bind_models(nb::module_& module);

@@ -8,18 +8,18 @@ namespace {
 template <class ExperimentOptions>
 ExperimentOptions experiment_options(const nb::dict& settings) {
   ExperimentOptions options;
-  read(settings, "trials", options.trials);
-  read(settings, "settings", options.settings);
-  read(settings, "beta", options.beta);
-  read(settings, "random_state", options.seed);
+  read(settings, option::trials, options.trials);
+  read(settings, option::setting, options.settings);
+  read(settings, option::beta, options.beta);
+  read(settings, option::seed, options.seed);
   return options;
 }
 
 /// Each table's source is its data set's name.
 Experiment make_study(const nb::list& tables, const nb::dict& settings) {
   auto options = experiment_options<StudyOptions>(settings);
-  read(settings, "protocol", options.protocol);
-  read(settings, "scale", options.scale);
+  read(settings, option::protocol, options.protocol);
+  read(settings, option::scale, options.scale);
   std::vector<DataSet> data;
   for (const nb::handle table : tables) {
     data.push_back({nb::cast<std::string>(table.attr("source")), table_from(table)});

@@ -1,6 +1,6 @@
 // The only file here that reads a model's state.
 #include "bindings.hpp"
-#include "certify/claim.hpp"
+#include "certify/hinge_predictor.hpp"
 #include "certify/model_state.hpp"
 #include "data/labels.hpp"
 
@@ -8,7 +8,7 @@ namespace riskcert::python {
 namespace {
 
 nb::dict describe_fit(const Model& model) {
-  const Fit& fit = model.state().fit;
+  const Fit& fit = hinge_of(model.state()).fit();
   nb::list machines;
   for (const Machine& machine : fit.machines) {
     machines.append(nb::make_tuple(to_numpy(machine.terms.centres), to_numpy(machine.terms.weights),
@@ -24,7 +24,8 @@ nb::dict describe_fit(const Model& model) {
 
 nb::list linear_weights(const Model& model) {
   nb::list rows;
-  for (const Machine& machine : model.state().fit.machines) rows.append(to_numpy(machine.weights));
+  for (const Machine& machine : hinge_of(model.state()).fit().machines)
+    rows.append(to_numpy(machine.weights));
   return rows;
 }
 
@@ -40,17 +41,21 @@ std::vector<double> find_classes(const Model& model, const std::vector<std::stri
 
 Model assuming_unfitted_inputs(const Model& model) {
   Model::State state = model.state();
-  state.certificate.assumptions.emplace_back(kUnfittedInputs);
-  state.report["certificate"] = to_json(state.certificate);
-  return Model(std::make_shared<const Model::State>(std::move(state)));
+  assume(state.certificate, kUnfittedInputs);
+  return model_of(std::move(state));
 }
 
 void bind_internals(nb::class_<Model>& model) {
   model.def("describe_fit", describe_fit)
       .def("linear_weights", linear_weights)
+      .def("warnings",
+           [](const Model& self) {
+             return texts_of(self.state().summary.value().warnings, spell_in_python);
+           })
       .def("find_classes", find_classes)
-      .def("preprocessing_json",
-           [](const Model& self) { return to_text(self.state().preprocessor.to_json()); });
+      .def("preprocessing_json", [](const Model& self) {
+        return to_text(self.state().predictor->preprocessor().to_json());
+      });
 }
 
 }  // namespace riskcert::python

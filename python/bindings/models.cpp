@@ -1,6 +1,7 @@
 #include <cstdint>
 
 #include "bindings.hpp"
+#include "certify/options.hpp"
 #include "riskcert/select.hpp"
 #include "select/parts.hpp"
 #include "settings.hpp"
@@ -8,39 +9,13 @@
 namespace riskcert::python {
 namespace {
 
-Options options_from(const nb::dict& settings) {
-  Options options{.protocol = protocol_from(settings)};
-  read(settings, "model", options.model.kind);
-  read(settings, "scale", options.model.scale);
-  read(settings, "kernel", options.model.kernel);
-  read(settings, "C", options.model.c);
-  read(settings, "gamma", options.model.gamma);
-  read(settings, "degree", options.model.degree);
-  read(settings, "coef0", options.model.coef0);
-  read(settings, "epsilon", options.model.tube);
-  read(settings, "nu", options.model.nu);
-  read(settings, "class_weight", options.model.class_weights);
-  read(settings, "per_class", options.per_class);
-  read(settings, "time_limit", options.time_limit);
-  read(settings, "cache_size", options.cache_mb);
-  return options;
-}
-
 Search search_from(const nb::dict& settings) {
-  Search search{.options = options_from(settings)};
-  read(settings, "criterion", search.criterion);
-  read(settings, "cv", search.folds);
+  Search search{.options = options_from<Options>(settings)};
+  read(settings, option::criterion, search.criterion);
+  read(settings, option::folds, search.folds);
   const auto grid = nb::cast<nb::dict>(settings["grid"]);
-  read(grid, "method", search.methods);
-  read(grid, "scale", search.scales);
-  read(grid, "kernel", search.kernels);
-  read(grid, "C", search.c);
-  read(grid, "gamma", search.gamma);
-  read(grid, "degree", search.degree);
-  read(grid, "coef0", search.coef0);
-  read(grid, "epsilon", search.tube);
-  read(grid, "nu", search.nu);
-  read(grid, "class_weight", search.class_weights);
+  for_each_option(search.options, [&]([[maybe_unused]] const OptionSpec& spec, auto& /*value*/,
+                                      auto... list) { (read(grid, spec, search.*list), ...); });
   return search;
 }
 
@@ -85,7 +60,7 @@ nb::tuple estimate_error(const Model& model, nb::handle given, std::string_view 
 
 void bind_training(nb::module_& module) {
   module.def("certify", [](nb::handle given, const nb::dict& settings, std::size_t threads) {
-    const Options options = options_from(settings);
+    const Options options = options_from<Options>(settings);
     return run_on(given, threads, [&](const Table& table, const Control& control) {
       return assuming_unfitted_inputs(certify(table, options, control));
     });

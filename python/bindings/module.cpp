@@ -1,5 +1,4 @@
 #include "bindings.hpp"
-#include "riskcert/error.hpp"
 
 namespace riskcert::python {
 namespace {
@@ -7,11 +6,11 @@ namespace {
 void raise_in_python_terms(const std::exception_ptr& thrown, void* /*payload*/) {
   try {
     std::rethrow_exception(thrown);
-  } catch (const Error& error) {
+  } catch (const Refusal& refusal) {
     // A message may quote a damaged file.
-    const nb::object text = nb::bytes(error.what()).attr("decode")("utf-8", "replace");
-    const nb::module_ errors = nb::module_::import_("riskcert._errors");
-    PyErr_SetObject(errors.attr("Error").ptr(), errors.attr("in_python_terms")(text).ptr());
+    const std::string message = refusal.message().text(spell_in_python);
+    const nb::object text = nb::bytes(message.c_str()).attr("decode")("utf-8", "replace");
+    PyErr_SetObject(nb::module_::import_("riskcert._errors").attr("Error").ptr(), text.ptr());
   }
 }
 
@@ -21,6 +20,7 @@ void raise_in_python_terms(const std::exception_ptr& thrown, void* /*payload*/) 
 NB_MODULE(_core, module) {
   module.attr("version") = RISKCERT_VERSION;
   nb::register_exception_translator(raise_in_python_terms);
+  bind_words(module);
   bind_tables(module);
   bind_bounds(module);
   bind_models(module);

@@ -1,7 +1,8 @@
 #include <cstdint>
 
 #include "bindings.hpp"
-#include "certify/claim.hpp"
+#include "claims/json.hpp"
+#include "programs/options.hpp"
 #include "riskcert/procedure.hpp"
 #include "riskcert/program.hpp"
 #include "settings.hpp"
@@ -16,6 +17,7 @@ nb::object row_array(Procedure::Rows rows) {
 /// The GIL stays held, for all the work is in the callbacks. What they raise passes through.
 nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
                             const nb::callable& violations, const nb::callable& can_solve,
+                            const std::string& event, std::optional<double> tolerance,
                             const nb::dict& settings) {
   const std::vector<std::int64_t> order = to_vector<std::int64_t>(ranks);
   const Procedure procedure{
@@ -23,36 +25,32 @@ nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
       .violations =
           [&](Procedure::Rows rows) { return to_vector<double>(violations(row_array(rows))); },
       .precedes = [&](std::size_t i, std::size_t j) { return order[i] < order[j]; },
-      .can_solve =
-          [&](Procedure::Rows rows) { return nb::cast<bool>(can_solve(row_array(rows))); }};
+      .can_solve = [&](Procedure::Rows rows) { return nb::cast<bool>(can_solve(row_array(rows))); },
+      .event = event,
+      .tolerance = tolerance};
   ProcedureResult result =
-      certify_procedure(order.size(), procedure, protocol_from(settings), {.threads = 1});
-  result.certificate.assumptions.emplace_back(kUnfittedInputs);
-  const json::object report{{"schema_version", kSchemaVersion},
-                            {"certificate", to_json(result.certificate)}};
-  return nb::make_tuple(to_text(report), row_array(result.pilot), row_array(result.picks));
+      certify_procedure(order.size(), procedure, options_from<Protocol>(settings), {.threads = 1});
+  assume(result.certificate, kUnfittedInputs);
+  return nb::make_tuple(to_document({{"certificate", to_json(result.certificate)}}),
+                        row_array(result.pilot), row_array(result.picks));
 }
 
-std::string solve_program(const Program& program, nb::handle scenarios, const nb::dict& settings) {
-  SolveOptions options{.protocol = protocol_from(settings)};
-  read(settings, "penalty", options.penalties);
-  read(settings, "discard", options.discard);
-  read(settings, "tolerance", options.tolerance);
-  read(settings, "box", options.box);
+nb::tuple solve_program(const Program& program, nb::handle scenarios, const nb::dict& settings) {
+  const auto options = options_from<SolveOptions>(settings);
   const Table table = table_from(scenarios);
+  std::vector<Message> warnings;
   ProgramResult result = run_interruptibly(
-      0, [&](const Control& control) { return solve(program, table, options, control); });
-  result.decision.certificate.assumptions.emplace_back(kUnfittedInputs);
-  for (ProgramDecision& decision : result.sweep) {
-    decision.certificate.assumptions.emplace_back(kUnfittedInputs);
-  }
-  return result.json();
+      0, [&](const Control& control) { return solve(program, table, options, control, warnings); });
+  assume(result.decision.certificate, kUnfittedInputs);
+  for (ProgramDecision& decision : result.sweep) assume(decision.certificate, kUnfittedInputs);
+  return nb::make_tuple(result.json(), texts_of(warnings, spell_in_python));
 }
 
 }  // namespace
 
 void bind_procedures(nb::module_& module) {
-  module.def("certify_procedure", certify_callbacks);
+  module.def("certify_procedure", certify_callbacks, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg().none(), nb::arg());
   nb::class_<Program>(module, "Program")
       .def(nb::new_(&Program::parse))
       .def("columns", &Program::columns)

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "bindings.hpp"
+#include "claims/protocol.hpp"
 
 namespace riskcert::python {
 
@@ -33,19 +34,17 @@ void assign(nb::handle given, std::vector<T>& values) {
 
 /// A setting that is absent or None keeps the library's default.
 template <class T>
-void read(const nb::dict& settings, const char* name, T& value) {
+void read(const nb::dict& settings, const OptionSpec& spec, T& value) {
+  const nb::object name = nb::module_::import_("riskcert._options").attr("parameter")(spec.name);
   if (settings.contains(name) && !settings[name].is_none()) assign(settings[name], value);
 }
 
-inline Protocol protocol_from(const nb::dict& settings) {
-  Protocol protocol;
-  read(settings, "method", protocol.method);
-  read(settings, "beta", protocol.beta);
-  read(settings, "random_state", protocol.seed);
-  read(settings, "pilot", protocol.pilot);
-  read(settings, "candidates", protocol.candidates);
-  read(settings, "max_picks", protocol.max_picks);
-  return protocol;
+template <class Struct>
+Struct options_from(const nb::dict& settings) {
+  Struct options;
+  for_each_option(
+      options, [&](const OptionSpec& spec, auto& value, auto...) { read(settings, spec, value); });
+  return options;
 }
 
 }  // namespace riskcert::python

@@ -14,7 +14,7 @@ from . import _settings
 from ._base import forget_fit, keep_parameters
 from ._errors import Error, warn_all
 from ._procedure import Procedure, as_rows
-from ._results import Certificate, Json
+from ._results import Json, certificate_in
 from ._settings import Seed
 from ._table import Data, Floats, Rows
 from ._wrapper import Wrapper
@@ -95,18 +95,21 @@ class AnyEstimator(Wrapper):
 
         if not can_train(np.arange(X.shape[0])):
             raise Error("y has only one class")
-        procedure = Procedure((X, y), lambda X, y: clone(template).fit(X, y), violation, can_train)
+
+        def train(X: Data, y: Data) -> BaseEstimator:
+            return clone(template).fit(X, y)
+
+        procedure = Procedure((X, y), train, violation, can_train, event, settings["epsilon"])
         outcome = procedure.certify(settings)
         self.estimator_: BaseEstimator = outcome.decision
         self.pilot_, self.picks_ = outcome.pilot, outcome.picks
         self.report_: Json = outcome.result
-        self.report_["certificate"]["event"] = event
         self.report_["model"] = {"kind": type(self.estimator).__name__}
         if event == "outside-tube":
             self.report_["model"]["tube"] = settings["epsilon"]
         self.report_["evidence"] = {"training_error": float(np.mean(outcome.violations > 0))}
         self.evidence_ = Bunch(**self.report_["evidence"])
-        self.certificate_ = Certificate.from_json(self.report_["certificate"])
+        self.certificate_ = certificate_in(self.report_)
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:

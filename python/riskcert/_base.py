@@ -12,7 +12,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _core, _settings
 from ._errors import Error, warn_all
-from ._results import Certificate, Estimate, Json, with_attributes
+from ._options import ESTIMATORS
+from ._results import Certificate, Estimate, Json, certificate_in, with_attributes
 from ._settings import Settings
 from ._table import Column, Data, Floats, Table, Target, name_of, read_features
 
@@ -37,6 +38,11 @@ class CertifiedEstimator(BaseEstimator):
     evidence_: Bunch
     report_: Json
 
+    def __init_subclass__(cls, **arguments: object) -> None:
+        super().__init_subclass__(**arguments)
+        if "_kind" in vars(cls):
+            ESTIMATORS[cls._kind] = cls
+
     def fit(self: Self, X: Data, y: Data = None, **unsupported: object) -> Self:
         """Trains on X, and certifies the model from the same rows."""
         if given := [name for name, value in unsupported.items() if value is not None]:
@@ -44,7 +50,7 @@ class CertifiedEstimator(BaseEstimator):
         table = self._start_fit(X, y)
         model = _core.certify(table, self._library_settings(table), _settings.threads(self.n_jobs))
         self._finish_fit(model, X)
-        warn_all(self.report_["warnings"] + self._advice_on_gamma())
+        warn_all(model.warnings() + self._advice_on_gamma())
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:
@@ -72,7 +78,7 @@ class CertifiedEstimator(BaseEstimator):
         spreads = [column.get("spread", 1) for column in self._preprocessing.get("columns", ())]
         if given["scale"] is None and is_numeric and spreads and not 0.5 < np.median(spreads) < 2:
             return [
-                "gamma applies to standardised columns; choose --scale none or --scale standard"
+                'gamma applies to standardised columns; choose scale="none" or scale="standard"'
             ]
         return []
 
@@ -103,7 +109,7 @@ class CertifiedEstimator(BaseEstimator):
         self._model = model
         self._preprocessing: Json = json.loads(model.preprocessing_json())
         self.report_ = json.loads(model.report_json())
-        self.certificate_ = Certificate.from_json(self.report_["certificate"])
+        self.certificate_ = certificate_in(self.report_)
         self.evidence_ = with_attributes(self.report_["evidence"])
         #: How many times it was trained: once, or once for each round of Pick-to-Learn.
         self.n_iter_ = self.report_["solver"].get("rounds", 1)

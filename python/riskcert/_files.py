@@ -8,17 +8,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _settings
 from ._base import CertifiedEstimator
-from ._classifiers import SVC, TwinSVC
-from ._detectors import SVDD, OneClassSVM
-from ._errors import Error, in_python_terms
-from ._regressors import SVR, IntervalPredictor
+from ._errors import Error
+from ._options import ESTIMATORS
 from ._results import Json, Verification
 from ._search import CertifiedSearch, parameters_of
 from ._table import Data, is_frame
 
 Path = str | os.PathLike[str]
-
-_ESTIMATORS = {c._kind: c for c in (SVC, TwinSVC, SVR, IntervalPredictor, OneClassSVM, SVDD)}
 
 
 def _fitted(model: object) -> CertifiedEstimator:
@@ -31,7 +27,7 @@ def _fitted(model: object) -> CertifiedEstimator:
 
 def _estimator_of(model: _core.Model) -> CertifiedEstimator:
     report: Json = json.loads(model.report_json())
-    estimator = _ESTIMATORS[report["options"]["model"]]()
+    estimator = ESTIMATORS[report["options"]["model"]]()
     estimator.set_params(**parameters_of(report, estimator))
     names = [column["name"] for column in json.loads(model.preprocessing_json()).get("columns", [])]
     if names:
@@ -69,5 +65,4 @@ def verify(
         X = X[[name for name in estimator.feature_names_in_ if name in X]]
     table = estimator._read(X, y, has_target=True)
     threads = _settings.threads(estimator.n_jobs)
-    problems, checked, unchecked, partial = estimator._model.verify(table, threads)
-    return Verification(list(map(in_python_terms, problems)), checked, unchecked, partial)
+    return Verification(*estimator._model.verify(table, threads))

@@ -101,6 +101,9 @@ class Procedure(Generic[Decision]):
     #: Takes a decision and some rows of each part, and is above 0 for the rows that fail.
     violations: Callable[..., Data]
     can_solve: Callable[[Rows], bool] = lambda _: True
+    #: What the certificate calls a failure, and the miss that `violations` has allowed for.
+    event: str = "violation"
+    tolerance: float | None = None
 
     def _solve(self, rows: Rows) -> Decision:
         return self.solve(*(_without_unused_categories(take(part, rows)) for part in self.parts))
@@ -147,7 +150,13 @@ class Procedure(Generic[Decision]):
             return self._violations(decision, rows)
 
         text, pilot, picks = _core.certify_procedure(
-            _ranks(*self.parts), solve, violations, self.can_solve, settings
+            _ranks(*self.parts),
+            solve,
+            violations,
+            self.can_solve,
+            self.event,
+            self.tolerance,
+            settings,
         )
         amounts = self._violations(decision, np.arange(count))
         self._check_judged_alone(decision, amounts)

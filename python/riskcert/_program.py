@@ -16,7 +16,7 @@ from . import _core, _settings
 from ._base import forget_fit, keep_parameters
 from ._errors import Error, warn_all
 from ._procedure import Procedure, as_rows
-from ._results import Certificate, Json
+from ._results import Json, certificate_in
 from ._settings import Seed, Settings
 from ._table import Column, Data, Floats, Table, is_frame, read_features
 
@@ -96,13 +96,14 @@ class ScenarioProgram(BaseEstimator):
         forget_fit(self)
         settings = _settings.checked(self.get_params(deep=False))
         if self.program is not None and self.solver is None and self.violation is None:
-            self._solve_program(self.program, scenarios, settings)
+            warnings = self._solve_program(self.program, scenarios, settings)
         elif self.program is None and self.solver and self.violation:
             self._solve_callbacks(self.solver, self.violation, scenarios, settings)
+            warnings = self.report_.get("warnings", [])
         else:
             raise Error("give either a program, or both solver and violation")
-        self.certificate_ = Certificate.from_json(self.report_["certificate"])
-        warn_all(self.report_.get("warnings", ()))
+        self.certificate_ = certificate_in(self.report_)
+        warn_all(warnings)
         return self
 
     def violations(self, scenarios: Data) -> Floats:
@@ -120,18 +121,18 @@ class ScenarioProgram(BaseEstimator):
 
     def _solve_program(
         self, given: Mapping[str, Any] | str | os.PathLike[str], scenarios: Data, settings: Settings
-    ) -> None:
+    ) -> list[str]:
         if isinstance(given, Mapping):
             self._text = (json.dumps(dict(given), default=_as_json), "the program")
         else:
             self._text = (Path(given).read_text(encoding="utf-8"), os.fspath(given))
         program = _core.Program(*self._text)
-        self.report_ = json.loads(
-            program.solve(_named_table(scenarios, program.columns()), settings)
-        )
+        text, warnings = program.solve(_named_table(scenarios, program.columns()), settings)
+        self.report_ = json.loads(text)
         self.decision_ = {name: float(value) for name, value in self.report_["decision"].items()}
         self.cost_ = float(self.report_["cost"])
         self.support_ = np.array(self.report_["scenarios"]["supporting"], dtype=np.int64) - 1
+        return warnings
 
     def _solve_callbacks(
         self,
@@ -152,7 +153,9 @@ class ScenarioProgram(BaseEstimator):
         def excess(decision: object, rows: Data) -> Floats:
             return np.asarray(violation(decision, rows), dtype=np.float64) - tolerance
 
-        outcome = Procedure((as_rows(scenarios),), solver, excess).certify(settings)
+        outcome = Procedure((as_rows(scenarios),), solver, excess, tolerance=tolerance).certify(
+            settings
+        )
         self.decision_, self.pilot_, self.picks_ = outcome.decision, outcome.pilot, outcome.picks
         self.report_ = outcome.result
         self.report_["certificate"]["tolerance"] = tolerance

@@ -1,11 +1,12 @@
 """What fitting, estimating and verifying return."""
 
-from dataclasses import dataclass, fields
+import json
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
 
 from sklearn.utils import Bunch
 
-from ._claim_words import confidence, event_words, number_up, percent_up
+from . import _core
 
 Json = dict[str, Any]
 
@@ -43,10 +44,11 @@ class Certificate:
     assumptions: tuple[str, ...]
     classes: tuple[ClassCertificate, ...] = ()
     tolerance: float | None = None
+    _text: str = field(default="", repr=False, compare=False)
 
     @classmethod
     def from_json(cls, stored: Json) -> "Certificate":
-        values = {field.name: stored.get(field.name, ()) for field in fields(cls)}
+        values = {f.name: stored.get(f.name, ()) for f in fields(cls) if f.compare}
         values["tolerance"] = stored.get("tolerance")
         values["assumptions"] = tuple(stored["assumptions"])
         values["classes"] = tuple(
@@ -56,15 +58,23 @@ class Certificate:
         return cls(**values)
 
     def __str__(self) -> str:
-        if self.status != "ok" and not self.classes:
-            return f"No guarantee: the bound is vacuous ({self.support} of {self.samples} count)."
-        claim = event_words(self.event, percent_up(self.upper))
-        if self.classes:
-            shares = (f"{percent_up(c.upper)} of class {c.label}" for c in self.classes)
-            claim = f"this model misclassifies at most {', '.join(shares)}"
-        if self.tolerance:
-            claim += f" by more than {number_up(self.tolerance)}"
-        return f"With {confidence(self.beta)} confidence, {claim}."
+        classes = [asdict(c) | {"class": c.label} for c in self.classes]
+        return self._text or _text_of({"certificate": asdict(self) | {"classes": classes}})
+
+
+def statement(result: Json) -> tuple[str, list[str], str, str]:
+    """The library's words: a headline, its parts, its conditions, and what was counted."""
+    needed = {name: result[name] for name in ("certificate", "claims", "model") if name in result}
+    return _core.statement(json.dumps(needed))
+
+
+def _text_of(result: Json) -> str:
+    headline, parts, conditions, _ = statement(result)
+    return "\n  ".join([headline, *parts, *filter(None, [conditions])])
+
+
+def certificate_in(result: Json) -> Certificate:
+    return replace(Certificate.from_json(result["certificate"]), _text=_text_of(result))
 
 
 @dataclass(frozen=True)

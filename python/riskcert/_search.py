@@ -10,6 +10,7 @@ from sklearn.base import clone
 from . import _cluster, _core, _settings
 from ._base import CertifiedEstimator, forget_fit, keep_parameters
 from ._errors import Error, warn_all
+from ._options import parameter
 from ._results import Certificate, Json
 from ._settings import Settings
 from ._table import Data, Table
@@ -19,13 +20,12 @@ _SEARCHABLE = (
     *("C", "gamma", "kernel", "degree", "coef0", "epsilon", "nu"),
     *("class_weight", "scale", "method"),
 )
-_RENAMED = {"tube": "epsilon", "seed": "random_state", "cache_mb": "cache_size"}
 
 
 def parameters_of(report: Json, estimator: CertifiedEstimator) -> dict[str, Any]:
     """The estimator's parameters that ask for a result's resolved options."""
     options = report["options"] | {"nu": report["model"].get("nu")}
-    parameters = {_RENAMED.get(name, name): value for name, value in options.items()}
+    parameters = {parameter(name): value for name, value in options.items()}
     parameters["C"] = float(options["C"])
     parameters["class_weight"] = (
         "balanced" if options["balanced"] else options["class_weights"] or None
@@ -100,7 +100,7 @@ class CertifiedSearch(Wrapper):
         self.evidence_ = best.evidence_
         self.report_: Json = best.report_
         self.candidates_: list[Json] = self.report_["selection"]["candidates"]
-        warn_all(self.report_["warnings"])
+        warn_all(best._model.warnings())
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:

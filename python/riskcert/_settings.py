@@ -6,9 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from . import _core
 from ._errors import Error
+from ._options import parameter
 
 Settings = dict[str, Any]
+Check = Callable[[str, object], object]
 Seed = int | np.random.RandomState | None
 
 
@@ -56,7 +59,7 @@ def _kernel(name: str, value: object) -> str:
     if callable(value) or word(name, value) in ("sigmoid", "precomputed"):
         raise Error(
             f"kernel={value!r} cannot be certified this way: the proof needs a kernel known to be "
-            'positive semidefinite ("rbf", "linear" or "poly"). riskcert.HoldOut and '
+            'positive semidefinite, such as "rbf". riskcert.HoldOut and '
             "riskcert.PickToLearn certify scikit-learn's own estimator with any kernel"
         )
     return word(name, value)
@@ -85,32 +88,29 @@ def _words(name: str, value: object) -> list[str]:
     return [word(name, item) for item in _listed(value)]
 
 
-def _optional(check: Callable[[str, object], object]) -> Callable[[str, object], object]:
+def _optional(check: Check) -> Check:
     return lambda name, value: None if value is None else check(name, value)
 
 
-_CHECKS: dict[str, Callable[[str, object], object]] = {
-    "C": number,
+_BY_TYPE: dict[str, Check] = {
+    "flag": flag,
+    "number": number,
+    "numbers": _numbers,
+    "count32": lambda name, value: count(name, value, bits=32),
+    "count64": count,
+    "word": word,
+    "words": _words,
+}
+_BY_TYPE |= {f"{name}?": _optional(check) for name, check in _BY_TYPE.items()}
+_CHECKS: dict[str, Check] = {
+    parameter(option): _BY_TYPE[kind]
+    for option, kind in _core.option_types().items()
+    if option not in ("gamma", "class-weight")
+} | {
     "kernel": _kernel,
-    "degree": lambda name, value: count(name, value, bits=32),
-    "coef0": number,
-    "epsilon": _optional(number),
-    "nu": _optional(number),
-    "scale": _optional(word),
-    "method": _optional(word),
-    "beta": number,
-    "pilot": _optional(number),
-    "candidates": count,
-    "max_picks": _optional(count),
-    "per_class": flag,
-    "time_limit": _optional(number),
-    "cache_size": number,
     "random_state": seed,
     "criterion": _optional(word),
     "cv": count,
-    "tolerance": number,
-    "penalty": _numbers,
-    "discard": count,
     "box": _optional(number),
     "trials": _optional(count),
     "protocol": word,

@@ -6,7 +6,7 @@
 
 #include "bounds/binomial.hpp"
 #include "bounds/common.hpp"
-#include "core/text.hpp"
+#include "core/options.hpp"
 
 namespace riskcert::bounds {
 namespace {
@@ -34,7 +34,7 @@ double relative_risk(double empirical, double s) {
 double finite_cost(double hypotheses, double beta) {
   check_range("hypotheses", hypotheses, 1);
   if (hypotheses != std::floor(hypotheses)) {
-    fail("--hypotheses is ", hypotheses, ", but must be a whole number");
+    fail(OptionSpec{"hypotheses"}, " is ", hypotheses, ", but must be a whole number");
   }
   return std::log(hypotheses) - std::log(beta);
 }
@@ -123,7 +123,7 @@ Bound vc_bounded_loss(Count samples, Count dimension, double empirical, double l
   const double m = checked_samples(samples, beta);
   const double d = checked_dimension(dimension);
   if (!(loss_max > 0 && std::isfinite(loss_max))) {
-    fail("--loss-max is ", loss_max, ", but must be finite and above 0");
+    fail(option::loss_max, " is ", loss_max, ", but must be finite and above 0");
   }
   check_range("empirical", empirical, 0, loss_max);
   if (2 * m < d) return vacuous(kTooFewForGrowth, loss_max);
@@ -137,7 +137,7 @@ Bound vc_unbounded_loss(Count samples, Count dimension, double empirical, double
   const double d = checked_dimension(dimension);
   check_range("empirical", empirical, 0);
   if (!(moment > 2 && std::isfinite(moment))) {
-    fail("--moment is ", moment, ", but must be finite and above 2");
+    fail(option::moment, " is ", moment, ", but must be finite and above 2");
   }
   check_range("tau", tau, 1);  // no p-norm is below the mean
   if (2 * m < d) return vacuous(kTooFewForGrowth, kUnbounded);

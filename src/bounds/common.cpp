@@ -4,20 +4,21 @@
 #include <utility>
 
 #include "core/names.hpp"
-#include "core/text.hpp"
+#include "core/options.hpp"
 
 namespace riskcert {
 
 std::string_view name_of(Status status) {
-  constexpr Names<Status, 3> kStatuses{"status", {"ok", "vacuous", "not-applicable"}};
+  constexpr Names<Status, 3> kStatuses{nullptr, {"ok", "vacuous", "not-applicable"}};
   return kStatuses(status);
 }
 
 void check_beta(double beta) {
   if (beta > 0 && beta < 0.5) return;
-  fail("--beta is ", beta, ", but must be above 0 and below 0.5",
-       beta >= 0.5 ? ". It is the chance that the claim is false, not the confidence: for 99% "
-                     "confidence, give --beta 0.01"
+  fail(option::beta, " is ", beta, ", but must be above 0 and below 0.5",
+       beta >= 0.5 ? Message(". It is the chance that the claim is false, not the confidence: for "
+                             "99% confidence, give ",
+                             option::beta("0.01"))
                    : "");
 }
 
@@ -25,25 +26,27 @@ namespace bounds {
 
 double checked_samples(Count samples, double beta) {
   if (samples < 1 || samples > kMaxSamples) {
-    fail("--samples is ", samples, ", but must be from 1 to ", kMaxSamples);
+    fail(option::samples, " is ", samples, ", but must be from 1 to ", kMaxSamples);
   }
-  if (!(beta > 0 && beta < 1)) fail("--beta is ", beta, ", but must be above 0 and below 1");
+  if (!(beta > 0 && beta < 1))
+    fail(option::beta, " is ", beta, ", but must be above 0 and below 1");
   return static_cast<double>(samples);
 }
 
 double checked_rows(std::string_view input, Count rows, Count samples) {
-  if (rows > samples) fail("--", input, " is ", rows, ", but cannot exceed --samples, ", samples);
+  if (rows > samples)
+    fail(OptionSpec{input}, " is ", rows, ", but cannot exceed ", option::samples, ", ", samples);
   return static_cast<double>(rows);
 }
 
 double checked_dimension(Count dimension) {
-  if (dimension == 0) fail("--dimension is 0, but must be at least 1");
+  if (dimension == 0) fail(OptionSpec{"dimension"}, " is 0, but must be at least 1");
   return static_cast<double>(dimension);
 }
 
 void check_range(std::string_view input, double value, double least, double most) {
   if (std::isfinite(value) && value >= least && value <= most) return;
-  fail("--", input, " is ", value, ", but must be ",
+  fail(OptionSpec{input}, " is ", value, ", but must be ",
        std::isinf(most) ? concat("finite and at least ", least)
                         : concat("from ", least, " to ", most));
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "bounds/common.hpp"
-#include "core/text.hpp"
+#include "core/options.hpp"
 
 namespace riskcert::bounds {
 namespace {
@@ -62,8 +62,8 @@ class Planner {
   void take_share(const Input& input) {
     const auto share = fixed_.find(input.share_name);
     if ((share != fixed_.end()) == fixed_.contains(input.name)) {
-      fail("a plan for ", name_, " needs either --", input.name, " or --", input.share_name,
-           share != fixed_.end() ? ", not both" : "");
+      fail("a plan for ", name_, " needs either ", OptionSpec{input.name}, " or ",
+           OptionSpec{input.share_name}, share != fixed_.end() ? ", not both" : "");
     }
     if (share == fixed_.end()) return;
     check_range(input.share_name, share->second, 0, 1);
@@ -131,12 +131,14 @@ Plan plan(std::string_view name, double risk, const Values& fixed, double beta) 
   const Description& bound = describe(name);
   check_beta(beta);
   if (bound.is_probability && !(risk > 0 && risk < 1)) {
-    fail("--risk is ", risk, ", but must be above 0 and below 1: for 5%, give --risk 0.05");
+    fail(option::risk, " is ", risk, ", but must be above 0 and below 1: for 5%, give ",
+         option::risk("0.05"));
   }
   if (!(risk > 0 && std::isfinite(risk))) {
-    fail("--risk is ", risk, ", but must be finite and above 0");
+    fail(option::risk, " is ", risk, ", but must be finite and above 0");
   }
-  if (fixed.contains("samples")) fail("a plan finds the number of rows, so takes no --samples");
+  if (fixed.contains("samples"))
+    fail("a plan finds the number of rows, so takes no ", option::samples);
   return Planner(bound, risk, fixed, beta).solve();
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "core/text.hpp"
+#include "core/options.hpp"
 #include "riskcert/bounds.hpp"
 
 namespace riskcert::bounds {
@@ -149,21 +149,21 @@ const TableRow& row_named(std::string_view name) {
 void reject_unused(const Description& bound, const Values& values) {
   for (const auto& [name, value] : values) {
     if (std::count(bound.inputs.begin(), bound.inputs.end(), name) > 0) continue;
-    std::string used;
-    for (const std::string_view input : bound.inputs) used += concat("--", input, ", ");
-    fail(bound.name, " does not use --", name, "; it reads ", used, "--beta");
+    Message used;
+    for (const std::string_view input : bound.inputs) used = Message(used, OptionSpec{input}, ", ");
+    fail(bound.name, " does not use ", OptionSpec{name}, "; it reads ", used, option::beta);
   }
 }
 
 double read_input(const Description& bound, std::string_view name, const Values& values) {
   const auto given = values.find(name);
-  if (given == values.end()) fail(bound.name, " needs --", name);
+  if (given == values.end()) fail(bound.name, " needs ", OptionSpec{name});
   const double value = given->second;
   const bool must_be_count = std::any_of(kInputs.begin(), kInputs.end(), [&](const Input& input) {
     return input.name == name && input.is_count;
   });
   if (must_be_count && !(value >= 0 && value < 0x1p64 && value == std::floor(value))) {
-    fail("--", name, " is ", value, ", but must be a whole number, 0 or more and below 2^64");
+    fail(OptionSpec{name}, " is ", value, ", but must be a whole number, 0 or more and below 2^64");
   }
   return value;
 }

@@ -1,1 +1,1 @@
-riskcert_layer(certify USES riskcert_bounds riskcert_data riskcert_models)
+riskcert_layer(certify USES riskcert_claims riskcert_models)

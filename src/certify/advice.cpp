@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claims/rounding.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {
@@ -11,30 +13,28 @@ namespace {
 // A class with less than this much of an even share is rare.
 constexpr double kRareClass = 0.4;
 
-std::string rounded_percent(double share) { return concat(std::round(1000 * share) / 10, "%"); }
-
 void advise_on_classes(const Prepared& prepared, const Options& options,
-                       const Certificate& certificate, std::vector<std::string>& advice) {
+                       const Certificate& certificate, std::vector<Message>& advice) {
   std::vector<double> shares(prepared.classes.size());
   for (std::size_t i = 0; i < prepared.examples.size(); ++i) {
     shares[prepared.examples.class_of(i)] += 1 / static_cast<double>(prepared.examples.size());
   }
   const auto [rarest, commonest] = std::minmax_element(shares.begin(), shares.end());
   if (certificate.upper >= 1 - *commonest) {
-    advice.push_back(concat("the bound is no better than always answering the commonest class, ",
-                            in_quotes(prepared.classes[commonest - shares.begin()]),
-                            ", which is wrong on ", rounded_percent(1 - *commonest),
-                            " of these rows",
-                            options.protocol.method == Method::scenario
-                                ? "; --method pick-to-learn or hold-out is usually tighter"
-                                : ""));
+    advice.push_back(Message(
+        "the bound is no better than always answering the commonest class, ",
+        in_quotes(prepared.classes[commonest - shares.begin()]), ", which is wrong on ",
+        percent(1 - *commonest), " of these rows",
+        options.protocol.method == Method::scenario
+            ? Message("; ", option::method("pick-to-learn"), " or hold-out is usually tighter")
+            : ""));
   }
   if (*rarest * static_cast<double>(shares.size()) < kRareClass) {
-    advice.push_back(concat(
-        "class ", in_quotes(prepared.classes[rarest - shares.begin()]), " has only ",
-        std::round(*rarest * static_cast<double>(prepared.examples.size())), " of the ",
-        prepared.examples.size(), " rows",
-        ", so an overall bound says little about it; --per-class bounds the error on each class"));
+    advice.push_back(
+        Message("class ", in_quotes(prepared.classes[rarest - shares.begin()]), " has only ",
+                std::round(*rarest * static_cast<double>(prepared.examples.size())), " of the ",
+                prepared.examples.size(), " rows", ", so an overall bound says little about it; ",
+                option::per_class, " bounds the error on each class"));
   }
 }
 
@@ -49,22 +49,27 @@ bool is_loosened_by_rounding(const Prepared& prepared, const Options& options,
 
 }  // namespace
 
-std::vector<std::string> advise(const Prepared& prepared, const Options& options,
-                                const Outcome& outcome) {
-  std::vector<std::string> advice;
+std::vector<Message> advise(const Prepared& prepared, const Options& options,
+                            const Outcome& outcome) {
+  std::vector<Message> advice;
   const bool is_scenario = options.protocol.method == Method::scenario;
   if (outcome.training.status == SolveStatus::time_limit ||
       (!is_scenario && !outcome.picks.is_complete)) {
     advice.emplace_back(
-        concat("the time limit cut the fit short, so the certificate is true but looser",
-               is_scenario ? "; --method hold-out does not need a finished fit" : ""));
+        "the time limit cut the fit short, so the certificate is true but looser",
+        is_scenario ? Message("; ", option::method("hold-out"), " does not need a finished fit")
+                    : "");
   } else if (is_scenario && is_loosened_by_rounding(prepared, options, outcome)) {
-    advice.push_back(
-        concat("rounding error loosens this certificate; a lower -C",
-               job_of(options.model.kind) == Job::classify ? " (or -C inf for separable data)" : "",
-               options.model.kernel == KernelKind::poly ? ", --gamma or --degree" : "",
-               options.model.scale == Scale::none ? " or --scale standard" : "",
-               " reduces it, and --method hold-out avoids it"));
+    const ModelOptions& model = options.model;
+    advice.emplace_back(
+        "rounding error loosens this certificate; a lower ", option::c,
+        job_of(model.kind) == Job::classify
+            ? Message(" (or ", option::c("inf"), " for separable data)")
+            : "",
+        family_of(model.kernel).has_degree ? Message(", ", option::gamma, " or ", option::degree)
+                                           : "",
+        model.scale == Scale::none ? Message(" or ", option::scale("standard")) : "",
+        " reduces it, and ", option::method("hold-out"), " avoids it");
   }
   if (!prepared.classes.empty() && !options.per_class)
     advise_on_classes(prepared, options, outcome.certificate, advice);

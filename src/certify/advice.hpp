@@ -8,7 +8,7 @@
 namespace riskcert {
 
 /// Warnings about a certificate that is true but may disappoint or mislead, with what to try.
-std::vector<std::string> advise(const Prepared& prepared, const Options& options,
-                                const Outcome& outcome);
+std::vector<Message> advise(const Prepared& prepared, const Options& options,
+                            const Outcome& outcome);
 
 }  // namespace riskcert

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "bounds/json.hpp"
-#include "certify/claim.hpp"
 #include "certify/pac_bayes.hpp"
 
 namespace riskcert {

@@ -60,7 +60,8 @@ json::object margins_to_json(const Margins& margins) {
                {"low", kHistogramLow}, {"high", kHistogramHigh}, {"counts", to_array(counts)}}}};
 }
 
-json::object tube_to_json(const Predictions& predictions, const Prepared& prepared) {
+void measure_tube(const Predictions& predictions, const std::vector<double>& targets,
+                  Measurements& measurements) {
   const std::size_t rows = predictions.values.size();
   const auto sample = [&](const std::vector<double>& values) {
     json::array drawn;
@@ -74,12 +75,13 @@ json::object tube_to_json(const Predictions& predictions, const Prepared& prepar
     mean += half / static_cast<double>(rows);
     widest = std::max(widest, half);
   }
-  return {{"mean_half_width", mean},
-          {"largest_half_width", widest},
-          {"target", sample(prepared.examples.targets)},
-          {"prediction", sample(predictions.values)},
-          {"lower", sample(predictions.lower)},
-          {"upper", sample(predictions.upper)}};
+  measurements.mean_half_width = mean;
+  measurements.pictures["tube"] = {{"mean_half_width", mean},
+                                   {"largest_half_width", widest},
+                                   {"target", sample(targets)},
+                                   {"prediction", sample(predictions.values)},
+                                   {"lower", sample(predictions.lower)},
+                                   {"upper", sample(predictions.upper)}};
 }
 
 }  // namespace
@@ -104,11 +106,17 @@ Evidence gather_evidence(const Learner& learner, const Prepared& prepared, const
   return evidence;
 }
 
-json::object to_json(const Evidence& evidence, const Prepared& prepared) {
-  json::object object{{"training_error", evidence.training_error}};
-  if (evidence.margins) object["margins"] = margins_to_json(*evidence.margins);
+Measurements measure(const Evidence& evidence, const std::vector<double>& targets) {
+  Measurements measurements{evidence.training_error};
+  if (evidence.margins) measurements.pictures["margins"] = margins_to_json(*evidence.margins);
   if (!evidence.predictions.lower.empty())
-    object["tube"] = tube_to_json(evidence.predictions, prepared);
+    measure_tube(evidence.predictions, targets, measurements);
+  return measurements;
+}
+
+json::object to_json(const Measurements& measurements) {
+  json::object object{{"training_error", measurements.training_error}};
+  object.insert(measurements.pictures.begin(), measurements.pictures.end());
   return object;
 }
 

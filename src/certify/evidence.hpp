@@ -31,8 +31,15 @@ struct Evidence {
 Evidence gather_evidence(const Learner& learner, const Prepared& prepared, const Outcome& outcome,
                          Context& context);
 
-/// Summaries, and what the pictures draw.
-json::object to_json(const Evidence& evidence, const Prepared& prepared);
+/// What is kept of the evidence: two figures, and what the pictures draw.
+struct Measurements {
+  double training_error = 0;
+  std::optional<double> mean_half_width{};
+  json::object pictures{};
+};
+
+Measurements measure(const Evidence& evidence, const std::vector<double>& targets);
+json::object to_json(const Measurements& measurements);
 
 /// Whether one of the rows' values in a column equals another's, as far as a sample shows.
 bool has_tied_values(const Matrix& points);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "certify/claim.hpp"
 #include "core/row_hash.hpp"
 
 namespace riskcert {
@@ -16,76 +15,26 @@ constexpr double kPickWeight = 0.4;
 // So close to the optimum that another processor or solver replays the same picks.
 constexpr double kRoundTolerance = 1e-9;
 
-struct Count {
-  std::size_t samples = 0;
-  std::size_t support = 0;
-};
-
-/// Given the labels, each class's rows are independent draws from that class, and the other
-/// classes' rows are as fixed as the pilot. So a count within a class bounds the error on it.
-Certificate claim_from(const Learner& learner, const Prepared& prepared, const Options& options,
-                       const std::vector<bool>& counts, std::size_t extra_rows, double share) {
-  std::vector<Count> groups(options.per_class ? prepared.classes.size() : 1);
-  for (const std::size_t i : prepared.pilot.certified_rows()) {
-    Count& group = groups[options.per_class ? prepared.examples.class_of(i) : 0];
-    ++group.samples;
-    group.support += counts[i] ? 1 : 0;
-  }
-  Certificate whole;
-  for (std::size_t k = 0; k < groups.size(); ++k) {
-    const auto [samples, support] = groups[k];
-    Certificate part = make_certificate(options.protocol, learner.event(), samples,
-                                        std::min(samples, support + extra_rows),
-                                        share / static_cast<double>(groups.size()));
-    if (!options.per_class) return part;
-    if (k == 0) {
-      whole = part;
-      whole.upper = 0;
-      whole.samples = whole.support = 0;
-    }
-    whole.classes.push_back({prepared.classes[k], part.upper,
-                             part.beta / static_cast<double>(groups.size()), part.samples,
-                             part.support});
-    whole.upper = std::max(whole.upper, part.upper);
-    whole.samples += part.samples;
-    whole.support += part.support;
-  }
-  whole.status = whole.upper < 1 ? Status::ok : Status::vacuous;
-  return whole;
-}
-
-PickRule pick_rule(const Options& options, const Prepared& prepared) {
-  if (options.protocol.method == Method::hold_out) return {.max_picks = 0};
-  return {.max_picks = options.protocol.max_picks.value_or(kUnlimited),
-          .first_batch = 1 + prepared.pilot.certified_rows().size() / 1000};
-}
-
 Outcome run_rounds(const Learner& learner, const Prepared& prepared, const Options& options,
                    const Run& run, Context& context) {
   const Examples& all = prepared.examples;
-  PickRule rule = pick_rule(options, prepared);
-  rule.max_rounds = run.max_rounds;
   Effort effort = effort_of(options, kRoundTolerance, run.deadline);
   // A fit is evaluated on all rows for its offsets and failures, and again for its evidence.
   effort.evaluations = 1 + 2 * static_cast<double>(all.size()) /
                                static_cast<double>(prepared.pilot.rows().size() + 1);
   std::optional<Training> latest;
-  Examples trained_on;
 
   Procedure procedure;
   procedure.solve = [&](Procedure::Rows rows) {
     if (latest && (latest->status == SolveStatus::time_limit || run.deadline.has_passed()))
       throw OutOfTime();
-    Examples examples = all.select(rows);
-    examples.first_late_row = prepared.pilot.rows().size();
-    examples.late_weight = kPickWeight;
+    const Examples examples = with_picks(prepared, rows.subspan(prepared.pilot.rows().size()));
     std::optional<Context::Stage> quiet;
     if (latest) quiet.emplace(context);
     Training training = train(learner, examples, effort, context, latest ? &*latest : nullptr);
     // Only the pilot's fit may depend on the clock: it has read no certified row.
     if (latest && training.status == SolveStatus::time_limit) throw OutOfTime();
     latest = std::move(training);
-    trained_on = std::move(examples);
   };
   procedure.violations = [&](Procedure::Rows rows) {
     const Examples others = all.select(rows);
@@ -97,11 +46,15 @@ Outcome run_rounds(const Learner& learner, const Prepared& prepared, const Optio
     return order != 0 ? order < 0 : all.targets[i] < all.targets[j];
   };
 
-  Picks picks = pick_to_learn(procedure, prepared.pilot.rows(), prepared.pilot.certified_rows(),
-                              rule, context);
-  Compression compression = compress(learner, trained_on, latest.value(), Deadline(0), context);
-  Certificate certificate = certify_picks(learner, prepared, options, picks);
-  return {*std::move(latest), std::move(compression), std::move(certificate), std::move(picks)};
+  Rounds rounds(options.protocol, prepared.pilot,
+                {.first_batch = 1 + prepared.pilot.certified_rows().size() / 1000,
+                 .is_timed = options.time_limit.has_value(),
+                 .max_rounds = run.max_rounds},
+                context);
+  rounds.run_stage(procedure);
+  Certificate certificate =
+      rounds.conclude(question_about(learner, latest.value().fit, prepared, options));
+  return {*std::move(latest), std::move(certificate), {}, rounds.picks()};
 }
 
 }  // namespace
@@ -129,21 +82,36 @@ Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
   // A row that the fit misclassifies is within the optimum's margin only if the two are this close.
   const bool is_classifier = job_of(learner.setup().kind) == Job::classify;
   const bool is_near = compression.drift < (is_classifier ? 1 : kInfinity);
-  Certificate certificate = claim_from(
-      learner, prepared, options,
-      is_near ? compression.may_count : std::vector<bool>(prepared.examples.size(), true),
-      compression.needs_longest_row ? 1 : 0, 1);
-  training.fit.widening = is_classifier || certificate.status != Status::ok ? 0 : compression.drift;
-  return {std::move(training), std::move(compression), std::move(certificate)};
+  const std::vector<bool> counts =
+      is_near ? compression.may_count : std::vector<bool>(prepared.examples.size(), true);
+  const auto certificate_of = [&](const Fit& fit) {
+    return conclude(question_about(learner, fit, prepared, options), options.protocol,
+                    prepared.pilot, counts, Budget(options.protocol),
+                    compression.needs_longest_row ? 1 : 0);
+  };
+  const bool is_widened = !is_classifier && certificate_of(training.fit).status == Status::ok;
+  training.fit.widening = is_widened ? compression.drift : 0;
+  Certificate certificate = certificate_of(training.fit);
+  return {std::move(training), std::move(certificate), std::move(compression)};
 }
 
-Certificate certify_picks(const Learner& learner, const Prepared& prepared, const Options& options,
-                          const Picks& picks) {
-  std::vector<bool> counts(prepared.examples.size());
-  for (const std::size_t i : picks.picked) counts[i] = true;
-  for (const std::size_t i : picks.failing) counts[i] = true;
-  const bool is_timed = options.time_limit && options.protocol.method == Method::pick_to_learn;
-  return claim_from(learner, prepared, options, counts, 0, is_timed ? picks.timed_share() : 1);
+Question question_about(const Learner& learner, const Fit& fit, const Prepared& prepared,
+                        const Options& options) {
+  Question question{subject_of(family_of(learner.setup().kind).metric, learner.half_width(fit))};
+  if (!options.per_class) return question;
+  question.target = prepared.preprocessor.schema().target.value().name;
+  question.classes = prepared.classes;
+  question.codes = prepared.examples.targets;
+  return question;
+}
+
+Examples with_picks(const Prepared& prepared, std::span<const std::size_t> picks) {
+  std::vector<std::size_t> rows = prepared.pilot.rows();
+  rows.insert(rows.end(), picks.begin(), picks.end());
+  Examples examples = prepared.examples.select(rows);
+  examples.first_late_row = prepared.pilot.rows().size();
+  examples.late_weight = kPickWeight;
+  return examples;
 }
 
 }  // namespace riskcert

@@ -1,21 +1,20 @@
-// The three methods, over any learner.
+// The three methods, for a model that poses hinge programs.
 #pragma once
 
 #include <optional>
 #include <vector>
 
-#include "certify/pick_to_learn.hpp"
 #include "certify/prepared.hpp"
+#include "claims/protocol.hpp"
 #include "models/compression.hpp"
 
 namespace riskcert {
 
 struct Outcome {
   Training training;
-  /// Of the programs that gave the model, whether or not the certificate rests on it.
-  Compression compression;
   Certificate certificate;
-  /// For Pick-to-Learn and hold-out.
+  /// What the certificate rests on: the first for the scenario method, and else the second.
+  Compression compression{};
   Picks picks{};
 };
 
@@ -41,8 +40,11 @@ Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
                             const Options& options, Training training, const Deadline& deadline,
                             Context& context);
 
-/// The claim when `picks` and its failing rows count.
-Certificate certify_picks(const Learner& learner, const Prepared& prepared, const Options& options,
-                          const Picks& picks);
+/// What is claimed of this fit.
+Question question_about(const Learner& learner, const Fit& fit, const Prepared& prepared,
+                        const Options& options);
+
+/// The pilot and then these picks, with the weights that they are trained at.
+Examples with_picks(const Prepared& prepared, std::span<const std::size_t> picks);
 
 }  // namespace riskcert

@@ -12,32 +12,29 @@ const Options& Model::options() const { return state_->options; }
 
 std::vector<std::string> Model::classes() const { return state_->classes; }
 
-Schema Model::schema() const { return state_->preprocessor.schema(); }
+Schema Model::schema() const { return state_->predictor->preprocessor().schema(); }
 
-std::string Model::report_json() const {
-  json::object report{{"schema_version", kSchemaVersion}};
-  report.insert(state_->report.begin(), state_->report.end());
-  return to_text(report);
-}
+std::string Model::report_json() const { return to_document(result_to_json(*state_)); }
 
 Predictions Model::predict(const Table& table, const Control& control) const {
   Context context(control);
-  return state_->learner->predict(state_->fit, state_->preprocessor.apply(table, context), context);
+  return state_->predictor->predict(table, context);
 }
 
 std::vector<bool> Model::failures(const Table& table, const Control& control) const {
-  const std::vector<double> targets =
-      targets_for(state_->options.model.kind, table, state_->classes);
-  std::vector<bool> failed;
-  for (const double violation :
-       state_->learner->violations(state_->fit, predict(table, control), targets)) {
-    failed.push_back(violation > 0);
+  const Job job = state_->predictor->job();
+  const std::vector<double> targets = targets_for(job, table, state_->classes);
+  const Predictions found = predict(table, control);
+  std::vector<bool> failed(targets.size());
+  for (std::size_t i = 0; i < failed.size(); ++i) {
+    failed[i] = job == Job::enclose ? targets[i] < found.lower[i] || targets[i] > found.upper[i]
+                                    : found.values[i] != (job == Job::detect ? 1 : targets[i]);
   }
   return failed;
 }
 
 std::vector<std::string> Model::review(const Table& table) const {
-  std::vector<std::string> warnings = state_->preprocessor.review(table);
+  std::vector<std::string> warnings = state_->predictor->preprocessor().review(table);
   if (state_->counts_from_one && table.cells.is_sparse() && uses_first_column(table.cells)) {
     warnings.push_back(concat(table.source,
                               " has index 0, which the training file had not; if it counts from 0, "

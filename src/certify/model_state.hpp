@@ -5,41 +5,45 @@
 #include <string>
 #include <vector>
 
-#include "certify/methods.hpp"
-#include "riskcert/model.hpp"
+#include "certify/predictor.hpp"
+#include "certify/summary.hpp"
 
 namespace riskcert {
 
-inline constexpr Names<SolveStatus, 3> kSolveStatusNames{"the solver's status",
-                                                         {"optimal", "inaccurate", "time-limit"}};
-
-struct Model::State {
-  Options options;
-  Preprocessor preprocessor;
-  /// All of the table's labels, of which `fit.classes` are some.
-  std::vector<std::string> classes;
-  std::shared_ptr<const Learner> learner;
-  Fit fit;
-  Certificate certificate;
-  /// The JSON result, which is also the first part of the model file.
-  json::object report;
-
+/// What `verify` needs in order to repeat a run.
+struct Replay {
   std::string data_digest;
-  /// How the run ended, for replaying it.
   SolveStatus status = SolveStatus::optimal;
   std::size_t rounds = 0;
   bool is_complete = true;
+};
+
+struct Model::State {
+  Options options;
+  /// All of the table's labels. The predictor may have met only some.
+  std::vector<std::string> classes;
+  std::shared_ptr<const Predictor> predictor{};
+  Certificate certificate;
+  Replay replay;
   /// Whether the training rows were sparse, and none had index 0.
   bool counts_from_one = false;
+
+  /// A model that was just trained has its summary, and one from a file the result stored there.
+  std::optional<Summary> summary{};
+  json::object stored_result{};
   bool is_edited = false;
 };
+
+inline Model model_of(Model::State state) {
+  return Model(std::make_shared<const Model::State>(std::move(state)));
+}
 
 /// Gathers the evidence, the comparison and the warnings around an outcome.
 Model::State assemble(const Table& table, const Prepared& prepared, const Options& options,
                       std::shared_ptr<const Learner> learner, Outcome outcome,
                       const Deadline& deadline, Context& context);
 
-/// Records how long the whole call took.
-Model finish(Model::State state, const Stopwatch& clock);
+/// The JSON result without its "schema_version". It is also the first part of the model file.
+json::object result_to_json(const Model::State& state);
 
 }  // namespace riskcert

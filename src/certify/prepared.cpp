@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "certify/claim.hpp"
-#include "certify/digest.hpp"
+#include "certify/options.hpp"
+#include "core/digest.hpp"
+#include "core/options.hpp"
 #include "core/random.hpp"
 #include "data/cells.hpp"
 #include "data/labels.hpp"
@@ -19,26 +20,6 @@ constexpr double kSmallestUsefulPilot = 8;
 
 // Every pair of classes scores every row, at 16 bytes each.
 constexpr std::size_t kMaxPairScores = 500'000'000;
-
-void check_options(const Options& options) {
-  check_model_options(options.model);
-  check_protocol(options.protocol);
-  const ModelKind kind = options.model.kind;
-  if (kind == ModelKind::twin && options.protocol.method == Method::scenario) {
-    fail(
-        "every row shapes a twin SVM, so --method scenario has nothing to count; use pick-to-learn "
-        "or hold-out");
-  }
-  if (options.per_class && job_of(kind) != Job::classify) {
-    fail("--per-class does not apply to --model ", kModelNames(kind));
-  }
-  if (options.time_limit && !(*options.time_limit > 0)) {
-    fail("--time-limit is ", *options.time_limit, ", but must be above 0");
-  }
-  if (!(options.cache_mb > 0 && options.cache_mb <= 1e9)) {
-    fail("--cache-mb is ", options.cache_mb, ", but must be above 0 and at most 1e9");
-  }
-}
 
 // Choosing by all rows would make the pilot depend on the certified ones. A text or missing cell
 // beyond the would-be pilot is therefore refused later, with a request for --pilot.
@@ -57,17 +38,18 @@ Labels checked_labels(const Table& table, ModelKind kind) {
   Labels labels = class_labels(table);
   if (labels.classes.size() < 2) {
     fail(table.source, " has only one class, ", in_quotes(labels.classes.front()),
-         ", in its target ", column_name(table.target->column),
-         "; check --target, or try --model one-class");
+         ", in its target ", column_name(table.target->column), "; check ", option::target,
+         ", or try ", option::model("one-class"));
   }
   if (kind == ModelKind::twin && labels.classes.size() > 2) {
-    fail("--model twin takes two classes, and ", table.source, " has ", labels.classes.size());
+    fail(option::model("twin"), " takes two classes, and ", table.source, " has ",
+         labels.classes.size());
   }
   const std::size_t pairs = labels.classes.size() * (labels.classes.size() - 1) / 2;
   if (pairs > 1 && pairs * labels.codes.size() > kMaxPairScores) {
     fail(table.source, " has ", labels.classes.size(), " classes, whose ", pairs,
          " pairs times the rows are over the limit of ", kMaxPairScores,
-         "; if the target is a quantity, use --model svr");
+         "; if the target is a quantity, use ", option::model("svr"));
   }
   return labels;
 }
@@ -75,7 +57,7 @@ Labels checked_labels(const Table& table, ModelKind kind) {
 }  // namespace
 
 Method default_method(ModelKind kind) {
-  return kind == ModelKind::twin ? Method::pick_to_learn : Method::scenario;
+  return family_of(kind).compresses ? Method::scenario : Method::pick_to_learn;
 }
 
 Options resolve(Options options, const Table& table) {
@@ -90,8 +72,9 @@ Options resolve(Options options, const Table& table) {
   if (table.cells.columns() == 0) fail(table.source, " has no features");
 
   if (!protocol.pilot) protocol.pilot = default_pilot(options, table);
-  const std::optional<std::string> fitted = fitted_option(options.model);
-  if (protocol.pilot == 0 && fitted) fail("--pilot 0 leaves no rows on which to fit ", *fitted);
+  const std::optional<Message> fitted = fitted_option(options.model);
+  if (protocol.pilot == 0 && fitted)
+    fail(option::pilot("0"), " leaves no rows on which to fit ", *fitted);
   return options;
 }
 
@@ -99,7 +82,7 @@ Prepared prepare(const Table& table, const Options& options, Context& context) {
   const std::size_t rows = table.cells.rows();
   const bool is_classifier = job_of(options.model.kind) == Job::classify;
   Labels labels = is_classifier ? checked_labels(table, options.model.kind)
-                                : Labels{{}, targets_for(options.model.kind, table, {})};
+                                : Labels{{}, targets_for(job_of(options.model.kind), table, {})};
   // The other methods start from a model of the pilot alone.
   const auto can_train = [&](std::span<const std::size_t> chosen) {
     return std::any_of(chosen.begin(), chosen.end(), [&](std::size_t i) {
@@ -109,7 +92,7 @@ Prepared prepare(const Table& table, const Options& options, Context& context) {
   Pilot pilot =
       Pilot::draw(rows, options.protocol.pilot.value(), options.protocol.seed,
                   options.protocol.method == Method::scenario ? Pilot::IsEnough() : can_train);
-  check_certified_rows(pilot.certified_rows().size(), rows);
+  check_certified_rows(pilot);
 
   Preprocessor preprocessor = Preprocessor::fit(table, pilot, options.model.scale.value());
   Examples examples{preprocessor.apply(table, context), std::move(labels.codes),
@@ -119,10 +102,10 @@ Prepared prepare(const Table& table, const Options& options, Context& context) {
           std::move(pilot_examples)};
 }
 
-std::vector<double> targets_for(ModelKind kind, const Table& table,
+std::vector<double> targets_for(Job job, const Table& table,
                                 const std::vector<std::string>& classes) {
-  if (job_of(kind) == Job::classify) return class_codes(table, classes);
-  if (job_of(kind) == Job::detect) return std::vector<double>(table.cells.rows());
+  if (job == Job::classify) return class_codes(table, classes);
+  if (job == Job::detect) return std::vector<double>(table.cells.rows());
   std::vector<double> targets = numeric_targets(table);
   for (std::size_t i = 0; i < targets.size(); ++i) {
     if (std::abs(targets[i]) > 1e100)

@@ -34,7 +34,7 @@ struct Prepared {
 Prepared prepare(const Table& table, const Options& options, Context& context);
 
 /// The targets of a later table, for a model that was trained with `classes`.
-std::vector<double> targets_for(ModelKind kind, const Table& table,
+std::vector<double> targets_for(Job job, const Table& table,
                                 const std::vector<std::string>& classes);
 
 /// Identifies the examples, in their order, whatever file they came from.

@@ -10,7 +10,7 @@
 
 #include <unistd.h>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 
 namespace riskcert {
 namespace {

@@ -6,7 +6,7 @@
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/src.hpp>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 
 namespace riskcert {
 namespace {
@@ -112,6 +112,12 @@ std::string to_text(const json::value& value) {
   std::string text;
   write_value(value, 0, text);
   return text;
+}
+
+std::string to_document(const json::object& result) {
+  json::object document{{"schema_version", kSchemaVersion}};
+  document.insert(result.begin(), result.end());
+  return to_text(std::move(document));
 }
 
 void Field::reject(std::string_view complaint) const { fail(path_, " ", complaint); }

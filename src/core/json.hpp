@@ -25,6 +25,9 @@ json::value parse_json(std::string_view text, std::string_view source);
 /// Indented, with arrays of plain values on one line. An infinity or NaN becomes null.
 std::string to_text(const json::value& value);
 
+/// The text of a result, led by its "schema_version".
+std::string to_document(const json::object& result);
+
 template <class Range>
 json::array to_array(const Range& items) {
   return json::array(items.begin(), items.end());

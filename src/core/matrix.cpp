@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 
 namespace riskcert {
 

@@ -4,14 +4,15 @@
 #include <string>
 #include <string_view>
 
-#include "core/text.hpp"
+#include "core/options.hpp"
 
 namespace riskcert {
 
 /// The spelling of an enumeration in options and JSON, in the order of its values.
 template <class Enum, std::size_t Count>
 struct Names {
-  std::string_view option;
+  /// The option that takes them, or null for words that only files hold.
+  const OptionSpec* option;
   std::array<std::string_view, Count> words;
 
   [[nodiscard]] constexpr std::string_view operator()(Enum value) const {
@@ -24,14 +25,16 @@ struct Names {
       if (words[i] == word) return static_cast<Enum>(i);
       add_to_list(choices, words[i]);
     }
-    fail(option, " is \"", word, "\", but must be one of ", choices);
+    fail(option != nullptr ? Message(*option) : Message("a stored word"), " is \"", word,
+         "\", but must be one of ", choices);
   }
 };
 
 /// The names of a table that has a row for each value.
 template <class Enum, class Row, std::size_t Count>
-constexpr Names<Enum, Count> names_in(std::string_view option, const std::array<Row, Count>& rows) {
-  Names<Enum, Count> names{option, {}};
+constexpr Names<Enum, Count> names_in(const OptionSpec& option,
+                                      const std::array<Row, Count>& rows) {
+  Names<Enum, Count> names{&option, {}};
   for (std::size_t i = 0; i < Count; ++i) names.words[i] = rows[i].name;
   return names;
 }

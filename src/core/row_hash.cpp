@@ -42,6 +42,13 @@ std::vector<std::size_t> first_copies(const Matrix& points,
   return firsts;
 }
 
+std::size_t count_repeats(const Matrix& points, const std::vector<std::uint64_t>& hashes) {
+  const std::vector<std::size_t> firsts = first_copies(points, hashes);
+  std::size_t repeats = 0;
+  for (std::size_t i = 0; i < firsts.size(); ++i) repeats += firsts[i] == i ? 0 : 1;
+  return repeats;
+}
+
 int compare_rows(Matrix::Row x, Matrix::Row z) {
   for (std::size_t i = 0, j = 0; i < x.values.size() || j < z.values.size();) {
     const bool in_x = j == z.values.size() || (i < x.values.size() && x.column(i) <= z.column(j));

@@ -16,6 +16,9 @@ std::vector<std::uint64_t> row_hashes(const Matrix& points, Context& context);
 std::vector<std::size_t> first_copies(const Matrix& points,
                                       const std::vector<std::uint64_t>& hashes);
 
+/// How many rows equal an earlier one.
+std::size_t count_repeats(const Matrix& points, const std::vector<std::uint64_t>& hashes);
+
 /// A total order on rows by their values alone: negative, zero or positive, as strcmp.
 int compare_rows(Matrix::Row x, Matrix::Row z);
 

@@ -1,4 +1,4 @@
-// Messages and numbers as text, the same in every locale.
+// Numbers as text, the same in every locale.
 #pragma once
 
 #include <array>
@@ -7,8 +7,6 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-
-#include "riskcert/error.hpp"
 
 namespace riskcert {
 
@@ -36,11 +34,6 @@ inline void add_to_list(std::string& list, std::string_view item) {
 /// "1 row", "2 rows".
 inline std::string count_of(std::size_t count, std::string_view noun) {
   return concat(count, " ", noun, count == 1 ? "" : "s");
-}
-
-template <class... Parts>
-[[noreturn]] void fail(const Parts&... parts) {
-  throw Error(concat(parts...));
 }
 
 /// The number that the whole of `text` spells, if any. Takes a leading "+", "inf" and "nan".

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "core/message.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 
 namespace riskcert {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {
@@ -151,7 +151,7 @@ std::string_view numbers_resemble(const Table& table, std::size_t j,
   return 2 * different > std::ssize(values) ? "an identifier" : "";
 }
 
-void warn_of_columns(const Table& table, std::vector<std::string>& warnings) {
+void warn_of_columns(const Table& table, std::vector<Message>& warnings) {
   const auto rows = spaced_sample(table.cells.rows(), kSampledRows);
   const std::size_t most = warnings.size() + kMostColumnWarnings;
   for (std::size_t j = 0; j < table.cells.columns() && warnings.size() < most; ++j) {
@@ -160,17 +160,17 @@ void warn_of_columns(const Table& table, std::vector<std::string>& warnings) {
                                               : numbers_resemble(table, j, rows);
     if (likeness.empty()) continue;
     const Column heading = column_heading(table, j);
-    warnings.push_back(concat(column_name(heading), " looks like ", likeness, ", not a feature; ",
-                              "leave it out with --ignore ", column_argument(heading)));
+    warnings.push_back(Message(column_name(heading), " looks like ", likeness, ", not a feature; ",
+                               "leave it out with ", option::ignore(column_argument(heading))));
   }
 }
 
 }  // namespace
 
-std::vector<std::string> diagnose_rows(const Table& table, std::size_t repeated_rows) {
+std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows) {
   check_shape(table);
   const std::size_t rows = table.cells.rows();
-  std::vector<std::string> warnings;
+  std::vector<Message> warnings;
   if (rows < kFewestRows) return warnings;
   if (static_cast<double>(repeated_rows) > kManyRepeats * static_cast<double>(rows)) {
     warnings.push_back(concat(repeated_rows, " of ", rows, " rows repeat an earlier row; chance ",
@@ -185,8 +185,8 @@ std::vector<std::string> diagnose_rows(const Table& table, std::size_t repeated_
   return warnings;
 }
 
-std::vector<std::string> diagnose(const Table& table, std::size_t repeated_rows) {
-  std::vector<std::string> warnings = diagnose_rows(table, repeated_rows);
+std::vector<Message> diagnose(const Table& table, std::size_t repeated_rows) {
+  std::vector<Message> warnings = diagnose_rows(table, repeated_rows);
   if (table.cells.rows() >= kFewestRows && !table.cells.is_sparse())
     warn_of_columns(table, warnings);
   return warnings;

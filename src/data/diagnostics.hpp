@@ -3,14 +3,15 @@
 #include <string>
 #include <vector>
 
+#include "core/message.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
 
 /// Warnings that the rows may not be independent draws. They never change a model or certificate.
-std::vector<std::string> diagnose_rows(const Table& table, std::size_t repeated_rows);
+std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows);
 
 /// Those, and warnings that a column is no real feature.
-std::vector<std::string> diagnose(const Table& table, std::size_t repeated_rows);
+std::vector<Message> diagnose(const Table& table, std::size_t repeated_rows);
 
 }  // namespace riskcert

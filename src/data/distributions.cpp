@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "riskcert/sample.hpp"
 
 namespace riskcert {
@@ -142,7 +142,7 @@ std::vector<Distribution> distributions() {
 
 Table sample(std::string_view distribution, std::size_t rows, std::uint64_t seed) {
   const Generator& generator = generator_named(distribution);
-  if (rows > 1'000'000'000) fail("--rows is ", rows, ", but must be at most 1e9");
+  if (rows > 1'000'000'000) fail(option::rows, " is ", rows, ", but must be at most 1e9");
   Random random(seed);
   std::vector<double> cells(rows * generator.features);
   std::vector<double> targets(rows);

@@ -9,7 +9,7 @@
 #include <memory>
 
 #include "core/buffer.hpp"
-#include "core/text.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {
@@ -45,7 +45,7 @@ bool changes_values(const Scaling& scaling) { return scaling.center != 0 || scal
 
 [[noreturn]] void fail_without_pilot(const std::string& cell, std::string_view what) {
   fail(cell, ": the cell is ", what, ", and only a model trained with a pilot can turn that into ",
-       "a number; train with --pilot 0.1");
+       "a number; train with ", option::pilot("0.1"));
 }
 
 double scaled(double x, const Scaling& scaling, bool has_pilot, const Table& table, std::size_t row,
@@ -123,8 +123,8 @@ class ColumnEncoder {
     if (word.empty()) return std::numeric_limits<double>::quiet_NaN();
     if (const std::optional<double> x = finite_number(word)) return *x;
     fail(cell_name(*table_, row, j_), ": ", in_quotes(word), " is not a number, but the pilot ",
-         "rows hold only numbers there; to train on categories, give --categorical ",
-         column_argument(column_heading(*table_, j_)));
+         "rows hold only numbers there; to train on categories, give ",
+         option::categorical(column_argument(column_heading(*table_, j_))));
   }
 
   const ColumnEncoding* encoding_;

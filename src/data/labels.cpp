@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <variant>
 
-#include "core/text.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
 
@@ -37,7 +37,7 @@ std::string row_name(const Table& table, std::size_t row) {
 
 const Target& target_of(const Table& table) {
   check_shape(table);
-  if (!table.target) fail(table.source, " has no target column; name one with --target");
+  if (!table.target) fail(table.source, " has no target column; give ", option::target);
   return *table.target;
 }
 
@@ -92,7 +92,7 @@ void refuse_measurements(const Table& table, const Sightings& seen) {
   if (!has_fraction && !is_thin && seen.size() <= kMaxClasses) return;
   fail(table.source, ": the target looks continuous, with ",
        seen.size() > kMaxClasses ? "at least " : "", seen.size(), " different numbers; to predict ",
-       "a number use --model svr, or name the column of classes with --target");
+       "a number use ", option::model("svr"), ", or check ", option::target);
 }
 
 void refuse_twins(const Table& table, const Sightings& seen) {
@@ -117,7 +117,7 @@ Labels class_labels(const Table& table) {
     if (seen.size() > kMaxClasses) {
       refuse_measurements(table, seen);
       fail(row_name(table, row), ": the target is over the limit of ", kMaxClasses,
-           " classes; name the column of classes with --target");
+           " classes; check ", option::target);
     }
     return static_cast<double>(first.order);
   });
@@ -156,7 +156,7 @@ std::vector<double> numeric_targets(const Table& table) {
     const Label label = label_at(table, target, i);
     if (!std::holds_alternative<double>(label)) {
       fail(row_name(table, i), ": the target ", in_quotes(spelling(label)),
-           " is not a number; for classes use --model svm");
+           " is not a number; for classes use ", option::model("svm"));
     }
     numbers[i] = std::get<double>(label);
   }

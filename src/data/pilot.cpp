@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 
 namespace riskcert {
 namespace {
@@ -14,13 +14,8 @@ constexpr std::uint64_t kPilotStream = 0x70696c6f74;
 
 }  // namespace
 
-void check_pilot_share(double share) {
-  if (!(share >= 0 && share < 1))
-    fail("--pilot is ", share, ", but must be a share of the rows: at least 0 and below 1");
-}
-
 Pilot Pilot::draw(std::size_t rows, double share, std::uint64_t seed, const IsEnough& is_enough) {
-  check_pilot_share(share);
+  option::pilot.check(share);
   Random random(seed, kPilotStream);
   std::vector<std::size_t> order = first_indices(rows);
   std::size_t size = 0;

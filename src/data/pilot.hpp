@@ -30,6 +30,4 @@ class Pilot {
   std::vector<std::size_t> certified_rows_;
 };
 
-void check_pilot_share(double share);
-
 }  // namespace riskcert

@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-#include "core/text.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
 #include "data/mismatch.hpp"
@@ -44,7 +44,8 @@ void check_guessed_kind(const Table& table, std::size_t j, const ColumnEncoding&
   }
   const Column heading = column_heading(table, j);
   fail(table.source, ", ", column_name(heading), ": the pilot rows hold only numbers, but other ",
-       "rows hold words; to read all as categories, give --categorical ", column_argument(heading));
+       "rows hold words; to read all as categories, give ",
+       option::categorical(column_argument(heading)));
 }
 
 ColumnEncoding fit_number(std::vector<double>& values, Scale scale) {

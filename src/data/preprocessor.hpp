@@ -11,7 +11,8 @@
 
 namespace riskcert {
 
-inline constexpr Names<Scale, 4> kScaleNames{"--scale", {"standard", "minmax", "robust", "none"}};
+inline constexpr Names<Scale, 4> kScaleNames{&option::scale,
+                                             {"standard", "minmax", "robust", "none"}};
 
 /// Whether any of the rows has a text or missing cell, which only a pilot can turn into a number.
 bool needs_encoding(const Table& table, std::span<const std::size_t> rows);

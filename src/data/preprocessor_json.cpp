@@ -9,7 +9,7 @@
 namespace riskcert {
 namespace {
 
-constexpr Names<ColumnEncoding::Kind, 3> kKindNames{"kind", {"number", "text", "blank"}};
+constexpr Names<ColumnEncoding::Kind, 3> kKindNames{nullptr, {"number", "text", "blank"}};
 
 json::object heading_to_json(const Column& column) {
   return {{"name", column.name}, {"position", column.position}};

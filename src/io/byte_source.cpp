@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 #include "data/limits.hpp"
 
 namespace riskcert {

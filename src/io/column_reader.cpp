@@ -6,7 +6,7 @@
 #include <limits>
 #include <set>
 
-#include "core/text.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
 #include "io/numerals.hpp"
@@ -49,16 +49,16 @@ void MarkEvidence::add(const MarkEvidence& other) {
 }
 
 void MarkEvidence::check(std::string_view source, bool point_is_usual) const {
-  constexpr std::string_view kAdvice = "; give --decimal point or --decimal comma";
+  const Message advice("; give ", option::decimal("point"), " or ", option::decimal("comma"));
   if (point && comma) {
     fail(source, " has both ", in_quotes(point->text), " (line ", point->line, ") and ",
          in_quotes(comma->text), " (line ", comma->line, "), so its decimal mark is unclear",
-         kAdvice);
+         advice);
   }
   const std::optional<Example>& doubtful = comma || point_is_usual ? comma : point;
   if (!doubtful || is_decisive) return;
   fail(source, ", line ", doubtful->line, ": ", in_quotes(doubtful->text),
-       " could have a decimal mark or a thousands separator", kAdvice);
+       " could have a decimal mark or a thousands separator", advice);
 }
 
 double ColumnReader::read(std::string_view cell, std::size_t line) {
@@ -92,7 +92,7 @@ std::size_t ColumnReader::code_of(std::string word) {
   const std::size_t code = codes_.try_emplace(std::move(word), codes_.size()).first->second;
   if (code == kMaxCategories) {
     fail(source_, ", ", column_name(heading_), ": over the limit of ", kMaxCategories,
-         " different words; leave it out with --ignore ", column_argument(heading_));
+         " different words; leave it out with ", option::ignore(column_argument(heading_)));
   }
   return code;
 }
@@ -100,8 +100,8 @@ std::size_t ColumnReader::code_of(std::string word) {
 void ColumnReader::fail_as_word(const Example& word) const {
   const std::string place = concat(source_, ", line ", word.line, ", ", column_name(heading_));
   if (is_infinity(word.text)) fail(place, ": ", in_quotes(word.text), " is infinite");
-  const std::string advice = concat(", or give --categorical ", column_argument(heading_),
-                                    " if the column holds categories");
+  const Message advice(", or give ", option::categorical(column_argument(heading_)),
+                       " if the column holds categories");
   fail(place, ": ", in_quotes(word.text), " is not a number; correct it, write NA if it is missing",
        expect_ == Expect::numbers ? "" : advice);
 }
@@ -147,7 +147,7 @@ void ColumnReader::review_feature(const Column& column, std::vector<std::string>
   if (std::all_of(words.begin(), words.end(), is_dressed_number)) {
     if (words.size() > kShortList || first_word_->text.find_first_of(".,%$") != std::string::npos) {
       fail(source_, ", ", column_name(heading_), ": ", example, " is not a plain number; remove ",
-           "the sign or unit, or give --categorical ", column_argument(heading_),
+           "the sign or unit, or give ", option::categorical(column_argument(heading_)),
            " if the column holds categories");
     }
     warnings.push_back(concat(column_name(heading_), " is read as categories, not numbers, ",

@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
 #include "io/numerals.hpp"
@@ -21,7 +22,7 @@ char named_delimiter(std::string_view option) {
   if (option == "tab" || option == "\\t") return '\t';
   if (option == "space") return ' ';
   if (option.size() == 1 && option.find_first_of("\"\r\n") == std::string::npos) return option[0];
-  fail("--delimiter is ", in_quotes(option),
+  fail(option::delimiter, " is ", in_quotes(option),
        ", but must be comma, semicolon, tab, space or one character");
 }
 
@@ -123,9 +124,8 @@ Dialect find_dialect(const LineReader& lines, std::string_view delimiter, char d
   if (decimal == ',') return try_delimiter(lines, ';');
   const auto is_single = [](const Record& r) { return r.cells.size() == 1 && !r.is_comment; };
   if (std::ranges::any_of(best->head, is_single)) {
-    fail(lines.source(),
-         " could have two columns, or one with decimal commas; give --delimiter comma or --decimal "
-         "comma");
+    fail(lines.source(), " could have two columns, or one with decimal commas; give ",
+         option::delimiter("comma"), " or ", option::decimal("comma"));
   }
   return *std::move(best);
 }

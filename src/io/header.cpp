@@ -4,6 +4,7 @@
 #include <set>
 #include <span>
 
+#include "core/options.hpp"
 #include "data/cells.hpp"
 #include "io/numerals.hpp"
 
@@ -251,8 +252,8 @@ class HeaderFinder {
   }
 
   [[noreturn]] void fail_as_unclear(std::size_t r, std::string_view reason) const {
-    fail_at(source_, head_[r].line, "this could be a header or a row of data (", reason,
-            "); give --header yes or --header no");
+    fail_at(source_, head_[r].line, "this could be a header or a row of data (", reason, "); give ",
+            option::header("yes"), " or ", option::header("no"));
   }
 
   // A column is numeric once its numbers lead its words by this many.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
 #include "io/column_reader.hpp"
@@ -38,7 +39,7 @@ SparseEntry parse_entry(std::string_view token, std::string_view source, std::si
   const auto [colon, error] = std::from_chars(token.begin(), token.end(), index);
   if (error == std::errc::invalid_argument || colon == token.end() || *colon != ':') {
     fail_at(source, line, in_quotes(token), " is not a LIBSVM index:value pair; if the file is a ",
-            "table, give --delimiter");
+            "table, give ", option::delimiter);
   }
   if (error != std::errc() || index > kMaxSparseIndex) {
     fail_at(source, line, in_quotes(token), " is over the limit of ", kMaxSparseIndex,
@@ -82,13 +83,13 @@ std::string_view take_label(Line& line, std::string_view source) {
 }
 
 void check_options(const ReadOptions& options, std::string_view source) {
-  const auto refuse = [&](std::string_view option) {
+  const auto refuse = [&](const OptionSpec& option) {
     fail(option, " does not apply to ", source, ", a LIBSVM file, whose label comes first and ",
          "whose columns have no names");
   };
-  if (!options.target.empty() && options.target != "none") refuse("--target");
-  if (!options.ignore.empty()) refuse("--ignore");
-  if (!options.categorical.empty()) refuse("--categorical");
+  if (!options.target.empty() && options.target != "none") refuse(option::target);
+  if (!options.ignore.empty()) refuse(option::ignore);
+  if (!options.categorical.empty()) refuse(option::categorical);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 #include "io/byte_source.hpp"
 
 namespace riskcert {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <string>
 
-#include "core/text.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {
@@ -104,7 +104,7 @@ char decimal_mark(std::string_view option) {
   if (option.empty()) return 0;
   if (option == "." || option == "point") return '.';
   if (option == "," || option == "comma") return ',';
-  fail("--decimal is ", in_quotes(option), ", but must be point or comma");
+  fail(option::decimal, " is ", in_quotes(option), ", but must be point or comma");
 }
 
 }  // namespace riskcert

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "core/text.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {
@@ -18,11 +18,12 @@ class Selector {
     for (const std::string& name : options.ignore) {
       // A later file need not have what the training file had to spare.
       if (!options.like || options.like->is_sparse || look_up(name) < found.size())
-        ignored_.insert(find("--ignore", name));
+        ignored_.insert(find(option::ignore, name));
     }
     if (!options.target.empty() && options.target != "none") {
-      target_ = find("--target", options.target);
-      if (ignored_.contains(*target_)) fail("--target and --ignore name the same column");
+      target_ = find(option::target, options.target);
+      if (ignored_.contains(*target_))
+        fail(option::target, " and ", option::ignore, " name the same column");
     }
   }
 
@@ -33,11 +34,12 @@ class Selector {
       features.pop_back();
     }
     if (features.empty()) {
-      fail(source_, " has no feature column; check --delimiter, --target and --ignore");
+      fail(source_, " has no feature column; check ", option::delimiter, ", ", option::target,
+           " and ", option::ignore);
     }
     std::set<std::size_t> categorical;
     for (const std::string& name : options_.categorical) {
-      categorical.insert(find("--categorical", name));
+      categorical.insert(find(option::categorical, name));
     }
     const auto pick = [&](std::size_t j) {
       const Column& column = found_[j];
@@ -54,7 +56,7 @@ class Selector {
   Selection for_model(const Schema& model) {
     if (model.is_sparse && options_.target.empty()) {
       fail(source_, " is a table, but the model was trained on sparse rows; name the table's ",
-           "target with --target, or give --target none");
+           "target with ", option::target, ", or give ", option::target("none"));
     }
     if (model.is_sparse) return for_training();
     const std::vector<std::size_t> places =
@@ -82,7 +84,7 @@ class Selector {
     return place - found_.begin();
   }
 
-  [[nodiscard]] std::size_t find(std::string_view option, std::string_view name) const {
+  [[nodiscard]] std::size_t find(const OptionSpec& option, std::string_view name) const {
     if (std::ranges::count(found_, trim(name), &Column::name) > 1) {
       fail(option, ": ", source_, " has several columns named ", in_quotes(name),
            "; give a position, counted from 1");
@@ -153,7 +155,7 @@ class Selector {
   [[noreturn]] void fail_to_match(std::size_t features) const {
     fail(source_, " has ", found_.size(), " columns, and no names to tell which are the model's ",
          features, " features; give it the columns of the training file, or set the others aside ",
-         "with --target and --ignore");
+         "with ", option::target, " and ", option::ignore);
   }
 
   const std::vector<Column>& found_;

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/exact_sum.hpp"
-#include "core/text.hpp"
+#include "core/options.hpp"
 #include "kernels/tiles.hpp"
 
 namespace riskcert {
@@ -107,8 +107,8 @@ std::vector<double> feature_norms(const Kernel& kernel, const Matrix& points, Co
     for (std::size_t i = begin; i < end; ++i) {
       norms[i] = std::sqrt(kernel.diagonal(points.row(i))) * margin;
       if (!(norms[i] <= kLargestFeatureNorm)) {
-        fail("the kernel overflows on these values; scale the data with --scale standard, or ",
-             "lower --gamma or --degree");
+        fail("the kernel overflows on these values; scale the data with ",
+             option::scale("standard"), ", or ", "lower ", option::gamma, " or ", option::degree);
       }
     }
   });

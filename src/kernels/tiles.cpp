@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 
 namespace riskcert {
 namespace {

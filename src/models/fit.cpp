@@ -96,7 +96,8 @@ json::object to_json(const Setup& setup) {
 Setup setup_from_json(const Field& stored) {
   const std::optional<Field> c = stored.find("C");
   const std::optional<Field> tube = stored.find("tube");
-  if (stored["degree"].count() > kMaxDegree) stored["degree"].reject("is over the limit");
+  if (stored["degree"].number() > option::degree.limits.most)
+    stored["degree"].reject("is over the limit");
   return {.kind = kModelNames.parse(stored["kind"].text()),
           .kernel = {kKernelNames.parse(stored["kernel"].text()), stored["gamma"].number(),
                      stored["coef0"].number(), static_cast<unsigned>(stored["degree"].count())},

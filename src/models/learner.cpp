@@ -70,13 +70,6 @@ std::vector<double> Learner::violations(const Fit& fit, const Predictions& predi
   return amounts;
 }
 
-std::string_view Learner::event() const {
-  const Job job = job_of(setup_.kind);
-  if (job == Job::classify) return "misclassification";
-  if (job == Job::detect) return "false-alarm";
-  return setup_.kind == ModelKind::svr ? "outside-tube" : "outside-interval";
-}
-
 bool Learner::can_use(const Fit& fit) const {
   const bool is_classifier = job_of(setup_.kind) == Job::classify;
   const bool has_basis = offset_count() == 0;
@@ -98,20 +91,7 @@ bool Learner::can_use(const Fit& fit) const {
 }
 
 std::unique_ptr<Learner> make_learner(Setup setup) {
-  switch (setup.kind) {
-    case ModelKind::svm:
-      return make_svm(std::move(setup));
-    case ModelKind::svr:
-      return make_svr(std::move(setup));
-    case ModelKind::twin:
-      return make_twin(std::move(setup));
-    case ModelKind::interval:
-      return make_interval(std::move(setup));
-    case ModelKind::svdd:
-    case ModelKind::one_class:
-      break;
-  }
-  return make_detector(std::move(setup));
+  return family_of(setup.kind).make(std::move(setup));
 }
 
 }  // namespace riskcert

@@ -26,7 +26,8 @@ struct Task {
   std::function<Matrix(const Matrix&)> to_weights{};
 };
 
-/// A model, given as its programs and the way that their solutions become answers.
+/// A way to train a predictor, given as its hinge programs and the way that their solutions become
+/// answers.
 class Learner {
  public:
   explicit Learner(Setup setup) : setup_(std::move(setup)) {}
@@ -49,12 +50,13 @@ class Learner {
   [[nodiscard]] virtual Predictions answer(const Fit& fit, const Matrix& points,
                                            const std::vector<double>& functions) const = 0;
 
+  /// How far every interval reaches from its prediction, if all reach equally far.
+  [[nodiscard]] virtual std::optional<double> half_width(const Fit& /*fit*/) const { return {}; }
+
   [[nodiscard]] Predictions predict(const Fit& fit, const Matrix& points, Context& context) const;
   /// For each row, above 0 exactly when the model fails on it, and the larger the worse.
   [[nodiscard]] std::vector<double> violations(const Fit& fit, const Predictions& predictions,
                                                const std::vector<double>& targets) const;
-  /// The identifier of that failure in certificates.
-  [[nodiscard]] std::string_view event() const;
   /// Whether a stored fit has the parts that `evaluate` and `answer` read.
   [[nodiscard]] bool can_use(const Fit& fit) const;
 
@@ -63,12 +65,5 @@ class Learner {
 };
 
 std::unique_ptr<Learner> make_learner(Setup setup);
-
-// One file each.
-std::unique_ptr<Learner> make_svm(Setup setup);
-std::unique_ptr<Learner> make_svr(Setup setup);
-std::unique_ptr<Learner> make_detector(Setup setup);
-std::unique_ptr<Learner> make_twin(Setup setup);
-std::unique_ptr<Learner> make_interval(Setup setup);
 
 }  // namespace riskcert

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
 #include "data/cells.hpp"
 #include "kernels/expansion.hpp"
@@ -11,18 +12,9 @@
 namespace riskcert {
 namespace {
 
-constexpr std::size_t kTwinLandmarks = 200;
-// Each landmark can add two rows to an interval's support.
-constexpr std::size_t kIntervalLandmarks = 40;
 constexpr std::size_t kMaxBasisSize = 2000;
 
-void check_within(std::string_view option, double value, double least, double most) {
-  if (value >= least && value <= most) return;
-  if (least > 0 && !(value > 0)) fail(option, " is ", value, ", but must be above 0");
-  fail(option, " is ", value, ", but must be from ", least, " to ", most);
-}
-
-bool uses_basis(ModelKind kind) { return kind == ModelKind::twin || kind == ModelKind::interval; }
+bool uses_basis(ModelKind kind) { return family_of(kind).landmarks > 0; }
 
 double mean_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
@@ -44,7 +36,7 @@ std::vector<double> fit_class_weights(const ClassWeights& wanted, const PilotExa
   for (const auto& [label, weight] : wanted.by_label) {
     const auto place = std::find(classes.begin(), classes.end(), category_name(label));
     if (place == classes.end())
-      fail("--class-weight names \"", label, "\", which no row has as its label");
+      fail(option::class_weight, " names \"", label, "\", which no row has as its label");
     weights[place - classes.begin()] *= weight;
   }
   return weights;
@@ -52,7 +44,7 @@ std::vector<double> fit_class_weights(const ClassWeights& wanted, const PilotExa
 
 void fit_basis(Setup& setup, const PilotExamples& pilot, Context& context) {
   if (setup.kernel.kind != KernelKind::linear) {
-    const std::size_t most = setup.kind == ModelKind::twin ? kTwinLandmarks : kIntervalLandmarks;
+    const std::size_t most = family_of(setup.kind).landmarks;
     setup.landmarks = pilot.points.select(first_indices(std::min(most, pilot.size())));
   }
   if (setup.kind != ModelKind::interval) return;
@@ -70,50 +62,31 @@ void fit_basis(Setup& setup, const PilotExamples& pilot, Context& context) {
 
 }  // namespace
 
-Job job_of(ModelKind kind) {
-  if (kind == ModelKind::svm || kind == ModelKind::twin) return Job::classify;
-  return kind == ModelKind::svr || kind == ModelKind::interval ? Job::enclose : Job::detect;
-}
-
-void check_model_options(const ModelOptions& options) {
+void check_model_kind(const ModelOptions& options) {
   const Job job = job_of(options.kind);
-  const auto refuse_if = [&](bool is_misplaced, std::string_view option) {
-    if (is_misplaced) fail(option, " does not apply to --model ", kModelNames(options.kind));
+  const auto refuse_if = [&](bool is_misplaced, const Message& what) {
+    if (is_misplaced) fail(what, " does not apply to ", option::model(kModelNames(options.kind)));
   };
-  const bool may_be_hard = options.kind == ModelKind::svm || options.kind == ModelKind::interval;
-  refuse_if(options.c == kInfinity && !may_be_hard, "-C inf");
-  if (options.c != kInfinity) check_within("-C", options.c, 1e-30, 1e30);
-  refuse_if(options.c != 1 && job == Job::detect, "-C (--nu takes its place)");
-  if (options.gamma) check_within("--gamma", *options.gamma, 1e-300, 1e300);
-  check_within("--degree", options.degree, 1, kMaxDegree);
-  if (options.coef0 < 0)
-    fail("--coef0 is ", options.coef0, ", but a negative one gives no valid kernel");
-  check_within("--coef0", options.coef0, 0, 1e30);
-
-  refuse_if(options.tube && options.kind != ModelKind::svr, "--tube");
-  if (options.tube) check_within("--tube", *options.tube, 0, 1e100);
-  refuse_if(options.nu && job == Job::classify, "--nu");
+  refuse_if(options.c == kInfinity && !family_of(options.kind).may_be_hard, option::c("inf"));
+  refuse_if(options.c != 1 && job == Job::detect,
+            Message(option::c, " (", option::nu, " takes its place)"));
+  refuse_if(options.tube && options.kind != ModelKind::svr, option::tube);
+  refuse_if(options.nu && job == Job::classify, option::nu);
   if (options.nu && options.tube)
-    fail("--tube fixes the tube and --nu optimises it; give one of them");
+    fail(option::tube, " fixes the tube and ", option::nu, " optimises it; give one of them");
   if (options.nu && options.c == kInfinity)
-    fail("--nu lets rows fall outside, which -C inf forbids");
-  if (options.nu && !(*options.nu >= 1e-12 && *options.nu < 1)) {
-    fail("--nu is ", *options.nu, ", but must be at least 1e-12 and below 1");
-  }
-
+    fail(option::nu, " lets rows fall outside, which ", option::c("inf"), " forbids");
   const ClassWeights& weights = options.class_weights;
   refuse_if((weights.balanced || !weights.by_label.empty()) && job != Job::classify,
-            "--class-weight");
-  for (const auto& [label, weight] : weights.by_label) {
-    check_within(concat("--class-weight of \"", label, "\""), weight, 1e-12, 1e12);
-  }
+            option::class_weight);
 }
 
-std::optional<std::string> fitted_option(const ModelOptions& options) {
-  if (options.scale != Scale::none) return "the scaling (--scale none needs no pilot)";
-  if (family_of(options.kernel).has_gamma && !options.gamma) return "--gamma scale";
-  if (options.class_weights.balanced) return "--class-weight balanced";
-  if (uses_basis(options.kind)) return concat("--model ", kModelNames(options.kind));
+std::optional<Message> fitted_option(const ModelOptions& options) {
+  if (options.scale != Scale::none)
+    return Message("the scaling (", option::scale("none"), " needs no pilot)");
+  if (family_of(options.kernel).has_gamma && !options.gamma) return option::gamma("scale");
+  if (options.class_weights.balanced) return option::class_weight("balanced");
+  if (uses_basis(options.kind)) return option::model(kModelNames(options.kind));
   return std::nullopt;
 }
 
@@ -179,8 +152,8 @@ double target_deviation(const PilotExamples& pilot) {
 std::size_t basis_size(const Setup& setup, const Matrix& points) {
   if (setup.kernel.kind != KernelKind::linear) return 1 + setup.landmarks.rows();
   if (points.columns() > kMaxBasisSize) {
-    fail("a linear --model ", kModelNames(setup.kind), " takes at most ", kMaxBasisSize,
-         " features, and there are ", points.columns(), "; use --kernel rbf");
+    fail("a linear ", option::model(kModelNames(setup.kind)), " takes at most ", kMaxBasisSize,
+         " features, and there are ", points.columns(), "; use ", option::kernel("rbf"));
   }
   return 1 + points.columns();
 }

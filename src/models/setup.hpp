@@ -4,22 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "core/names.hpp"
 #include "kernels/kernel.hpp"
 #include "models/examples.hpp"
-#include "riskcert/options.hpp"
+#include "models/family.hpp"
 
 namespace riskcert {
-
-inline constexpr Names<ModelKind, 6> kModelNames{
-    "--model", {"svm", "svr", "svdd", "one-class", "twin", "interval"}};
-inline constexpr auto kKernelNames = names_in<KernelKind>("--kernel", kKernelFamilies);
-
-inline constexpr unsigned kMaxDegree = 64;
-
-/// What a model answers, and so what counts as its failure.
-enum class Job : std::uint8_t { classify, enclose, detect };
-Job job_of(ModelKind kind);
 
 /// The constants of a model's program: its options, with all that is left open fitted on the pilot.
 struct Setup {
@@ -38,11 +27,11 @@ struct Setup {
   double target_deviation = 1;
 };
 
-/// Refuses values out of range, and options that belong to another kind of model.
-void check_model_options(const ModelOptions& options);
+/// Refuses options that belong to another kind of model.
+void check_model_kind(const ModelOptions& options);
 
 /// Names an option that has to be fitted on a pilot, if there is one.
-std::optional<std::string> fitted_option(const ModelOptions& options);
+std::optional<Message> fitted_option(const ModelOptions& options);
 
 Setup fit_setup(const ModelOptions& options, const PilotExamples& pilot,
                 const std::vector<std::string>& classes, Context& context);

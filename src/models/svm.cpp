@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/options.hpp"
 #include "core/row_hash.hpp"
 #include "kernels/linear.hpp"
 #include "models/learner.hpp"
@@ -20,9 +21,10 @@ void refuse_contradictions(const Task& task, const Examples& examples, Context& 
       first_copies(program.points, row_hashes(program.points, context));
   for (std::size_t i = 0; i < firsts.size(); ++i) {
     if (program.hinges[i].target == program.hinges[firsts[i]].target) continue;
-    fail("-C inf asks for a hard margin, but the classes are not separable: rows ",
+    fail(option::c("inf"), " asks for a hard margin, but the classes are not separable: rows ",
          examples.origins[task.examples[firsts[i]]] + 1, " and ",
-         examples.origins[task.examples[i]] + 1, " differ only in their label; use a finite -C");
+         examples.origins[task.examples[i]] + 1, " differ only in their label; use a finite ",
+         option::c);
   }
 }
 
@@ -69,8 +71,9 @@ class Svm final : public Learner {
     }
     const double half = (lowest_positive - highest_negative) / 2;
     if (half < 1e-6 && solution.status != SolveStatus::time_limit) {
-      fail("-C inf asks for a hard margin, but the classes are not separable with this kernel, or ",
-           "only by a margin too thin to compute; use a finite -C");
+      fail(option::c("inf"),
+           " asks for a hard margin, but the classes are not separable with this kernel, or ",
+           "only by a margin too thin to compute; use a finite ", option::c);
     }
     if (half < 1e-6 || std::abs(half - 1) < 1e-9) return;
     for (double& c : solution.coefficients) c /= half;

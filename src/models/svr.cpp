@@ -44,6 +44,11 @@ class Svr final : public Learner {
     }
     return predictions;
   }
+
+  [[nodiscard]] std::optional<double> half_width(const Fit& fit) const override {
+    const std::vector<double>& offsets = fit.machines[0].offsets;
+    return setup().tube.value_or(0) + (offsets.front() - offsets.back()) / 2 + fit.widening;
+  }
 };
 
 }  // namespace

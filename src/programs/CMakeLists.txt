@@ -1,1 +1,1 @@
-riskcert_layer(programs USES riskcert_certify Eigen3::Eigen)
+riskcert_layer(programs USES riskcert_claims Eigen3::Eigen)

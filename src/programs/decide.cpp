@@ -4,8 +4,8 @@
 #include <cmath>
 #include <set>
 
-#include "certify/claim.hpp"
-#include "certify/pick_to_learn.hpp"
+#include "claims/protocol.hpp"
+#include "core/options.hpp"
 #include "core/row_hash.hpp"
 #include "data/cells.hpp"
 #include "programs/learner.hpp"
@@ -26,8 +26,7 @@ class Run {
       : problem_(problem),
         context_(context),
         learner_(problem.form, problem.cells, problem.options, penalty, context),
-        training_(problem.pilot.rows()),
-        others_(problem.pilot.certified_rows()) {}
+        rounds_(problem.options.protocol, problem.pilot, {.growth = kPickGrowth}, context) {}
 
   void optimise() {
     stage([&](Procedure::Rows rows) { learner_.solve(rows); });
@@ -62,14 +61,11 @@ class Run {
   }
 
   [[nodiscard]] const Learner& learner() const { return learner_; }
-  [[nodiscard]] std::size_t picks() const {
-    return training_.size() - problem_.pilot.rows().size();
-  }
-  [[nodiscard]] std::size_t failing() const { return failing_; }
+  [[nodiscard]] const Rounds& rounds() const { return rounds_; }
 
   /// The ascending rows of the table at these places of the learner's list.
   [[nodiscard]] std::vector<std::size_t> rows_at(std::vector<std::size_t> places) const {
-    for (std::size_t& place : places) place = training_[place];
+    for (std::size_t& place : places) place = rounds_.training()[place];
     std::sort(places.begin(), places.end());
     return places;
   }
@@ -82,17 +78,7 @@ class Run {
         .violations = [&](Procedure::Rows rows) { return excesses(rows); },
         .precedes = [&](std::size_t i,
                         std::size_t j) { return compare_rows(cells.row(i), cells.row(j)) < 0; }};
-    const Protocol& protocol = problem_.options.protocol;
-    const std::size_t allowed =
-        protocol.method == Method::hold_out ? 0 : protocol.max_picks.value_or(kUnlimited);
-    Picks made = pick_to_learn(procedure, training_, others_,
-                               {.max_picks = allowed - picks(), .growth = kPickGrowth}, context_);
-    failing_ = made.failing.size();
-    training_.insert(training_.end(), made.picked.begin(), made.picked.end());
-    std::sort(made.picked.begin(), made.picked.end());
-    std::erase_if(others_, [&](std::size_t row) {
-      return std::binary_search(made.picked.begin(), made.picked.end(), row);
-    });
+    rounds_.run_stage(procedure);
   }
 
   /// By how much each scenario's violation exceeds the tolerance.
@@ -111,15 +97,12 @@ class Run {
   const Problem& problem_;
   Context& context_;
   Learner learner_;
-  std::vector<std::size_t> training_;
-  std::vector<std::size_t> others_;
-  std::size_t failing_ = 0;
+  Rounds rounds_;
 };
 
 [[noreturn]] void fail_as_infeasible(const Problem& problem, const Infeasible& infeasible) {
   constexpr std::size_t kListed = 10;
-  const std::string box =
-      concat(" If a variable must go beyond ", problem.options.box, ", raise --box");
+  const Message box(" If a variable must go beyond ", problem.options.box, ", raise ", option::box);
   if (infeasible.rows.empty()) {
     fail("the program is infeasible without any scenario: its \"constraints\" and the variables' ",
          "bounds contradict each other. Loosen one of them.", box);
@@ -133,9 +116,8 @@ class Run {
     ++count;
   }
   fail("the program is infeasible: no decision meets ", problem.table.source, lines,
-       count > 1 ? " together" : "", ". Try soft constraints (--penalty), ",
-       problem.options.discard > 0 ? "a larger --discard" : "--discard", ", or looser bounds.",
-       box);
+       count > 1 ? " together" : "", ". Try soft constraints (", option::penalty, "), ",
+       problem.options.discard > 0 ? "a larger " : "", option::discard, ", or looser bounds.", box);
 }
 
 /// Fills in how the decision fares on every scenario.
@@ -176,19 +158,18 @@ Decided decide(const Problem& problem, std::optional<double> penalty, Context& c
   } catch (const Infeasible& infeasible) {
     fail_as_infeasible(problem, infeasible);
   }
-  Decided decided{
-      .decision = {.penalty = penalty,
-                   .values = learner.values(),
-                   .is_optimal = learner.has_converged() && run.failing() == 0,
-                   .certificate = make_certificate(problem.options.protocol, "violation",
-                                                   problem.pilot.certified_rows().size(),
-                                                   run.picks() + run.failing()),
-                   .tolerance = problem.options.tolerance,
-                   .supporting = run.rows_at(learner.binding()),
-                   .discarded = run.rows_at(learner.discarded())},
-      .variable_on_box = learner.variable_on_box(),
-      .has_converged = learner.has_converged(),
-      .is_complete = run.failing() == 0};
+  const bool is_complete = run.rounds().picks().failing.empty();
+  Decided decided{.decision = {.penalty = penalty,
+                               .values = learner.values(),
+                               .is_optimal = learner.has_converged() && is_complete,
+                               .certificate = run.rounds().conclude(
+                                   {subject_of("violation", problem.options.tolerance)}),
+                               .tolerance = problem.options.tolerance,
+                               .supporting = run.rows_at(learner.binding()),
+                               .discarded = run.rows_at(learner.discarded())},
+                  .variable_on_box = learner.variable_on_box(),
+                  .has_converged = learner.has_converged(),
+                  .is_complete = is_complete};
   review(problem, decided);
   return decided;
 }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "programs/learner.hpp"
 
 namespace riskcert::programs {
@@ -197,14 +197,15 @@ Proximity proximity_within(const Problem& problem, Values values, const Metric& 
 }  // namespace
 
 void check_scenario_method(const Program::Form& form, const SolveOptions& options) {
-  const auto require = [](bool holds, std::string_view need) {
+  const auto require = [](bool holds, const Message& need) {
     if (holds) return;
-    fail("--method scenario needs ", need, ". Leave it out: pick-to-learn certifies any program");
+    fail(option::method("scenario"), " needs ", need,
+         ". Leave it out: pick-to-learn certifies any program");
   };
   require(metric_of(form).modulus > 0, "a cost that is strictly convex in every variable");
   require(!form.has_equality, "a program without equalities");
   require(options.penalties.empty() && options.discard == 0, "hard constraints, none discarded");
-  require(options.protocol.pilot.value_or(0) == 0, "no --pilot");
+  require(options.protocol.pilot.value_or(0) == 0, Message("no ", option::pilot));
 }
 
 std::optional<Proximity> prove_proximity(const Problem& problem, Values values, Context& context) {

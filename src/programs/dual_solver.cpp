@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 
 namespace riskcert::programs {
 namespace {

@@ -2,7 +2,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 #include "data/cells.hpp"
 #include "programs/expression.hpp"
 #include "programs/quadratic.hpp"

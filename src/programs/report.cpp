@@ -1,25 +1,12 @@
 #include "programs/report.hpp"
 
 #include "bounds/json.hpp"
-#include "certify/claim.hpp"
+#include "claims/json.hpp"
+#include "programs/options.hpp"
 
 namespace riskcert {
 namespace programs {
 namespace {
-
-json::object options_to_json(const SolveOptions& options) {
-  const Protocol& protocol = options.protocol;
-  return {{"method", kMethodNames(protocol.method.value_or(Method::pick_to_learn))},
-          {"beta", protocol.beta},
-          {"seed", protocol.seed},
-          {"pilot", or_null(protocol.pilot)},
-          {"candidates", protocol.candidates},
-          {"max_picks", or_null(protocol.max_picks)},
-          {"penalty", to_array(options.penalties)},
-          {"discard", options.discard},
-          {"tolerance", options.tolerance},
-          {"box", options.box}};
-}
 
 void add_decision(const ProgramResult& result, const ProgramDecision& decision,
                   json::object& object) {
@@ -75,10 +62,6 @@ json::object result_to_json(const ProgramResult& result) {
 
 }  // namespace programs
 
-std::string ProgramResult::json() const {
-  json::object object{{"schema_version", kSchemaVersion}};
-  for (const auto& member : programs::result_to_json(*this)) object[member.key()] = member.value();
-  return to_text(object);
-}
+std::string ProgramResult::json() const { return to_document(programs::result_to_json(*this)); }
 
 }  // namespace riskcert

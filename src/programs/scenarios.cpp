@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {

@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "certify/claim.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/diagnostics.hpp"
 #include "programs/decide.hpp"
 #include "programs/distance.hpp"
+#include "programs/options.hpp"
 #include "programs/scenarios.hpp"
 
 namespace riskcert {
@@ -15,25 +16,19 @@ namespace {
 constexpr double kPickingPilot = 0.2;
 constexpr double kHoldOutPilot = 0.5;
 
-void check_positive(std::string_view option, double value) {
-  if (value > 0 && value <= kMaxMagnitude) return;
-  fail(option, " is ", value, ", but must be above 0 and at most ", kMaxMagnitude);
-}
-
 SolveOptions resolved(SolveOptions options, const Program::Form& form, std::size_t rows) {
   Protocol& protocol = options.protocol;
   check_protocol(protocol);
-  check_positive("--tolerance", options.tolerance);
-  check_positive("--box", options.box);
-  for (const double penalty : options.penalties) check_positive("--penalty", penalty);
+  check_limits(options);
   if (options.discard > 0 && !options.penalties.empty()) {
-    fail("--discard and --penalty are two ways to give up scenarios; use one");
+    fail(option::discard, " and ", option::penalty, " are two ways to give up scenarios; use one");
   }
   if (options.discard >= rows) {
-    fail("--discard is ", options.discard, ", but there are only ", rows, " scenarios");
+    fail(option::discard, " is ", options.discard, ", but there are only ", rows, " scenarios");
   }
   if (protocol.candidates > bounds::kMaxSamples) {
-    fail("--candidates is ", protocol.candidates, ", but must be at most ", bounds::kMaxSamples);
+    fail(option::candidates, " is ", protocol.candidates, ", but must be at most ",
+         bounds::kMaxSamples);
   }
   protocol.method = protocol.method.value_or(Method::pick_to_learn);
   if (protocol.method == Method::scenario) {
@@ -49,17 +44,20 @@ SolveOptions resolved(SolveOptions options, const Program::Form& form, std::size
 
 /// Replaces the count of picks by that of the scenario method.
 void certify_by_distance(const Problem& problem, ProgramDecision& decision, Context& context,
-                         std::vector<std::string>& warnings) {
+                         std::vector<Message>& warnings) {
   const auto certificate_for = [&](std::size_t support) {
-    return make_certificate(problem.options.protocol, decision.certificate.event,
-                            problem.cells.rows(), support);
+    const Protocol& protocol = problem.options.protocol;
+    return summarise(
+        protocol, {make_claim(subject_of("violation", decision.tolerance),
+                              CompressionCount{problem.cells.rows(), support}, Budget(protocol))});
   };
   const std::optional<Proximity> proximity = prove_proximity(problem, decision.values, context);
   if (!proximity) {
     decision.certificate = certificate_for(problem.cells.rows());
     warnings.emplace_back(
-        "--method scenario found no decision that meets every constraint strictly; use "
-        "pick-to-learn, with --candidates 2");
+        option::method("scenario"),
+        " found no decision that meets every constraint strictly; use pick-to-learn, with ",
+        option::candidates("2"));
     return;
   }
   decision.tolerance = std::max(decision.tolerance, proximity->tolerance);
@@ -104,21 +102,22 @@ std::vector<std::pair<std::string, Bound>> compare(const Problem& problem, const
   return list;
 }
 
-std::string unbounded_message(const Problem& problem, const Decided& decided) {
+Message unbounded_message(const Problem& problem, const Decided& decided) {
   const std::size_t j = decided.variable_on_box.value();
   const ProgramDecision& decision = decided.decision;
-  return concat("the program is unbounded",
-                decision.penalty ? concat(" at --penalty ", *decision.penalty) : "", ": ",
-                in_quotes(problem.form.variables[j]), " runs to ", decision.values[j],
-                ", the edge of the box. Give it a ", decision.values[j] > 0 ? "\"max\"" : "\"min\"",
-                " or a constraint", decision.penalty ? ", raise --penalty" : "",
-                decided.is_complete ? "" : ", raise --pilot or --max-picks",
-                ", or raise --box if such values are real");
+  return Message(
+      "the program is unbounded",
+      decision.penalty ? Message(" at ", option::penalty(concat(*decision.penalty))) : "", ": ",
+      in_quotes(problem.form.variables[j]), " runs to ", decision.values[j],
+      ", the edge of the box. Give it a ", decision.values[j] > 0 ? "\"max\"" : "\"min\"",
+      " or a constraint", decision.penalty ? Message(", raise ", option::penalty) : "",
+      decided.is_complete ? "" : Message(", raise ", option::pilot, " or ", option::max_picks),
+      ", or raise ", option::box, " if such values are real");
 }
 
-void add_warnings(const Problem& problem, const Decided& decided, std::vector<std::string>& list) {
-  const auto warn = [&](const std::string& text) {
-    if (std::find(list.begin(), list.end(), text) == list.end()) list.push_back(text);
+void add_warnings(const Problem& problem, const Decided& decided, std::vector<Message>& list) {
+  const auto warn = [&](const Message& message) {
+    if (std::ranges::count(texts_of(list), message.text()) == 0) list.push_back(message);
   };
   if (!decided.has_converged) {
     warn(
@@ -132,9 +131,9 @@ void add_warnings(const Problem& problem, const Decided& decided, std::vector<st
   }
   const double tolerance = decided.decision.tolerance;
   if (size > 0 && (tolerance > 1e-3 * size || tolerance < 1e-15 * size)) {
-    warn(concat("the tolerance ", tolerance, " is ", tolerance > 1e-3 * size ? "coarse" : "fine",
-                " beside the terms of the scenario constraints; set --tolerance to about 1e-9 of ",
-                "their size"));
+    warn(Message("the tolerance ", tolerance, " is ", tolerance > 1e-3 * size ? "coarse" : "fine",
+                 " beside the terms of the scenario constraints; set ", option::tolerance,
+                 " to about 1e-9 of ", "their size"));
   }
   for (const Column& column : problem.table.columns) {
     const std::vector<std::string>& names = problem.form.variables;
@@ -148,6 +147,12 @@ void add_warnings(const Problem& problem, const Decided& decided, std::vector<st
 
 ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
                     const Control& control) {
+  std::vector<Message> warnings;
+  return solve(program, scenarios, options, control, warnings);
+}
+
+ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
+                    const Control& control, std::vector<Message>& warnings) {
   const Stopwatch clock;
   const Matrix cells = programs::scenario_cells(program.form(), scenarios);
   ProgramResult result{.options = programs::resolved(options, program.form(), cells.rows()),
@@ -159,31 +164,32 @@ ProgramResult solve(const Program& program, const Table& scenarios, const SolveO
   SolveOptions each = result.options;
   each.protocol.candidates *= penalties.size();
   const Pilot pilot = Pilot::draw(cells.rows(), *each.protocol.pilot, each.protocol.seed);
-  check_certified_rows(pilot.certified_rows().size(), cells.rows());
+  check_certified_rows(pilot);
 
   const programs::Problem problem{program.form(), scenarios, cells, pilot, each};
   Context context(control);
   for (const std::optional<double>& penalty : penalties) {
     programs::Decided decided = programs::decide(problem, penalty, context);
     if (decided.variable_on_box) {
-      result.warnings.push_back(programs::unbounded_message(problem, decided));
+      warnings.push_back(programs::unbounded_message(problem, decided));
       continue;
     }
     if (each.protocol.method == Method::scenario) {
-      programs::certify_by_distance(problem, decided.decision, context, result.warnings);
+      programs::certify_by_distance(problem, decided.decision, context, warnings);
     }
-    programs::add_warnings(problem, decided, result.warnings);
+    programs::add_warnings(problem, decided, warnings);
     decided.decision.comparison = programs::compare(problem, decided);
     result.sweep.push_back(std::move(decided.decision));
   }
-  if (result.sweep.empty()) fail(result.warnings.back());
+  if (result.sweep.empty()) fail(warnings.back());
   // Repeats are usual among scenarios.
-  for (std::string& warning : diagnose_rows({.cells = cells}, 0))
-    result.warnings.push_back(std::move(warning));
+  for (Message& warning : diagnose_rows({.cells = cells}, 0))
+    warnings.push_back(std::move(warning));
   result.decision = *std::min_element(result.sweep.begin(), result.sweep.end(),
                                       [](const ProgramDecision& a, const ProgramDecision& b) {
                                         return a.certificate.upper < b.certificate.upper;
                                       });
+  result.warnings = texts_of(warnings);
   result.seconds = clock.seconds();
   return result;
 }

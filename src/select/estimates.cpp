@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <numeric>
 
+#include "certify/hinge_predictor.hpp"
 #include "certify/model_state.hpp"
+#include "core/options.hpp"
 #include "core/random.hpp"
 #include "riskcert/select.hpp"
 #include "select/trial.hpp"
@@ -11,8 +13,6 @@
 namespace riskcert {
 namespace {
 
-constexpr Names<Resampling, 4> kResamplingNames{
-    "--estimate", {"k-fold", "bootstrap", "jackknife", "leave-one-out"}};
 constexpr std::uint64_t kResamplingStream = 0x726573616d70;
 
 double mean(const std::vector<double>& values) {
@@ -23,11 +23,11 @@ class Resampler {
  public:
   Resampler(const Model::State& state, const Table& table, const Control& control)
       : context_(control),
-        learner_(*state.learner),
+        learner_(hinge_of(state).learner()),
         seed_(state.options.protocol.seed),
         effort_(effort_of(state.options, kUsualTolerance, {})),
-        examples_{state.preprocessor.apply(table, context_),
-                  targets_for(state.options.model.kind, table, state.classes),
+        examples_{state.predictor->preprocessor().apply(table, context_),
+                  targets_for(state.predictor->job(), table, state.classes),
                   first_indices(table.cells.rows())} {
     if (job_of(state.options.model.kind) == Job::classify &&
         std::count(examples_.targets.begin(), examples_.targets.end(), -1) > 0) {
@@ -38,7 +38,7 @@ class Resampler {
   }
 
   Estimate k_fold(std::size_t folds) {
-    if (folds < 2) fail("--folds is ", folds, ", but must be at least 2");
+    if (folds < 2) fail(option::folds, " is ", folds, ", but must be at least 2");
     folds = std::min(folds, examples_.size());
     const std::vector<std::size_t> order =
         Random(seed_, kResamplingStream).permutation(examples_.size());
@@ -80,7 +80,7 @@ class Resampler {
     exact.tolerance = 0;
     const Training whole = train(learner_, examples_, exact, context_);
     const std::vector<double> apparent = failures(whole.fit, examples_);
-    const bool does_compress = learner_.setup().kind != ModelKind::twin;
+    const bool does_compress = family_of(learner_.setup().kind).compresses;
     const std::vector<std::size_t>& refitted =
         does_compress ? whole.fit.support_rows : examples_.origins;
     std::vector<double> own = apparent;

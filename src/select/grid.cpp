@@ -4,6 +4,9 @@
 #include <cmath>
 #include <map>
 
+#include "certify/options.hpp"
+#include "core/options.hpp"
+
 namespace riskcert {
 namespace {
 
@@ -82,16 +85,14 @@ std::vector<double> c_values(const Search& search, bool counts_support) {
   std::vector<double> values = search.c;
   const ModelKind kind = search.options.model.kind;
   if (values.empty()) {
+    values.assign(family_of(kind).prices.begin(), family_of(kind).prices.end());
+    std::erase(values, 0);
     // A narrower margin holds fewer rows, so the scenario bound likes a larger C than the error
     // does.
-    values = counts_support ? std::vector<double>{10, 100, 1000, 10000}
-                            : std::vector<double>{1, 10, 100, 1000};
-    if (kind == ModelKind::twin || kind == ModelKind::interval) values = {0.1, 1, 10};
-    if (kind == ModelKind::svr) values = {0.1, 1, 10, 100};
-    if (job_of(kind) == Job::detect) values = {1};
+    for (double& c : values) c *= counts_support && kind == ModelKind::svm ? 10 : 1;
   }
   for (const double c : values) {
-    if (!(c > 0)) fail("-C is ", c, ", but must be above 0");
+    if (!(c > 0)) fail(option::c, " is ", c, ", but must be above 0");
   }
   std::sort(values.begin(), values.end());
   values.erase(std::unique(values.begin(), values.end()), values.end());
@@ -130,7 +131,7 @@ Options shared_options(const Table& table, const Search& search, const std::vect
     pilot = std::max(pilot, resolve(options, table).protocol.pilot.value());
   }
   if (pilot == 0 && criterion == Criterion::cv)
-    fail("--criterion cv works on the pilot, so --pilot must be above 0");
+    fail(option::criterion("cv"), " works on the pilot, so ", option::pilot, " must be above 0");
   options.protocol.pilot = pilot;
   return options;
 }
@@ -139,7 +140,7 @@ Options shared_options(const Table& table, const Search& search, const std::vect
 
 std::vector<Path> make_paths(const Table& table, const Search& search, Context& context) {
   if (search.folds < 2 || search.folds > 1000)
-    fail("--folds is ", search.folds, ", but must be from 2 to 1000");
+    fail(option::folds, " is ", search.folds, ", but must be from 2 to 1000");
   std::vector<Method> methods = search.methods;
   std::sort(methods.begin(), methods.end());
   methods.erase(std::unique(methods.begin(), methods.end()), methods.end());
@@ -157,7 +158,7 @@ std::vector<Path> make_paths(const Table& table, const Search& search, Context& 
     const std::size_t choices =
         methods.size() * (criterion == Criterion::cv ? 1 : drafts.size() * prices.size());
     if (__builtin_mul_overflow(options.protocol.candidates, choices, &options.protocol.candidates))
-      fail("--candidates is too large");
+      fail(option::candidates, " is too large");
 
     std::map<Scale, std::shared_ptr<const Prepared>> by_scale;
     for (const Draft& draft : drafts) {

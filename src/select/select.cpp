@@ -4,16 +4,13 @@
 #include <cmath>
 #include <map>
 
-#include "certify/claim.hpp"
 #include "certify/model_state.hpp"
-#include "certify/options_json.hpp"
+#include "core/options.hpp"
 #include "select/parts.hpp"
 #include "select/trial.hpp"
 
 namespace riskcert {
 namespace {
-
-constexpr Names<Criterion, 2> kCriterionNames{"--criterion", {"certificate", "cv"}};
 
 struct Choice {
   std::size_t path;
@@ -77,11 +74,10 @@ class Selection {
     Model::State state =
         assemble(table_, *path.prepared, options, path.prepared->learner(options.model, context_),
                  std::move(best).value(), deadline_, context_);
-    state.report["command"] = "select";
-    state.report["selection"] = {{"criterion", kCriterionNames(path.criterion)},
-                                 {"folds", search_.folds},
-                                 {"candidates", candidates_to_json(chosen)}};
-    return finish(std::move(state), clock_);
+    state.summary->candidates = candidates(chosen);
+    state.summary->folds = search_.folds;
+    state.summary->seconds = clock_.seconds();
+    return model_of(std::move(state));
   }
 
  private:
@@ -117,28 +113,26 @@ class Selection {
                       {deadline_}, context_);
   }
 
-  [[nodiscard]] json::array candidates_to_json(Choice chosen) const {
-    json::array list;
+  [[nodiscard]] std::vector<Candidate> candidates(Choice chosen) const {
+    std::vector<Candidate> list;
     for (std::size_t index = 0; index < size(); ++index) {
       const Path& path = paths_[index];
       for (std::size_t at = 0; at < path.candidates.size(); ++at) {
         const Trial& result = trial({index, at});
-        json::object entry = to_json(path.candidates[at].model);
-        entry.insert({{"method", kMethodNames(path.candidates[at].protocol.method.value())},
-                      {"criterion", kCriterionNames(path.criterion)},
-                      {"chosen", index == chosen.path && at == chosen.at}});
-        if (!result.reason.empty()) {
-          entry["skipped"] = result.reason;
-        } else if (path.criterion == Criterion::cv) {
-          entry["cv_estimate"] = result.score;
-        } else {
-          entry.insert({{"upper", result.score}, {"support", result.support}});
-        }
+        Candidate& entry = list.emplace_back(Candidate{path.candidates[at],
+                                                       path.criterion,
+                                                       index == chosen.path && at == chosen.at,
+                                                       result.reason,
+                                                       {},
+                                                       {},
+                                                       result.support});
+        if (result.reason.empty())
+          (path.criterion == Criterion::cv ? entry.cv_estimate : entry.upper) = result.score;
         if (const auto found = certified_.find({index, at}); found != certified_.end()) {
-          entry.erase("skipped");
-          entry.insert({{"upper", found->second.upper}, {"support", found->second.support}});
+          entry.skipped.clear();
+          entry.upper = found->second.upper;
+          entry.support = found->second.support;
         }
-        list.push_back(std::move(entry));
       }
     }
     return list;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "certify/claim.hpp"
 #include "core/random.hpp"
 
 namespace riskcert {
@@ -22,8 +21,10 @@ std::optional<Trial> set_aside(const Fit& fit, const Prepared& prepared, const O
   const auto support = static_cast<std::size_t>(
       std::count_if(fit.support_rows.begin(), fit.support_rows.end(), is_certified));
   if (2 * support <= certified.size() || options.per_class) return std::nullopt;
-  return Trial{make_certificate(options.protocol, "", certified.size(), support).upper, support,
-               concat("about ", support, " of ", certified.size(), " rows would count")};
+  return Trial{make_claim(subject_of("error"), CompressionCount{certified.size(), support},
+                          Budget(options.protocol))
+                   .limit,
+               support, concat("about ", support, " of ", certified.size(), " rows would count")};
 }
 
 /// Whether C holds back so little that a larger one would give much the same fit.

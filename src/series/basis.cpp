@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert::series {
@@ -73,20 +73,21 @@ void check_model(const Model& model) {
 
 void check_inputs(const Table& table, std::span<const std::size_t> columns) {
   if (table.cells.is_sparse()) {
-    fail(table.source, " is sparse, but --family needs a dense table, such as a CSV file");
+    fail(table.source, " is sparse, but ", option::family,
+         " needs a dense table, such as a CSV file");
   }
   for (const std::size_t j : columns) {
     if (is_text_column(table, j)) {
-      fail(table.source, ", ", column_name(table.columns[j]),
-           " holds text, but --family needs numbers; leave it out with --ignore ",
-           column_argument(table.columns[j]));
+      fail(table.source, ", ", column_name(table.columns[j]), " holds text, but ", option::family,
+           " needs numbers; leave it out with ", option::ignore(column_argument(table.columns[j])));
     }
   }
   for (std::size_t i = 0; i < table.cells.rows(); ++i) {
     for (const std::size_t j : columns) {
       const double cell = table.cells.row(i).values[j];
       if (std::isnan(cell)) {
-        fail(cell_name(table, i, j), " is missing, but --family needs a number in every cell");
+        fail(cell_name(table, i, j), " is missing, but ", option::family,
+             " needs a number in every cell");
       }
       if (std::isinf(cell)) fail_as_infinite(table, i, j);
     }

@@ -3,26 +3,20 @@
 #include <algorithm>
 
 #include "bounds/json.hpp"
+#include "series/options.hpp"
 
 namespace riskcert::series {
 namespace {
 
 json::object options_json(const Options& options) {
-  return {{"family", kFamilyNames(options.family)},
-          {"criterion", kCriterionNames(options.criterion)},
-          {"max_degree", or_null(options.max_degree)},
-          {"folds", or_null(options.folds)},
-          {"a1", or_null(options.a1)},
-          {"a2", or_null(options.a2)},
-          {"fit_vc", options.fit_vc},
-          {"period", to_array(options.periods)},
-          {"pilot", or_null(options.pilot)},
-          {"loss_max", or_null(options.loss_max)},
-          {"moment", or_null(options.moment)},
-          {"tau", or_null(options.tau)},
-          {"smoothness", or_null(options.smoothness)},
-          {"beta", options.beta},
-          {"seed", options.seed}};
+  json::object object{{"family", kFamilyNames(options.family)},
+                      {"criterion", kCriterionNames(options.criterion)},
+                      {"folds", or_null(options.folds)},
+                      {"pilot", or_null(options.pilot)},
+                      {"beta", options.beta},
+                      {"seed", options.seed}};
+  write_options(options, object);
+  return object;
 }
 
 json::object member_json(const Member& member) {

@@ -6,8 +6,8 @@
 
 namespace riskcert::series {
 
-inline constexpr Names<Family, 2> kFamilyNames{"--family", {"polynomial", "trigonometric"}};
-inline constexpr Names<Criterion, 5> kCriterionNames{"--criterion",
+inline constexpr Names<Family, 2> kFamilyNames{&option::family, {"polynomial", "trigonometric"}};
+inline constexpr Names<Criterion, 5> kCriterionNames{&option::criterion,
                                                      {"aic", "bic", "vc", "mcic", "cv"}};
 
 /// {"family", "options", "candidates", "chosen", "comparison", "rate"?}.

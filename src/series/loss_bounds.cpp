@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/options.hpp"
 #include "series/basis.hpp"
 
 namespace riskcert::series {
@@ -47,17 +48,17 @@ double certified_loss(const Structure& structure, const Selection& selection, do
   return std::min(sum / rows * (1 + (rows + 8) * kUlp) + underflow, ceiling);
 }
 
-LossBound not_applying(const char* name, const char* reason) {
-  return {.name = name, .bound = {.reason = reason}};
+template <class... Parts>
+LossBound not_applying(const char* name, const Parts&... reason) {
+  return {.name = name, .bound = {.reason = Message(reason...).text()}};
 }
 
 /// `given` holds the inputs that come from the user.
 LossBound bound_loss(const char* name, bounds::Values given, double ceiling,
                      const Structure& structure, const Selection& selection) {
   if (structure.certified_rows.empty()) {
-    return not_applying(name,
-                        "every row was used to set the period; give --period, or a --pilot "
-                        "that is above 0 and leaves rows over");
+    return not_applying(name, "every row was used to set the period; give ", option::period,
+                        ", or a ", option::pilot, " that is above 0 and leaves rows over");
   }
   const Options& options = selection.options;
   const std::size_t claims = options.loss_max && options.tau ? 2 : 1;
@@ -83,16 +84,16 @@ void bound_losses(const Structure& structure, Selection& selection) {
   constexpr const char* kBounded = "vc-bounded-loss";
   constexpr const char* kUnbounded = "vc-unbounded-loss";
   const Options& options = selection.options;
-  selection.bounded_loss =
-      options.loss_max
-          ? bound_loss(kBounded, {{"loss-max", *options.loss_max}}, *options.loss_max, structure,
-                       selection)
-          : not_applying(kBounded, "it needs --loss-max, at which the squared error is clipped");
+  selection.bounded_loss = options.loss_max
+                               ? bound_loss(kBounded, {{"loss-max", *options.loss_max}},
+                                            *options.loss_max, structure, selection)
+                               : not_applying(kBounded, "it needs ", option::loss_max,
+                                              ", at which the squared error is clipped");
   selection.unbounded_loss =
-      options.tau
-          ? bound_loss(kUnbounded, {{"moment", *options.moment}, {"tau", *options.tau}},
-                       std::numeric_limits<double>::infinity(), structure, selection)
-          : not_applying(kUnbounded, "it needs --moment and --tau, which limit the error's tail");
+      options.tau ? bound_loss(kUnbounded, {{"moment", *options.moment}, {"tau", *options.tau}},
+                               std::numeric_limits<double>::infinity(), structure, selection)
+                  : not_applying(kUnbounded, "it needs ", option::moment, " and ", option::tau,
+                                 ", which limit the error's tail");
 }
 
 }  // namespace riskcert::series

@@ -1,63 +1,52 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "data/pilot.hpp"
 #include "series/criteria.hpp"
 #include "series/loss_bounds.hpp"
+#include "series/options.hpp"
 
 namespace riskcert::series {
 namespace {
 
 constexpr std::size_t kDefaultFolds = 5;
 
-void check_above(std::string_view option, std::optional<double> value, double least) {
-  if (value && !(*value > least && std::isfinite(*value))) {
-    fail(option, " is ", *value, ", but must be finite and above ", least);
-  }
-}
-
 void check_options(const Options& options) {
   check_beta(options.beta);
-  check_above("--a1", options.a1, 0);
-  check_above("--a2", options.a2, 0);
-  check_above("--loss-max", options.loss_max, 0);
-  check_above("--moment", options.moment, 2);
-  check_above("--smoothness", options.smoothness, 0);
-  for (const double period : options.periods) check_above("--period", period, 0);
-  if (options.tau && !(*options.tau >= 1 && std::isfinite(*options.tau))) {
-    fail("--tau is ", *options.tau, ", but must be finite and at least 1");
-  }
-  check_pilot_share(options.pilot.value_or(0));
+  check_limits(options);
+  option::pilot.check(options.pilot.value_or(0));
   if (options.moment.has_value() != options.tau.has_value()) {
-    fail("--moment and --tau describe the error's tail together: give both, or neither");
+    fail(option::moment, " and ", option::tau,
+         " describe the error's tail together: give both, or neither");
   }
   if (options.fit_vc && (options.a1 || options.a2)) {
-    fail("--fit-vc fits a1 and a2, so it cannot go with --a1 or --a2");
+    fail(option::fit_vc, " fits a1 and a2, so it cannot go with ", option::a1, " or ", option::a2);
   }
   if (options.family == Family::polynomial && !options.periods.empty()) {
-    fail("--period is for --family trigonometric");
+    fail(option::period, " is for ", option::family("trigonometric"));
   }
 }
 
 std::size_t checked_folds(std::optional<std::size_t> given, std::size_t rows) {
   const std::size_t folds = given.value_or(std::min(kDefaultFolds, rows));
   if (folds < 2 || folds > rows) {
-    fail("--folds is ", folds, ", but must be from 2 to the number of rows, ", rows);
+    fail(option::folds, " is ", folds, ", but must be from 2 to the number of rows, ", rows);
   }
   return folds;
 }
 
-std::vector<std::string> warnings_of(const Selection& selection, const Options& given) {
-  std::vector<std::string> warnings;
+std::vector<Message> warnings_of(const Selection& selection, const Options& given) {
+  std::vector<Message> warnings;
   const Member& chosen = selection.members[selection.chosen];
   const std::size_t top = selection.members.back().degree;
   if (top < given.max_degree.value_or(1)) {
     warnings.push_back(concat("the members end at degree ", top,
                               ": each needs fewer parameters than rows, and at most 2000"));
   } else if (top > 0 && chosen.degree == top) {
-    warnings.emplace_back("the largest member was chosen; a higher --max-degree may fit better");
+    warnings.emplace_back("the largest member was chosen; a higher ", option::max_degree,
+                          " may fit better");
   }
   if (std::isinf(chosen.estimate(given.criterion).value)) {
     warnings.emplace_back("the criterion rules out every member, so the constant was chosen");
@@ -67,7 +56,7 @@ std::vector<std::string> warnings_of(const Selection& selection, const Options& 
                               chosen.parameters, " coefficients; the others are 0"));
   }
   if (given.pilot.value_or(0) > 0 && selection.pilot_rows == 0) {
-    warnings.emplace_back("--pilot is not used, because there is no period to fit");
+    warnings.emplace_back(option::pilot, " is not used, because there is no period to fit");
   }
   return warnings;
 }
@@ -98,7 +87,7 @@ Selection select(const Table& table, const Options& options, const Control& cont
 
   bound_losses(structure, selection);
   if (options.smoothness) selection.rate = growth_rate(rows, *options.smoothness);
-  selection.warnings = warnings_of(selection, options);
+  selection.warnings = texts_of(warnings_of(selection, options));
   return selection;
 }
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "data/cells.hpp"
 #include "data/labels.hpp"
 #include "data/pilot.hpp"
@@ -90,8 +90,8 @@ std::vector<std::size_t> settle_periods(const Matrix& points, Options& options) 
   if (options.family == Family::polynomial || !options.periods.empty()) {
     if (options.periods.size() == 1) options.periods.resize(points.columns(), options.periods[0]);
     if (!options.periods.empty() && options.periods.size() != points.columns()) {
-      fail("--period has ", options.periods.size(), " values, but needs one, or one for each of ",
-           points.columns(), " inputs");
+      fail(option::period, " has ", options.periods.size(),
+           " values, but needs one, or one for each of ", points.columns(), " inputs");
     }
     options.pilot = 0;
     return all_rows;
@@ -123,7 +123,8 @@ void place_inputs(const Table& table, const Options& options, Structure& structu
     constexpr double kMaxPhase = 1e12;
     if (!(std::isnormal(scale) && range.half / scale < kMaxPhase)) {
       fail("the period of ", column_name(model.inputs[j]), " is ", options.periods[j],
-           ", which is out of scale with its values; rescale them, or give another --period");
+           ", which is out of scale with its values; rescale them, or give another ",
+           option::period);
     }
     model.scales.push_back(scale);
   }
@@ -136,7 +137,7 @@ Structure make_structure(const Table& table, Options& options) {
   const std::size_t rows = table.cells.rows();
   const std::size_t inputs = table.cells.columns();
   if (rows < kMinRows)
-    fail("--family needs ", kMinRows, " rows, but ", table.source, " has ", rows);
+    fail(option::family, " needs ", kMinRows, " rows, but ", table.source, " has ", rows);
   if (inputs == 0) fail(table.source, " has no input column");
   check_inputs(table, first_indices(table.cells.is_sparse() ? 0 : inputs));
 

@@ -17,8 +17,8 @@
 #include <optional>
 
 #include "core/exact_sum.hpp"
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "kernels/expansion.hpp"
 #include "kernels/linear.hpp"
 #include "solvers/offsets.hpp"
@@ -60,7 +60,7 @@ class Assessor {
     program.kernel.kind == KernelKind::linear ? evaluate_linear() : evaluate_kernel();
     if (!std::all_of(plain_.values.begin(), plain_.values.end(),
                      [](double v) { return std::isfinite(v); })) {
-      fail("the model's numbers overflow; lower -C or scale the data");
+      fail("the model's numbers overflow; lower ", option::c, " or scale the data");
     }
     for (const double norm : norms_) plain_.errors.push_back(errors_.plain * norm);
     for (std::size_t g = 0; g < program.offsets.size(); ++g) {

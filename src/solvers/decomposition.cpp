@@ -8,8 +8,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/options.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "kernels/columns.hpp"
 #include "solvers/dual_state.hpp"
 #include "solvers/merged_program.hpp"
@@ -96,7 +96,7 @@ class Decomposition {
     extremes_ = {};
     for (const std::size_t j : state_.awake()) {
       if (!std::isfinite(state_.residual(j)))
-        fail("the numbers overflow; lower -C or scale the data");
+        fail("the numbers overflow; lower ", option::c, " or scale the data");
       Extremes& extremes = extremes_.at(hinges_[j].offset);
       if (state_.can_rise(j)) extremes.rising = std::max(extremes.rising, state_.residual(j));
       if (state_.can_fall(j)) extremes.falling = std::min(extremes.falling, state_.residual(j));

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "certify/digest.hpp"
+#include "core/digest.hpp"
+#include "core/options.hpp"
 #include "study/design.hpp"
 #include "study/draw.hpp"
 
@@ -61,7 +62,8 @@ void keep_wanted(std::vector<Subject>& subjects, const std::vector<std::string>&
   };
   for (const std::string& word : words) {
     if (std::ranges::none_of(subjects, [&](const Subject& s) { return matches(s, word); })) {
-      fail("--setting is \"", word, "\", which is in no setting's name; try svm, svr, twin, ",
+      fail(option::setting, " is \"", word,
+           "\", which is in no setting's name; try svm, svr, twin, ",
            "interval, svdd, one-class, select, program, unsound or a method");
     }
   }

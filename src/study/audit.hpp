@@ -6,7 +6,7 @@
 
 namespace riskcert {
 
-inline constexpr Names<Verdict, 4> kVerdictNames{"a verdict",
+inline constexpr Names<Verdict, 4> kVerdictNames{nullptr,
                                                  {"vacuous", "holds", "undecided", "false"}};
 
 /// `audit` of just these procedures, which is how the audit itself is tested.

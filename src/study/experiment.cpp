@@ -2,6 +2,7 @@
 #include <set>
 
 #include "core/files.hpp"
+#include "core/options.hpp"
 #include "study/folder.hpp"
 
 namespace riskcert {
@@ -68,10 +69,11 @@ std::string Description::summary(const Records& records) const {
 void Description::check() const {
   if (settings.empty()) fail("the ", command, " has no settings");
   const std::size_t most = kMostTrials / settings.size();
-  if (trials < 1 || trials > most) fail("--trials is ", trials, ", but must be from 1 to ", most);
+  if (trials < 1 || trials > most)
+    fail(option::trials, " is ", trials, ", but must be from 1 to ", most);
   std::set<std::string_view> seen;
   for (const std::string& setting : settings) {
-    if (!seen.insert(setting).second) fail("--setting names ", setting, " twice");
+    if (!seen.insert(setting).second) fail(option::setting, " names ", setting, " twice");
   }
 }
 
@@ -79,7 +81,8 @@ std::size_t Experiment::size() const { return design_->description().size(); }
 
 std::string Experiment::run(const std::string& folder, Shard shard, const Control& control) const {
   if (shard.index < 1 || shard.index > shard.count) {
-    fail("--shard is ", shard.index, "/", shard.count, ", but must be I/N with I from 1 to N");
+    fail(option::shard, " is ", shard.index, "/", shard.count,
+         ", but must be I/N with I from 1 to N");
   }
   const Description& description = design_->description();
   if (folder.empty()) {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <random>
 
-#include "certify/digest.hpp"
+#include "core/digest.hpp"
 #include "core/files.hpp"
+#include "core/options.hpp"
 
 namespace riskcert {
 namespace {
@@ -82,7 +83,8 @@ Folder::Folder(const std::string& path, Description description)
     if (const std::optional<std::string> how = difference(stored, description_))
       fail(path, " holds another experiment: ", *how, "; choose another folder");
     if (stored.trials > description_.trials) {
-      fail(path, " was started with --trials ", stored.trials, ", which may grow but not shrink");
+      fail(path, " was started with ", option::trials, " ", stored.trials,
+           ", which may grow but not shrink");
     }
     if (stored.trials == description_.trials) return;
   } else if (fs::exists(file(kTrialsFile))) {

@@ -1,5 +1,5 @@
-#include "certify/claim.hpp"
 #include "certify/model_state.hpp"
+#include "claims/protocol.hpp"
 #include "riskcert/sample.hpp"
 #include "riskcert/select.hpp"
 #include "study/subjects.hpp"
@@ -91,9 +91,9 @@ Subject comparing(std::string_view bound) {
     Options options{.model = {.kernel = KernelKind::linear}};
     const Table table = training_sample(trial, options);
     const Model model = certify(table, options, {.threads = 1});
-    for (const Field& entry : Field(model.state().report.at("comparison"), "bounds").items()) {
-      if (entry["bound"].text() != bound || !entry.find("upper")) continue;
-      return {judge_model(trial.distribution, model, {{entry["upper"].number()}}, trial.seed),
+    for (const Compared& entry : model.state().summary->comparison) {
+      if (entry.name != bound || entry.bound.status == Status::not_applicable) continue;
+      return {judge_model(trial.distribution, model, {{entry.bound.upper}}, trial.seed),
               model.certificate().samples, model.certificate().support};
     }
     fail(bound, " does not apply");

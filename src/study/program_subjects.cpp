@@ -2,7 +2,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "certify/claim.hpp"
+#include "claims/protocol.hpp"
 #include "core/text.hpp"
 #include "riskcert/program.hpp"
 #include "riskcert/sample.hpp"

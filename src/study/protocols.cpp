@@ -6,6 +6,7 @@
 
 #include "certify/comparison.hpp"
 #include "certify/model_state.hpp"
+#include "certify/options.hpp"
 #include "core/random.hpp"
 #include "data/labels.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/options.hpp"
 #include "kernels/kernel.hpp"
 #include "study/records.hpp"
 
@@ -31,7 +32,8 @@ double median_distance(const Matrix& points) {
 
 StudySetting::StudySetting(std::string_view name) {
   const auto refuse = [name] {
-    fail("--setting is \"", name, "\", but must be sweep or look like linear-C100, gaussian-C1-s2 ",
+    fail(option::setting, " is \"", name,
+         "\", but must be sweep or look like linear-C100, gaussian-C1-s2 ",
          "(kernel scale 2) or gaussian-C1-x0.5 (half the median distance), with numbers from ",
          "0.000001 to 1000000");
   };

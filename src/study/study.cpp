@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <set>
 
-#include "certify/digest.hpp"
+#include "core/digest.hpp"
+#include "core/options.hpp"
 #include "core/row_hash.hpp"
 #include "data/cells.hpp"
 #include "data/labels.hpp"
@@ -12,7 +13,7 @@
 namespace riskcert {
 namespace {
 
-constexpr Names<StudyProtocol, 2> kProtocolNames{"--protocol", {"paper", "sound"}};
+constexpr Names<StudyProtocol, 2> kProtocolNames{&option::protocol, {"paper", "sound"}};
 
 // With fewer, the smallest draw of 5% would be a single row.
 constexpr std::size_t kFewestStudyRows = 21;

@@ -63,7 +63,7 @@ Table table_like(std::string_view distribution, std::vector<double> cells) {
 }
 
 /// One claim's share of a fresh sample.
-struct Tally {
+struct SampleCount {
   RiskClaim claim;
   std::size_t rows = 0;
   std::size_t failures = 0;
@@ -152,7 +152,7 @@ std::optional<double> gaussian_risk(std::string_view distribution, const Model& 
 
 Finding judge_by_sampling(std::string_view distribution, const FailureTest& fails,
                           const std::vector<RiskClaim>& claims, std::uint64_t seed) {
-  std::vector<Tally> open;
+  std::vector<SampleCount> open;
   for (const RiskClaim& claim : claims) {
     if (claim.upper < 1) open.push_back({claim});
   }
@@ -163,14 +163,15 @@ Finding judge_by_sampling(std::string_view distribution, const FailureTest& fail
     const std::size_t more = kLooks[look] - (look == 0 ? 0 : kLooks[look - 1]);
     const Table table = sample(distribution, more, Random(seed, look + 1).bits());
     const std::vector<bool> failed = fails(table);
-    for (Tally& tally : open) {
+    for (SampleCount& tally : open) {
       tally.count(table, failed);
       tally.decide(error);
       if (tally.verdict == Verdict::undecided && look + 1 < kLooks.size()) continue;
       const double risk = static_cast<double>(tally.failures) / static_cast<double>(tally.rows);
       finding.join({tally.verdict, tally.claim.upper, risk, tally.rows});
     }
-    std::erase_if(open, [](const Tally& tally) { return tally.verdict != Verdict::undecided; });
+    std::erase_if(open,
+                  [](const SampleCount& tally) { return tally.verdict != Verdict::undecided; });
   }
   return finding;
 }

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <thread>
 
+#include "certify/hinge_predictor.hpp"
 #include "certify/model_state.hpp"
+#include "certify/options.hpp"
 #include "certify/pac_bayes.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
@@ -56,7 +58,7 @@ TEST(Certify, EveryModelAndMethodHoldsVerifiesAndReloads) {
     for (const Method method : {Method::scenario, Method::pick_to_learn, Method::hold_out}) {
       if (options.kind == ModelKind::twin && method == Method::scenario) continue;
       const Model model = certify(table, with_method(method, options));
-      SCOPED_TRACE(to_text(model.state().report.at("options")));
+      SCOPED_TRACE(to_text(options_to_json(model.options())));
       const std::vector<bool> failed = model.failures(fresh);
       EXPECT_LT(static_cast<double>(std::count(failed.begin(), failed.end(), true)) / 3000,
                 model.certificate().upper);
@@ -80,9 +82,11 @@ TEST(Certify, CertifiedRowsNeverChangeWhatThePilotFits) {
     for (const std::size_t i : prepared.pilot.certified_rows()) rows[i] += 200;
     const Model before = certify(first, options);
     const Model after = certify(rows_of(both, rows), options);
-    EXPECT_EQ(before.state().preprocessor.to_json(), after.state().preprocessor.to_json());
-    EXPECT_EQ(to_json(before.state().learner->setup()), to_json(after.state().learner->setup()));
-    EXPECT_NE(to_json(before.state().fit), to_json(after.state().fit));
+    EXPECT_EQ(before.state().predictor->preprocessor().to_json(),
+              after.state().predictor->preprocessor().to_json());
+    EXPECT_EQ(to_json(hinge_of(before.state()).learner().setup()),
+              to_json(hinge_of(after.state()).learner().setup()));
+    EXPECT_NE(to_json(hinge_of(before.state()).fit()), to_json(hinge_of(after.state()).fit()));
   }
 }
 
@@ -187,7 +191,7 @@ TEST(Certify, AFitWithNoTimeAtAllIsStillTrueAndVerifies) {
     options.time_limit = 1e-9;
     const Model model = certify(table, options);
     EXPECT_GT(model.certificate().upper, 0.5) << "it has learnt nothing";
-    EXPECT_EQ(model.state().status, SolveStatus::time_limit);
+    EXPECT_EQ(model.state().replay.status, SolveStatus::time_limit);
     const Verification verification = verify(model, table);
     EXPECT_EQ(verification.problems, std::vector<std::string>());
     EXPECT_EQ(verification.is_partial, method != Method::scenario);
@@ -204,72 +208,78 @@ TEST(Certify, TwoFitsAtOnceMatchOneAlone) {
   EXPECT_EQ(other, alone);
 }
 
-/// The problems that `verify` finds when a forger also mends the checksum.
+struct Forgery : Model::State {
+  Fit fit;
+};
+
+/// The model after an edit by a forger who also mends the checksum.
+template <class Edit>
+Model forged(const Model& model, const Edit& edit) {
+  const HingePredictor& honest = hinge_of(model.state());
+  Forgery forgery{model.state(), honest.fit()};
+  edit(forgery);
+  forgery.predictor = std::make_shared<const HingePredictor>(
+      honest.preprocessor(), make_learner(honest.learner().setup()), forgery.fit);
+  return model_of(forgery);
+}
+
 template <class Edit>
 std::size_t problems_after(const Model& model, const Table& table, const Edit& edit) {
-  Model::State state = model.state();
-  edit(state);
-  return verify(Model(std::make_shared<const Model::State>(std::move(state))), table)
-      .problems.size();
+  return verify(forged(model, edit), table).problems.size();
 }
 
 TEST(Verify, RecomputesRatherThanTrustingTheChecksum) {
   const Table table = sample("rings", 300, 11);
   for (const Method method : {Method::scenario, Method::pick_to_learn, Method::hold_out}) {
     const Model model = certify(table, with_method(method));
-    EXPECT_EQ(problems_after(model, table, [](Model::State&) {}), 0U);
-    EXPECT_EQ(problems_after(model, table, [](Model::State& s) { s.certificate.upper *= 0.99; }),
-              1U);
-    EXPECT_EQ(problems_after(model, table, [](Model::State& s) { s.certificate.beta /= 2; }), 1U);
-    EXPECT_EQ(problems_after(model, table,
-                             [](Model::State& s) { s.fit.machines[0].terms.weights[0] *= 0.5; }),
+    EXPECT_EQ(problems_after(model, table, [](Forgery&) {}), 0U);
+    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.certificate.upper *= 0.99; }), 1U);
+    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.certificate.beta /= 2; }), 1U);
+    EXPECT_EQ(
+        problems_after(model, table, [](Forgery& s) { s.fit.machines[0].terms.weights[0] *= 0.5; }),
+        1U);
+    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.fit.machines[0].offsets[0] += 2; }),
               1U);
     EXPECT_EQ(
-        problems_after(model, table, [](Model::State& s) { s.fit.machines[0].offsets[0] += 2; }),
+        problems_after(model, table, [](Forgery& s) { s.fit.machines[0].terms.centres[1] = 0; }),
         1U);
-    EXPECT_EQ(problems_after(model, table,
-                             [](Model::State& s) { s.fit.machines[0].terms.centres[1] = 0; }),
-              1U);
-    EXPECT_EQ(problems_after(model, table, [](Model::State& s) { s.options.protocol.seed = 1; }),
+    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.options.protocol.seed = 1; }), 1U);
+    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.certificate.assumptions.clear(); }),
               1U);
     EXPECT_EQ(
-        problems_after(model, table, [](Model::State& s) { s.certificate.assumptions.clear(); }),
+        problems_after(model, table, [](Forgery& s) { s.certificate.status = Status::vacuous; }),
         1U);
-    EXPECT_EQ(problems_after(model, table,
-                             [](Model::State& s) { s.certificate.status = Status::vacuous; }),
-              1U);
     EXPECT_FALSE(verify(model, sample("rings", 300, 12)).holds());
   }
   const Table wave = sample("wave", 300, 13);
   const Model tube = certify(wave, {.model = {.kind = ModelKind::svr}});
-  EXPECT_EQ(problems_after(tube, wave, [](Model::State& s) { s.fit.widening = 0; }), 1U);
-  EXPECT_EQ(
-      problems_after(tube, wave, [](Model::State& s) { s.fit.machines[0].offsets[0] -= 0.01; }),
-      1U);
+  EXPECT_EQ(problems_after(tube, wave, [](Forgery& s) { s.fit.widening = 0; }), 1U);
+  EXPECT_EQ(problems_after(tube, wave, [](Forgery& s) { s.fit.machines[0].offsets[0] -= 0.01; }),
+            1U);
 }
 
 TEST(Verify, ReplaysTheFunctionHoweverLargeTheOffset) {
   Table table = sample("wave", 300, 14);
   for (double& target : table.target->cells) target += 1e9;
   const Model model = certify(table, with_method(Method::hold_out, {.kind = ModelKind::svr}));
-  EXPECT_EQ(problems_after(model, table, [](Model::State&) {}), 0U);
-  EXPECT_EQ(
-      problems_after(model, table, [](Model::State& s) { s.fit.machines[0].offsets[0] += 1; }), 1U);
-  EXPECT_EQ(problems_after(model, table, [](Model::State& s) { s.fit.widening += 1; }), 1U);
+  EXPECT_EQ(problems_after(model, table, [](Forgery&) {}), 0U);
+  EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.fit.machines[0].offsets[0] += 1; }),
+            1U);
+  EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.fit.widening += 1; }), 1U);
 }
 
 TEST(Verify, TakesNoTimeLimitAsAnExcuseUnlessOneWasSet) {
   const Table table = sample("rings", 300, 15);
   const Model model = certify(table, with_method(Method::hold_out));
-  const auto cut = [](Model::State& s) { s.status = SolveStatus::time_limit; };
+  const auto cut = [](Forgery& s) { s.replay.status = SolveStatus::time_limit; };
   EXPECT_EQ(problems_after(model, table, cut), 1U);
-  const auto cut_by_a_limit = [&](Model::State& s) {
+  const auto cut_by_a_limit = [&](Forgery& s) {
     cut(s);
     s.options.time_limit = 1;
   };
   EXPECT_EQ(problems_after(model, table, cut_by_a_limit), 0U);
   Context context;
-  const auto train_on_a_certified_row = [&](Model::State& s) {
+  const auto train_on_a_certified_row = [&](Forgery& s) {
     cut_by_a_limit(s);
     s.fit.support_rows[0] = prepare(table, s.options, context).pilot.certified_rows()[0];
   };
@@ -290,10 +300,10 @@ TEST(Certify, TwoClassesOfZeroRowsLeaveTheOthersTheirCertificate) {
 }
 
 TEST(ModelFile, RefusesAnIntervalWhoseWeightsDoNotMatchItsFeatures) {
-  Model::State state =
-      certify(sample("wave", 100, 16), {.model = {.kind = ModelKind::interval}}).state();
-  state.fit.machines[0].weights = Matrix::dense(1, 2, {1, 1});
-  const Model damaged(std::make_shared<const Model::State>(std::move(state)));
+  const Model damaged = forged(
+      certify(sample("wave", 100, 16), {.model = {.kind = ModelKind::interval}}), [](Forgery& s) {
+        s.fit.machines[0].weights = Matrix::dense(1, 2, {1, 1});
+      });
   EXPECT_TRUE(fails_with("does not have the parts",
                          [&] { return Model::deserialize(damaged.serialize()); }));
 }

@@ -6,8 +6,8 @@
 #include "core/context.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/message.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "expect.hpp"
 #include "riskcert/matrix.hpp"
 

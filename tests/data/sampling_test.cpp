@@ -68,7 +68,7 @@ Table series(std::size_t rows, double memory, std::size_t classes, std::uint64_t
 }
 
 bool warns_of(std::string_view words, const Table& table, std::size_t repeats = 0) {
-  return std::ranges::any_of(diagnose(table, repeats), [&](const std::string& warning) {
+  return std::ranges::any_of(texts_of(diagnose(table, repeats)), [&](const std::string& warning) {
     return warning.find(words) != std::string::npos;
   });
 }

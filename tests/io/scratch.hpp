@@ -7,7 +7,7 @@
 
 #include <unistd.h>
 
-#include "core/text.hpp"
+#include "core/message.hpp"
 #include "expect.hpp"
 #include "riskcert/io.hpp"
 

@@ -232,4 +232,4 @@ def test_the_claim_states_its_tolerance_and_warns_of_a_coarse_one():
     with pytest.warns(riskcert.CertificateWarning, match="coarse"):
         program.fit(np.linspace(1e-9, 1e-8, 100))
     assert program.certificate_.tolerance == 1e-7
-    assert str(program.certificate_).endswith("by more than 1e-7.")
+    assert str(program.certificate_).endswith("by more than 1e-07.")

@@ -188,7 +188,7 @@ def test_the_page_carries_what_qualifies_the_claim(results, unrendered):
     assert results["error"]["error"] in text("error")
     assert "INCOMPLETE: 2 of 4 trials" in text("sound-study")
     assert "independent draws from the same source" in text("detector")
-    assert "fails by more than 1e-7" in text("solve")
+    assert "fails by more than 1e-07" in text("solve")
     conditions = {entry["bound"]: entry["conditions"] for entry in results["bounds"]["bounds"]}
     assert conditions["scenario-two-sided"] in text("bound")
     assert all(line in text("bounds") for line in conditions.values())

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._claim_words import confidence, percent_up
+from .._core import confidence, percent_up
 from . import _canvas as canvas
 from ._canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, legend_below, literal, new_axes
 from ._field import Field, as_result

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._claim_words import confidence, percent, percent_up
+from .._core import confidence, percent, percent_up
 from ._canvas import (
     BLUE,
     GREY,

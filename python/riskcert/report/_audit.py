@@ -1,6 +1,6 @@
 """The page for audit."""
 
-from .._claim_words import percent
+from .._core import percent
 from ..figures._field import Field
 from ..figures._wording import shown
 from ._page import Page

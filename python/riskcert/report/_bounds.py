@@ -1,6 +1,6 @@
 """Pages for bound and plan, which start from numbers and see no data."""
 
-from .._claim_words import confidence, number_up, percent_down, percent_up
+from .._core import bound_words, confidence, number_up, percent_up
 from ..figures._field import Field
 from ..figures._wording import shown
 from . import _claims as claims
@@ -30,12 +30,8 @@ def _add_inputs(page: Page, name: str, inputs: Field) -> dict[str, object]:
 
 
 def _claim_words(result: Field) -> str:
-    if result["bound"].text() in _ON_A_LOSS:
-        return f"the mean loss is at most {number_up(result['upper'].number())}"
-    upper = percent_up(result["upper"].share())
-    if lower := result.find("lower"):
-        return f"the risk is between {percent_down(lower.share())} and {upper}"
-    return f"the risk is at most {upper}"
+    lower = result["lower"].share() if "lower" in result else None
+    return bound_words(result["bound"].text(), result["upper"].number(), lower)
 
 
 def bound_page(result: Field) -> Page:

@@ -4,7 +4,8 @@ import shlex
 from collections.abc import Mapping
 
 from .. import figures
-from .._claim_words import confidence, event_words, number_up, percent, percent_down, percent_up
+from .._core import percent, percent_down, percent_up
+from .._results import statement
 from ..figures._field import Field
 from ..figures._wording import shown
 from ._page import Page
@@ -22,21 +23,9 @@ ASSUMPTIONS = {
     "at most tau times its mean, with the moment p and the tau given. Data cannot confirm this.",
 }
 
-_METHODS = {
-    "scenario": "{support} of the {samples} certified rows may support the solution. A new case "
-    "can fail only if it would have changed the solution, and few supporting rows make that rare.",
-    "pick-to-learn": "{support} of the {samples} certified rows were picked for training or still "
-    "fail. The others were never trained on, and none of them fails.",
-    "hold-out": "{support} of the {samples} certified rows fail. None was used in training.",
-}
 
-
-def _event_words(result: Field, share: str) -> str:
-    event = result["certificate"]["event"].text()
-    if event == "outside-tube" and "model" in result:
-        width = number_up(result["model"]["tube"].number(), 4)
-        return f"at most {share} of new targets fall more than {width} from the prediction"
-    return event_words(event, share)
+def _statement(result: Field) -> tuple[str, list[str], str, str]:
+    return statement({name: field.value for name, field in result.members().items()})
 
 
 def explain_confidence(page: Page, beta: float) -> None:
@@ -49,29 +38,15 @@ def explain_confidence(page: Page, beta: float) -> None:
 
 def add_claim(page: Page, result: Field) -> None:
     certificate = result["certificate"]
-    upper, beta = certificate["upper"].share(), certificate["beta"].share()
-    classes = certificate.listed("classes")
-    if certificate["status"].text() == "ok":
-        words = _event_words(result, percent_up(upper)) + (" of each class" if classes else "")
-        page.verdict(f"With {confidence(beta)} confidence, {words}.", "claim")
-    elif any(claim["upper"].share() < 1 for claim in classes):
-        page.verdict("The certificate is vacuous for some classes, and bounds the rest.", "caution")
-    else:
-        page.verdict("The certificate is vacuous: it promises nothing about new cases.", "caution")
-        return
-    if classes:
-        page.table(
-            f"These hold together, with {confidence(beta)} confidence.",
-            ["Class", "New rows misclassified, at most", "Certified rows", "Rows that count"],
-            [
-                [shown(c["class"]), share_bound(c), shown(c["samples"]), shown(c["support"])]
-                for c in classes
-            ],
-        )
-    if tolerance := certificate.find("tolerance"):
-        amount = number_up(tolerance.number())
-        page.paragraph(f"A scenario is violated when a constraint fails by more than {amount}.")
-    explain_confidence(page, beta)
+    beta = certificate["beta"].share()
+    uppers = [claim["upper"].share() for claim in certificate.listed("classes") or [certificate]]
+    headline, parts, conditions, _ = _statement(result)
+    page.verdict(headline, "claim" if max(uppers) < 1 else "caution")
+    page.items(parts)
+    if min(uppers) < 1:
+        if conditions:
+            page.paragraph(conditions)
+        explain_confidence(page, beta)
 
 
 def add_warnings(page: Page, result: Field) -> None:
@@ -88,15 +63,10 @@ def add_assumptions(page: Page, names: list[Field]) -> None:
 
 def proof_facts(result: Field) -> dict[str, str]:
     certificate = result["certificate"]
-    method = certificate["method"].text()
-    proof = _METHODS.get(method, "{support} of the {samples} certified rows count.")
-    counts = {name: certificate[name].count() for name in ("support", "samples")}
     facts = {
-        "Method": f"{method}, with the bound {certificate['bound'].text()}",
-        "Proof": proof.format(**counts),
+        "Method": f"{certificate['method'].text()}, with the bound {certificate['bound'].text()}",
+        "Proof": _statement(result)[3],
     }
-    if (candidates := certificate["candidates"].count()) > 1:
-        facts["Candidates"] = f"beta is divided by {candidates}, to pay for choosing among them"
     if test := result.find("test"):
         facts["Test file"] = (
             f"{percent(test['error'].share())} of its {test['rows'].count()} rows fail "

@@ -1,7 +1,7 @@
 """Pages for certify, select, verify and saved models."""
 
 from .. import figures
-from .._claim_words import number_up, percent
+from .._core import number_up, percent
 from ..figures._choices import varied_settings
 from ..figures._field import Field
 from ..figures._wording import shown

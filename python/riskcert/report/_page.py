@@ -57,6 +57,10 @@ class Page:
         """A section that is a list, unless the list is empty."""
         if lines:
             self.section(heading)
+            self.items(lines)
+
+    def items(self, lines: Sequence[str]) -> None:
+        if lines:
             items = _add(self._section, "ul")
             for line in lines:
                 _add(items, "li", line)

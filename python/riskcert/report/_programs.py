@@ -1,7 +1,7 @@
 """The page for solve."""
 
 from .. import figures
-from .._claim_words import percent
+from .._core import percent
 from ..figures._field import Field
 from ..figures._wording import shown
 from . import _claims as claims

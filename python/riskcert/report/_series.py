@@ -1,7 +1,7 @@
 """The page for select --family."""
 
 from .. import figures
-from .._claim_words import confidence, number_up
+from .._core import confidence, number_up
 from ..figures._field import Field
 from ..figures._wording import shown
 from . import _claims as claims

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from .. import figures
-from .._claim_words import confidence, percent
+from .._core import confidence, percent
 from ..figures._field import Field
 from ..figures._folder import read_trials
 from ..figures._survey import fitted, swept_settings

@@ -1,60 +1,44 @@
-#include "certify/claim.hpp"
+#include "claims/json.hpp"
 
-#include <cmath>
-
-#include "data/pilot.hpp"
+#include "claims/metrics.hpp"
+#include "claims/protocol.hpp"
 
 namespace riskcert {
 namespace {
 
-constexpr Names<Status, 2> kClaimStatusNames{"the certificate's status", {"ok", "vacuous"}};
+constexpr Names<Status, 2> kClaimStatusNames{nullptr, {"ok", "vacuous"}};
 
-/// beta * share / candidates, rounded down unless it is exact.
-double divided_beta(const Protocol& protocol, double share) {
-  const double beta = protocol.beta * share / static_cast<double>(protocol.candidates);
-  return share == 1 && protocol.candidates == 1 ? beta : beta * (1 - 1e-15);
+/// A result may give its certificate alone, from which the claims follow.
+std::vector<Claim> claims_behind(const Certificate& certificate, const Field& result) {
+  const std::optional<Field> model = result.find("model");
+  std::optional<Field> tolerance = result["certificate"].find("tolerance");
+  if (!tolerance && model) tolerance = model->find("tube");
+  const Claim whole{.metric = std::string(metric_named(certificate.event).name),
+                    .tolerance = tolerance ? std::optional(tolerance->number()) : std::nullopt,
+                    .assumptions = certificate.assumptions,
+                    .samples = certificate.samples,
+                    .counted = certificate.support,
+                    .bound = certificate.bound,
+                    .status = certificate.status,
+                    .limit = certificate.upper,
+                    .beta = certificate.bound_beta,
+                    .joint_beta = certificate.beta};
+  std::vector<Claim> claims;
+  for (const ClassCertificate& part : certificate.classes) {
+    Claim& claim = claims.emplace_back(whole);
+    claim.subgroup = {.value = part.label};
+    claim.samples = part.samples;
+    claim.counted = part.support;
+    claim.limit = part.upper;
+    claim.status = part.upper < 1 ? Status::ok : Status::vacuous;
+  }
+  return claims.empty() ? std::vector{whole} : claims;
 }
 
 }  // namespace
 
-void check_protocol(const Protocol& protocol) {
-  check_beta(protocol.beta);
-  check_pilot_share(protocol.pilot.value_or(0));
-  if (protocol.candidates == 0)
-    fail("--candidates is 0, but must be 1 or more: this setting counts");
-  if (protocol.max_picks && protocol.method && protocol.method != Method::pick_to_learn) {
-    fail("--max-picks belongs to --method pick-to-learn");
-  }
-}
-
-void check_certified_rows(std::size_t certified_rows, std::size_t rows) {
-  if (certified_rows == 0) {
-    fail("the pilot takes all of the ", count_of(rows, "sample"), ", which leaves none to certify");
-  }
-}
-
-Certificate make_certificate(const Protocol& protocol, std::string_view event, std::size_t samples,
-                             std::size_t support, double share) {
-  const bool is_hold_out = protocol.method == Method::hold_out;
-  Certificate certificate{.method = protocol.method.value(),
-                          .bound = is_hold_out ? "hold-out" : "scenario-compression",
-                          .event = std::string(event),
-                          .beta = protocol.beta,
-                          .bound_beta = divided_beta(protocol, share),
-                          .samples = samples,
-                          .support = support,
-                          .candidates = protocol.candidates,
-                          .assumptions = {"independent-draws", "settings-fixed-beforehand"}};
-  if (samples == 0) return certificate;
-  const Bound bound = (is_hold_out ? bounds::hold_out : bounds::scenario_compression)(
-      samples, support, certificate.bound_beta);
-  certificate.status = bound.status;
-  certificate.upper = bound.upper;
-  return certificate;
-}
-
 json::object to_json(const Certificate& certificate) {
-  json::object object{{"method", kMethodNames(certificate.method)},
+  json::object object{{"method", name_of(certificate.method)},
                       {"bound", certificate.bound},
                       {"status", name_of(certificate.status)},
                       {"event", certificate.event},
@@ -77,7 +61,8 @@ json::object to_json(const Certificate& certificate) {
   return object;
 }
 
-Certificate certificate_from_json(const Field& stored) {
+Certificate certificate_in(const Field& result) {
+  const Field stored = result["certificate"];
   Certificate certificate{.method = kMethodNames.parse(stored["method"].text()),
                           .bound = stored["bound"].text(),
                           .status = kClaimStatusNames.parse(stored["status"].text()),
@@ -96,6 +81,7 @@ Certificate certificate_from_json(const Field& stored) {
                                      claim["support"].count()});
     }
   }
+  certificate.claims = claims_behind(certificate, result);
   return certificate;
 }
 

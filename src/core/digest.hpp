@@ -55,4 +55,10 @@ class Digest {
   std::uint64_t state_ = 1;
 };
 
+inline std::string digest_of_json(const json::value& document) {
+  Digest digest;
+  digest.add_json(document);
+  return digest.hex();
+}
+
 }  // namespace riskcert

@@ -1,0 +1,71 @@
+// The library's sentences and rounding, and the types of its options.
+#include "bindings.hpp"
+#include "certify/options.hpp"
+#include "claims/json.hpp"
+#include "claims/rounding.hpp"
+#include "claims/wording.hpp"
+#include "programs/options.hpp"
+
+namespace riskcert::python {
+namespace {
+
+template <class T>
+std::string type_name(const T& /*value*/) {
+  if constexpr (std::is_same_v<T, bool>) return "flag";
+  if constexpr (std::is_same_v<T, double>) return "number";
+  if constexpr (std::is_same_v<T, std::vector<double>>) return "numbers";
+  if constexpr (std::is_same_v<T, std::vector<std::string>>) return "words";
+  return std::is_integral_v<T> ? concat("count", 8 * sizeof(T)) : "word";
+}
+
+template <class T>
+std::string type_name(const std::optional<T>& /*value*/) {
+  return type_name(T{}) + "?";
+}
+
+template <class... Structs>
+std::map<std::string, std::string> option_types() {
+  std::map<std::string, std::string> types;
+  const auto note = [&](const OptionSpec& spec, const auto& value, auto...) {
+    types[std::string(spec.name)] = type_name(value);
+  };
+  const auto note_all = [&](const auto& options) { for_each_option(options, note); };
+  (note_all(Structs{}), ...);
+  return types;
+}
+
+nb::tuple state_claim(std::string_view result) {
+  const json::value document = parse_json(result, "the result");
+  const Statement statement = statement_of(certificate_in(Field(document, "the result")));
+  std::string conditions;
+  for (std::string words : statement.conditions) {
+    words[0] = static_cast<char>(std::toupper(words[0]));
+    conditions += concat(conditions.empty() ? "" : " ", words, ".");
+  }
+  return nb::make_tuple(statement.headline, statement.parts, conditions, statement.count);
+}
+
+}  // namespace
+
+std::string spell_in_python(const Mention& mention) {
+  const nb::object spell = nb::module_::import_("riskcert._options").attr("spell");
+  return nb::cast<std::string>(spell(mention.option, mention.value));
+}
+
+void bind_words(nb::module_& module) {
+  module.def("option_types", option_types<Options, SolveOptions>);
+  module.def("statement", state_claim);
+  module.def(
+      "bound_words",
+      [](std::string_view name, double upper, std::optional<double> lower) {
+        return bound_words(name, {Status::ok, upper, lower});
+      },
+      nb::arg(), nb::arg(), nb::arg().none());
+  module.def("confidence", confidence);
+  module.def("percent", percent, nb::arg(), nb::arg("digits") = 3);
+  module.def("percent_up", percent_up, nb::arg(), nb::arg("digits") = 3);
+  module.def("percent_down", percent_down, nb::arg(), nb::arg("digits") = 3);
+  module.def("number_up", number_up, nb::arg(), nb::arg("digits") = 3);
+}
+
+}  // namespace riskcert::python

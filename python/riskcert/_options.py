@@ -1,0 +1,37 @@
+"""The library's options, as Python spells them."""
+
+#: The class of each kind of model. Each adds itself.
+ESTIMATORS: dict[str, type] = {}
+
+#: Where scikit-learn has a name of its own.
+_PARAMETERS = {
+    "tube": "epsilon",
+    "cache_mb": "cache_size",
+    "seed": "random_state",
+    "folds": "cv",
+    "target": "y",
+    "estimate": "resampling",
+    "setting": "settings",
+}
+
+
+def parameter(option: str) -> str:
+    name = option.replace("-", "_")
+    return _PARAMETERS.get(name, name)
+
+
+def spell(option: str, value: str) -> str:
+    """What a user would write where the command has `--option value`."""
+    if not value:
+        return parameter(option)
+    if option == "model":
+        return f"riskcert.{ESTIMATORS[value].__name__}"
+    if option == "categorical":
+        return f'column {value} the dtype "category"'
+    if option == "ignore":
+        return f"X.drop(columns={value.strip(chr(34))!r})"
+    if value == "inf":
+        return f'{parameter(option)}=float("inf")'
+    return (
+        f"{parameter(option)}={value}" if value[0].isdigit() else f'{parameter(option)}="{value}"'
+    )

@@ -1,0 +1,172 @@
+// Recomputes the certificate of a stored SVM or one of its relatives.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "certify/hinge_predictor.hpp"
+#include "certify/model_state.hpp"
+#include "core/row_hash.hpp"
+#include "kernels/linear.hpp"
+
+namespace riskcert {
+namespace {
+
+/// Up to the rounding by which processors differ. A difference of two kernel expansions that is
+/// zero at the centres of both is zero everywhere, so `points` must hold those.
+bool is_same_model(const Learner& learner, const Fit& a, const Fit& b, const Matrix& points,
+                   Context& context) {
+  const auto is_near = [](double difference, double scale) {
+    return std::abs(difference) <= 1e-6 * scale + 1e-12;
+  };
+  if (a.classes != b.classes || a.training_rows != b.training_rows ||
+      !is_near(a.widening - b.widening, a.widening)) {
+    return false;
+  }
+  const std::vector<double> expected = learner.evaluate(a, points, context);
+  const std::vector<double> found = learner.evaluate(b, points, context);
+  double scale = 0;
+  for (const double value : expected) scale = std::max(scale, std::abs(value));
+  for (std::size_t i = 0; i < expected.size(); ++i) {
+    if (!is_near(expected[i] - found[i], scale)) return false;
+  }
+  for (std::size_t index = 0; index < a.machines.size(); ++index) {
+    const Machine& first = a.machines[index];
+    const Machine& second = b.machines[index];
+    if (first.weights.rows() == 1 && !is_near(distance(first.weights.row(0), second.weights.row(0)),
+                                              std::sqrt(squared_norm(first.weights.row(0))))) {
+      return false;
+    }
+    // An offset can dwarf the function, so its own size earns it only a few roundings.
+    for (std::size_t g = 0; g < first.offsets.size(); ++g) {
+      if (!is_near(first.offsets[g] - second.offsets[g], scale + 2e-9 * std::abs(first.offsets[g])))
+        return false;
+    }
+  }
+  return true;
+}
+
+class Verifier {
+ public:
+  Verifier(const Model::State& state, const HingePredictor& predictor, const Prepared& prepared,
+           Verification& result, Context& context)
+      : state_(state),
+        prepared_(prepared),
+        predictor_(predictor),
+        learner_(predictor.learner()),
+        fit_(predictor.fit()),
+        result_(result),
+        context_(context) {}
+
+  Certificate run() {
+    if (digest_of(prepared_, row_hashes(prepared_.examples.points, context_)) !=
+        state_.replay.data_digest) {
+      fail("these are not the rows, in the same order, that the model was trained on");
+    }
+    result_.checked.emplace_back("the data are the training data");
+    if (!prepared_.preprocessor.encodes_like(predictor_.preprocessor()) ||
+        prepared_.classes != state_.classes ||
+        to_json(prepared_.learner(state_.options.model, context_)->setup()) !=
+            to_json(learner_.setup())) {
+      fail("the stored preprocessing or settings are not those that the pilot gives");
+    }
+    result_.checked.emplace_back("the preprocessing and settings follow from the pilot");
+    if (state_.options.protocol.method == Method::scenario) return recompute();
+    return state_.replay.status == SolveStatus::time_limit ? recount() : replay();
+  }
+
+ private:
+  Certificate recompute() {
+    Training training = restore(learner_, prepared_.examples, fit_, context_);
+    if (to_json(training.fit) != to_json(fit_))
+      fail("the stored support vectors are not rows of the data");
+    const Outcome outcome =
+        certify_by_scenario(learner_, prepared_, state_.options, std::move(training), {}, context_);
+    if (state_.certificate.upper < 1 &&
+        fit_.widening < outcome.training.fit.widening * (1 - 1e-9)) {
+      fail("the model is widened by ", fit_.widening, ", but its duality gap needs ",
+           outcome.training.fit.widening);
+    }
+    result_.checked.emplace_back("the duality gap and the support count were recomputed");
+    return outcome.certificate;
+  }
+
+  Certificate replay() {
+    const Run run{.max_rounds = state_.replay.is_complete ? kUnlimited : state_.replay.rounds};
+    const Outcome outcome = run_method(learner_, prepared_, state_.options, run, context_);
+    std::set<std::size_t> counted(outcome.picks.picked.begin(), outcome.picks.picked.end());
+    counted.insert(outcome.picks.failing.begin(), outcome.picks.failing.end());
+    const std::vector<std::size_t> failing = failing_rows();
+    std::vector<std::size_t> trained_on = prepared_.pilot.rows();
+    trained_on.insert(trained_on.end(), outcome.picks.picked.begin(), outcome.picks.picked.end());
+    check_centres(trained_on);
+    if (!is_same_model(learner_, outcome.training.fit, fit_,
+                       prepared_.examples.points.select(trained_on), context_) ||
+        !std::includes(counted.begin(), counted.end(), failing.begin(), failing.end())) {
+      fail("replaying the training gives another model");
+    }
+    result_.checked.emplace_back("replaying the training gives this model and its count");
+    return outcome.certificate;
+  }
+
+  void check_centres(const std::vector<std::size_t>& trained_on) const {
+    const std::set<std::size_t> allowed(trained_on.begin(), trained_on.end());
+    const Fit& fit = fit_;
+    bool are_rows = fit.centres.rows() == 0 || fit.centres.rows() == fit.support_rows.size();
+    for (std::size_t t = 0; are_rows && t < fit.support_rows.size(); ++t) {
+      are_rows =
+          allowed.contains(fit.support_rows[t]) &&
+          (fit.centres.rows() == 0 ||
+           distance(fit.centres.row(t), prepared_.examples.points.row(fit.support_rows[t])) == 0);
+    }
+    if (!are_rows) fail("the stored support vectors are not among the rows that it may train on");
+  }
+
+  [[nodiscard]] std::vector<std::size_t> failing_rows() const {
+    const Examples others = prepared_.examples.select(prepared_.pilot.certified_rows());
+    const std::vector<double> violations =
+        learner_.violations(fit_, learner_.predict(fit_, others.points, context_), others.targets);
+    std::vector<std::size_t> failing;
+    for (std::size_t i = 0; i < others.size(); ++i) {
+      if (violations[i] > 0) failing.push_back(others.origins[i]);
+    }
+    return failing;
+  }
+
+  /// Where the clock stopped the pilot's fit cannot be replayed.
+  Certificate recount() {
+    if (!state_.options.time_limit || state_.replay.rounds != 1)
+      fail(
+          "the model says that a time limit cut its first fit, but its options or rounds disagree");
+    check_centres(prepared_.pilot.rows());
+    result_.is_partial = true;
+    result_.checked.emplace_back("the failures on the certified rows were recounted");
+    result_.unchecked.emplace_back(
+        "that the model saw only the pilot: a time limit cut its fit, which cannot be replayed");
+    std::vector<bool> counts(prepared_.examples.size());
+    for (const std::size_t i : failing_rows()) counts[i] = true;
+    const Protocol& protocol = state_.options.protocol;
+    const Budget budget(protocol);
+    return conclude(
+        question_about(learner_, fit_, prepared_, state_.options), protocol, prepared_.pilot,
+        counts,
+        protocol.method == Method::hold_out ? budget : budget.timed(1, state_.replay.is_complete));
+  }
+
+  const Model::State& state_;
+  const Prepared& prepared_;
+  const HingePredictor& predictor_;
+  const Learner& learner_;
+  const Fit& fit_;
+  Verification& result_;
+  Context& context_;
+};
+
+}  // namespace
+
+Certificate HingePredictor::recertify(const Model::State& state, const Table& table,
+                                      Verification& verification, Context& context) const {
+  const Prepared prepared = prepare(table, resolve(state.options, table), context);
+  return Verifier(state, *this, prepared, verification, context).run();
+}
+
+}  // namespace riskcert

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/preprocessor.hpp"
+#include "models/family.hpp"
+#include "riskcert/model.hpp"
+
+namespace riskcert {
+
+/// Anything that answers, however it was trained.
+class Predictor {
+ public:
+  virtual ~Predictor() = default;
+
+  [[nodiscard]] virtual Job job() const = 0;
+  [[nodiscard]] virtual const Preprocessor& preprocessor() const = 0;
+  /// Classes are given as positions in the model's.
+  [[nodiscard]] virtual Predictions predict(const Table& table, Context& context) const = 0;
+
+  /// What it is, in a few words and as a result's "model".
+  [[nodiscard]] virtual std::string title() const = 0;
+  [[nodiscard]] virtual json::object describe(const std::vector<std::string>& classes) const = 0;
+  /// Adds what `predict` needs to a model file's "predictor".
+  virtual void store(json::object& stored) const = 0;
+
+  /// Computes the certificate again from the table, and notes what it checked on the way. Throws
+  /// `Error` if this is not the predictor that the table and the options give.
+  virtual Certificate recertify(const Model::State& state, const Table& table,
+                                Verification& verification, Context& context) const = 0;
+};
+
+}  // namespace riskcert

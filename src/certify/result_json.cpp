@@ -1,0 +1,66 @@
+// The JSON result of a training run. docs/command.md lists its members.
+#include <algorithm>
+
+#include "certify/model_state.hpp"
+#include "certify/options.hpp"
+#include "claims/json.hpp"
+
+namespace riskcert {
+namespace {
+
+json::object solver_to_json(const Model::State& state, const Summary& summary) {
+  json::object object{{"status", kSolveStatusNames(summary.status)},
+                      {"objective", summary.objective},
+                      {"gap", summary.gap},
+                      {"training_rows", summary.training_rows},
+                      {"instructions", tiles().name}};
+  if (state.certificate.method == Method::pick_to_learn)
+    object.insert({{"rounds", state.replay.rounds}, {"picks", summary.picks}});
+  object["seconds"] = summary.seconds;
+  return object;
+}
+
+json::object selection_to_json(const Summary& summary) {
+  json::array list;
+  for (const Candidate& candidate : summary.candidates) {
+    json::object entry = options_to_json(candidate.options.model);
+    entry.insert({{"method", name_of(candidate.options.protocol.method.value())},
+                  {"criterion", kCriterionNames(candidate.criterion)},
+                  {"chosen", candidate.is_chosen}});
+    if (!candidate.skipped.empty()) entry["skipped"] = candidate.skipped;
+    if (candidate.cv_estimate) entry["cv_estimate"] = *candidate.cv_estimate;
+    if (candidate.upper)
+      entry.insert({{"upper", *candidate.upper}, {"support", candidate.support}});
+    list.push_back(std::move(entry));
+  }
+  return {{"criterion", kCriterionNames(summary.chosen().criterion)},
+          {"folds", summary.folds},
+          {"candidates", std::move(list)}};
+}
+
+}  // namespace
+
+const Candidate& Summary::chosen() const {
+  return *std::ranges::find(candidates, true, &Candidate::is_chosen);
+}
+
+json::object result_to_json(const Model::State& state) {
+  if (!state.summary) return state.stored_result;
+  const Summary& summary = *state.summary;
+  json::object result{{"command", summary.candidates.empty() ? "certify" : "select"},
+                      {"certificate", to_json(state.certificate)},
+                      {"data", json::object{{"rows", summary.rows},
+                                            {"features", summary.features},
+                                            {"pilot_rows", summary.pilot_rows},
+                                            {"repeated_rows", summary.repeated_rows}}},
+                      {"model", state.predictor->describe(state.classes)},
+                      {"solver", solver_to_json(state, summary)},
+                      {"comparison", to_json(summary.comparison)},
+                      {"evidence", to_json(summary.evidence)},
+                      {"options", options_to_json(state.options)},
+                      {"warnings", to_array(texts_of(summary.warnings))}};
+  if (!summary.candidates.empty()) result["selection"] = selection_to_json(summary);
+  return result;
+}
+
+}  // namespace riskcert

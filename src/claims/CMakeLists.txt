@@ -1,0 +1,1 @@
+riskcert_layer(claims USES riskcert_bounds riskcert_data)

@@ -1,0 +1,43 @@
+#include "core/message.hpp"
+
+#include <algorithm>
+
+namespace riskcert {
+
+std::string OptionSpec::key() const {
+  std::string key(name);
+  std::ranges::replace(key, '-', '_');
+  return key;
+}
+
+void OptionSpec::check(double value) const {
+  if (value >= limits.least && value <= limits.most) return;
+  if (limits.takes_infinity && value == std::numeric_limits<double>::infinity()) return;
+  std::string rule = concat("from ", limits.least, " to ", limits.most);
+  if (limits.least > 0 && !(value > 0)) rule = "above 0";
+  fail(*this, " is ", value, ", but must be ", limits.words.empty() ? rule : limits.words);
+}
+
+std::string flag_of(const Mention& mention) {
+  return concat(mention.option.size() == 1 ? "-" : "--", mention.option,
+                mention.value.empty() ? "" : " ", mention.value);
+}
+
+std::string Message::text(const Speller& spell) const {
+  std::string text;
+  for (const auto& part : parts_) {
+    const Mention* mention = std::get_if<Mention>(&part);
+    text += mention != nullptr ? spell(*mention) : std::get<std::string>(part);
+  }
+  return text;
+}
+
+std::vector<std::string> texts_of(const std::vector<Message>& messages,
+                                  const Message::Speller& spell) {
+  std::vector<std::string> texts;
+  texts.reserve(messages.size());
+  for (const Message& message : messages) texts.push_back(message.text(spell));
+  return texts;
+}
+
+}  // namespace riskcert

@@ -1,0 +1,147 @@
+// Every option's name, help and limits. Its default is that of its member in the public headers,
+// and a `for_each_option` beside the code that reads the member ties the two together.
+#pragma once
+
+#include "core/message.hpp"
+
+namespace riskcert::option {
+
+inline constexpr double kAboveZero = std::numeric_limits<double>::denorm_min();
+inline constexpr double kBelowOne = 1 - 0x1p-53;
+inline constexpr double kFinite = std::numeric_limits<double>::max();
+inline constexpr Limits kPositive{kAboveZero, kFinite, "finite and above 0"};
+inline constexpr Limits kMagnitude{kAboveZero, 1e30, "above 0 and at most 1e+30"};
+
+// NOLINTBEGIN(readability-identifier-naming): they are named as users type them
+
+// Of anything that is certified.
+inline constexpr OptionSpec method{"method", "METHOD",
+                                   "scenario (default), pick-to-learn or hold-out"};
+inline constexpr OptionSpec beta{"beta", "B",
+                                 "Chance that any claim is false (default 0.01: 99% confidence)"};
+inline constexpr OptionSpec seed{"seed", "N", "Seed of every random choice (default 0)"};
+inline constexpr OptionSpec pilot{"pilot",
+                                  "SHARE",
+                                  "The rows on which anything is fitted (default: about 0.1 for "
+                                  "scenario, or 0 if it needs none; else 0.5)",
+                                  {0, kBelowOne, "a share of the rows: at least 0 and below 1"}};
+inline constexpr OptionSpec candidates{"candidates",
+                                       "N",
+                                       "Settings tried on these rows by hand, this one included",
+                                       {1, kFinite, "1 or more: this setting counts"}};
+inline constexpr OptionSpec max_picks{
+    "max-picks", "N", "End pick-to-learn after this many picks, and count what still fails"};
+inline constexpr OptionSpec time_limit{"time-limit",
+                                       "SECONDS",
+                                       "Cut training short; the certificate stays true",
+                                       {.least = kAboveZero}};
+
+// Of models.
+inline constexpr OptionSpec model{"model", "KIND",
+                                  "svm (default), svr, svdd, one-class, twin or interval"};
+inline constexpr OptionSpec scale{
+    "scale", "HOW", "standard, minmax, robust or none (default: standard; none for LIBSVM files)"};
+inline constexpr OptionSpec kernel{"kernel", "KERNEL", "rbf (default), linear or poly"};
+inline constexpr OptionSpec c{
+    "C",
+    "NUMBER",
+    "The price of a violation; inf for a hard margin (default: 1, or for select a grid)",
+    {.least = 1e-30, .most = 1e30, .takes_infinity = true}};
+inline constexpr OptionSpec gamma{"gamma",
+                                  "scale|NUMBER",
+                                  "The kernel's gamma (default: scale, or for select a grid)",
+                                  {1e-300, 1e300},
+                                  "scale"};
+inline constexpr OptionSpec degree{"degree", "N", "The poly kernel's degree (default: 3)", {1, 64}};
+inline constexpr OptionSpec coef0{
+    "coef0",
+    "NUMBER",
+    "The poly kernel's constant (default: 0)",
+    {0, 1e30, "from 0 to 1e+30: a negative one gives no valid kernel"}};
+inline constexpr OptionSpec tube{
+    "tube", "WIDTH", "svr: a fixed half-width, instead of an optimised one", {0, 1e100}};
+inline constexpr OptionSpec nu{"nu",
+                               "SHARE",
+                               "The share of training rows that may fail (default: 0.1 for svr and "
+                               "interval, 0.05 for svdd and one-class)",
+                               {1e-12, kBelowOne, "at least 1e-12 and below 1"}};
+inline constexpr OptionSpec class_weight{"class-weight", "balanced|LABEL=W", "Factors on C"};
+inline constexpr OptionSpec per_class{"per-class", "", "Bound the error within each class"};
+inline constexpr OptionSpec cache_mb{"cache-mb",
+                                     "N",
+                                     "Memory for one fit's kernel values (default: 1000)",
+                                     {kAboveZero, 1e9, "above 0 and at most 1e9"}};
+
+// Of searches and estimates.
+inline constexpr OptionSpec criterion{"criterion", "HOW",
+                                      "certificate or cv; with --family: aic, bic, vc, mcic or cv"};
+inline constexpr OptionSpec folds{
+    "folds", "N", "Folds of cross-validation (default: 5 to choose, 10 to estimate)"};
+inline constexpr OptionSpec estimate{
+    "estimate", "HOW,...", "Also show k-fold, bootstrap, jackknife or leave-one-out estimates"};
+
+// Of scenario programs.
+inline constexpr OptionSpec penalty{"penalty", "LIST",
+                                    "Soft constraints: the cost of a unit of violation in one "
+                                    "scenario; several values give a sweep",
+                                    kMagnitude};
+inline constexpr OptionSpec discard{"discard", "N",
+                                    "Give up this many scenarios, to improve the cost"};
+inline constexpr OptionSpec tolerance{
+    "tolerance", "X", "A constraint may fail by this much (default 1e-7)", kMagnitude};
+inline constexpr OptionSpec box{
+    "box", "X", "Stands in for bounds that variables lack (default 1e9)", kMagnitude};
+
+// Of series.
+inline constexpr OptionSpec family{
+    "family", "NAME", "Choose the degree of a least-squares series: polynomial or trigonometric"};
+inline constexpr OptionSpec max_degree{"max-degree", "N",
+                                       "The series' highest total degree (default: up to 20)"};
+inline constexpr OptionSpec period{
+    "period", "P,...", "Of a trigonometric series, for all inputs or each (default: their ranges)",
+    kPositive};
+inline constexpr OptionSpec a1{"a1", "X", "The constant a1 of the vc criterion (default 1)",
+                               kPositive};
+inline constexpr OptionSpec a2{"a2", "X", "The constant a2 of the vc criterion (default 1)",
+                               kPositive};
+inline constexpr OptionSpec fit_vc{"fit-vc", "", "Fit a1 and a2 by resampling"};
+inline constexpr OptionSpec loss_max{"loss-max", "B",
+                                     "Bound the series' squared error, clipped at B", kPositive};
+inline constexpr OptionSpec moment{"moment",
+                                   "P",
+                                   "With --tau, bound the series' squared error; above 2",
+                                   {2 + 0x1p-51, kFinite, "finite and above 2"}};
+inline constexpr OptionSpec tau{
+    "tau",
+    "T",
+    "Assume that the squared error's P-norm is at most T times its mean",
+    {1, kFinite, "finite and at least 1"}};
+inline constexpr OptionSpec smoothness{
+    "smoothness", "C", "Show how the series should grow if n terms leave an error of n^-C",
+    kPositive};
+
+// Of files.
+inline constexpr OptionSpec target{
+    "target", "COLUMN|none",
+    "What to predict (default: the last column; none for svdd and one-class)"};
+inline constexpr OptionSpec ignore{"ignore", "COLUMN", "Leave a column out"};
+inline constexpr OptionSpec categorical{"categorical", "COLUMN",
+                                        "Treat a column as categories, even if it holds numbers"};
+inline constexpr OptionSpec header{"header", "yes|no",
+                                   "Whether the first row holds names, if the file leaves it open"};
+inline constexpr OptionSpec delimiter{"delimiter", "MARK",
+                                      "comma, semicolon, tab, space or one character"};
+inline constexpr OptionSpec decimal{"decimal", "MARK", "The decimal mark: point or comma"};
+
+// Each command that takes one of these explains it in its own terms.
+inline constexpr OptionSpec risk{"risk"};
+inline constexpr OptionSpec samples{"samples"};
+inline constexpr OptionSpec rows{"rows"};
+inline constexpr OptionSpec trials{"trials"};
+inline constexpr OptionSpec setting{"setting"};
+inline constexpr OptionSpec protocol{"protocol"};
+inline constexpr OptionSpec shard{"shard"};
+
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace riskcert::option
