@@ -33,9 +33,8 @@ class CertifyCommand final : public Command {
 
   Exit run(const Settings& settings, Console& console) override {
     const Table table = request_.read(settings, console);
-    request_.deliver(certify(table, single_candidate(request_.search), console.control()), table,
-                     settings, console);
-    return Exit::answered;
+    return request_.deliver(certify(table, single_candidate(request_.search), console.control()),
+                            table, settings, console);
   }
 
  private:

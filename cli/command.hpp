@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "cli/options.hpp"
+#include "riskcert/certificate.hpp"
 
 namespace riskcert::cli {
 
@@ -21,6 +22,13 @@ struct Settings {
   std::uint64_t seed = 0;
   std::size_t threads = 0;
   bool quiet = false;
+  bool is_seed_fresh = false;
+
+  void apply_to(Protocol& protocol) const {
+    protocol.beta = beta;
+    protocol.seed = seed;
+    protocol.is_seed_fresh = is_seed_fresh;
+  }
 };
 
 struct Help {

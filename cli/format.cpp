@@ -52,7 +52,8 @@ std::string padded(std::string_view text, std::size_t width) {
   return std::string(text).append(width - std::min(width, characters_in(text)), ' ');
 }
 
-std::string statement_text(const Statement& statement) {
+std::string statement_text(const Statement& statement, std::string_view refutation) {
+  if (!refutation.empty()) return concat(harmless(refutation), "\n  ", kRefutationCauses, "\n");
   TextRows rows;
   for (const std::string& part : statement.parts) rows.push_back({"", part});
   if (!statement.premise.empty()) rows.push_back({statement.premise});

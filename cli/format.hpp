@@ -28,7 +28,7 @@ using TextRows = std::vector<std::vector<std::string>>;
 /// an empty row is a blank line.
 std::string aligned(const TextRows& rows);
 
-/// The claim and its conditions.
-std::string statement_text(const Statement& statement);
+/// The claim and its conditions, or what refutes it.
+std::string statement_text(const Statement& statement, std::string_view refutation = {});
 
 }  // namespace riskcert::cli

@@ -125,21 +125,21 @@ std::string result_text(const Model::State& state, const Checks& checks) {
                 {"model", model_line(state)},
                 {"proof", statement.count + proof_detail(state)}};
   if (checks.test) {
-    rows.push_back({"test", concat("it fails on ", percent(checks.test->mean()), " of the ",
-                                   checks.test->samples, " rows of the test file")});
+    rows.push_back({"test", concat("it fails on ", percent(checks.test->tally.mean()), " of the ",
+                                   checks.test->tally.samples, " rows of the test file")});
   }
   for (const auto& [resampling, found] : checks.estimates) {
     rows.push_back({"estimate", concat(kResamplingNames(resampling), ": ", percent(found.error),
                                        " (an estimate, not a bound)")});
   }
-  return statement_text(statement) + aligned(rows) + comparison_text(summary.comparison) +
+  return statement_text(statement, checks.test ? checks.test->refutation : "") + aligned(rows) +
+         comparison_text(summary.comparison) +
          candidates_text(summary.candidates, state.predictor->job() != Job::enclose);
 }
 
 json::object result_json(const Model::State& state, const Checks& checks) {
   json::object result = result_to_json(state);
-  if (checks.test)
-    result["test"] = {{"rows", checks.test->samples}, {"error", checks.test->mean()}};
+  if (checks.test) result["test"] = to_json(*checks.test);
   json::array estimates;
   for (const auto& [resampling, found] : checks.estimates) {
     estimates.push_back(json::object{

@@ -4,12 +4,13 @@
 #include <string>
 
 #include "certify/model_state.hpp"
+#include "claims/refutation.hpp"
 
 namespace riskcert::cli {
 
 /// What was measured of a model after it was certified.
 struct Checks {
-  std::optional<Tally> test{};
+  std::optional<Test> test{};
   std::vector<std::pair<Resampling, Estimate>> estimates{};
 };
 

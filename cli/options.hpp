@@ -110,7 +110,7 @@ class Options {
     });
   }
   static bool is_common(const OptionSpec& spec) {
-    return &spec == &option::beta || &spec == &option::seed;
+    return &spec == &option::beta || &spec == &option::seed || &spec == &option::fresh_seed;
   }
   /// For a command that must explain an option in its own terms.
   void explain(const OptionSpec& spec, std::string help);

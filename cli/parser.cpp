@@ -21,7 +21,14 @@ Options common_options(Settings& settings) {
   Options options;
   options.flag("--json", "Print one JSON object instead of text", settings.json);
   options.bind(option::beta, settings.beta);
-  options.bind(option::seed, settings.seed);
+  options.custom("--seed", std::string(option::seed.placeholder), std::string(option::seed.help),
+                 [&settings](std::string_view text) {
+                   Protocol protocol;
+                   text == "random" ? draw_fresh_seed(protocol)
+                                    : read_into(protocol.seed, "--seed", text);
+                   settings.seed = protocol.seed;
+                   settings.is_seed_fresh = protocol.is_seed_fresh;
+                 });
   options.option("--threads", "N", "Threads to use (default 0: one for each core)",
                  settings.threads);
   options.flag("--quiet", "Print no progress or warnings", settings.quiet);

@@ -32,8 +32,8 @@ class SelectCommand final : public Command {
     if (series_.is_requested()) return run_series(settings, console);
     if (criterion_) parse(*criterion_, request_.search.criterion.emplace());
     const Table table = request_.read(settings, console);
-    request_.deliver(select(table, request_.search, console.control()), table, settings, console);
-    return Exit::answered;
+    return request_.deliver(select(table, request_.search, console.control()), table, settings,
+                            console);
   }
 
  private:

@@ -63,6 +63,7 @@ Exit SeriesSelection::run(const Table& table, const std::optional<Table>& test,
   options.pilot = pilot;
   options.beta = settings.beta;
   options.seed = settings.seed;
+  options.is_seed_fresh = settings.is_seed_fresh;
 
   const series::Selection selection = series::select(table, options, console.control());
   std::optional<SeriesTest> tested;

@@ -32,6 +32,7 @@ std::string series_headline(const series::Selection& selection) {
     return text + "  nothing is guaranteed about its error: see the bounds below\n";
   text += concat("With ", confidence(options.beta), " confidence, on new rows the mean", claims,
                  ".\n  ", premise_of("rows"), "\n");
+  if (selection.needs_random_order) text += concat("  ", kRandomOrderWords, "\n");
   if (assumes_tail) {
     text += concat("  and that for every function of every member, the squared error's ",
                    *options.moment, "-norm is at most ", *options.tau, " times its mean\n");

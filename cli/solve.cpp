@@ -12,24 +12,21 @@
 namespace riskcert::cli {
 namespace {
 
-Tested test_decision(const Program& program, const ProgramDecision& decision, const Table& table) {
-  const std::vector<double> amounts = violations(program, decision.values, table);
-  const auto failures = std::count_if(amounts.begin(), amounts.end(),
-                                      [&](double amount) { return amount > decision.tolerance; });
-  return {amounts.size(), static_cast<double>(failures) / static_cast<double>(amounts.size())};
+Test test_decision(const Program& program, const ProgramDecision& decision, const Table& table,
+                   std::size_t decisions) {
+  std::vector<bool> failed;
+  for (const double amount : violations(program, decision.values, table))
+    failed.push_back(amount > decision.tolerance);
+  return test_certificate(decision.certificate, failed, {}, decisions);
 }
 
-json::object solve_json(const ProgramResult& result, const std::vector<Tested>& tests) {
+json::object solve_json(const ProgramResult& result, const std::vector<Test>& tests) {
   json::object object = programs::result_to_json(result);
   if (tests.empty()) return object;
-  const auto add = [](json::object& entry, const Tested& test) {
-    entry["test"] = json::object{{"rows", test.rows}, {"error", test.error}};
-  };
-  add(object, tests.back());
+  object["test"] = to_json(tests.back());
   if (json::value* sweep = object.if_contains("sweep")) {
-    for (std::size_t i = 0; i < result.sweep.size(); ++i) {
-      add(sweep->as_array()[i].as_object(), tests[i]);
-    }
+    for (std::size_t i = 0; i < result.sweep.size(); ++i)
+      sweep->as_array()[i].as_object()["test"] = to_json(tests[i]);
   }
   return object;
 }
@@ -56,27 +53,30 @@ class SolveCommand final : public Command {
   }
 
   Exit run(const Settings& settings, Console& console) override {
-    options_.protocol.beta = settings.beta;
-    options_.protocol.seed = settings.seed;
+    settings.apply_to(options_.protocol);
     const Program program = Program::parse(read_file(program_), program_);
     const Table scenarios = read_scenarios(scenarios_, console);
     const std::optional<Table> test =
         test_ ? std::optional(read_scenarios(*test_, console)) : std::nullopt;
     const ProgramResult result = solve(program, scenarios, options_, console.control());
     for (const std::string& warning : result.warnings) console.warn(warning);
-    std::vector<Tested> tests;
+    std::vector<Test> tests;
     if (test) {
       for (const ProgramDecision& decision : result.sweep) {
-        tests.push_back(test_decision(program, decision, *test));
+        tests.push_back(test_decision(program, decision, *test, result.sweep.size()));
       }
-      tests.push_back(test_decision(program, result.decision, *test));
+      tests.push_back(test_decision(program, result.decision, *test, result.sweep.size()));
+      // The sweep's claims are made together, so one that is refuted takes the others with it.
+      for (const Test& each : tests) {
+        if (tests.back().refutation.empty()) tests.back().refutation = each.refutation;
+      }
     }
     if (settings.json) {
       console.print_json(solve_json(result, tests));
     } else {
       console.print(solve_text(result, tests));
     }
-    return Exit::answered;
+    return test && !tests.back().refutation.empty() ? Exit::check_failed : Exit::answered;
   }
 
  private:

@@ -21,7 +21,7 @@ std::string scenario_list(const ProgramResult& result, const std::vector<std::si
   return rows.size() > kShown ? text + ", ..." : text;
 }
 
-TextRows decision_evidence(const ProgramResult& result, const std::vector<Tested>& tests) {
+TextRows decision_evidence(const ProgramResult& result, const std::vector<Test>& tests) {
   const ProgramDecision& decision = result.decision;
   TextRows rows{{}, {"cost", quantity(decision.cost)}};
   if (!decision.is_optimal) rows.back().back() += " (not the optimum over all the scenarios)";
@@ -41,8 +41,8 @@ TextRows decision_evidence(const ProgramResult& result, const std::vector<Tested
   }
   rows.push_back({"proof", statement_of(decision.certificate).count});
   if (!tests.empty()) {
-    rows.push_back({"test", concat(percent(tests.back().error), " of ", tests.back().rows,
-                                   " scenarios are violated")});
+    rows.push_back({"test", concat(percent(tests.back().tally.mean()), " of ",
+                                   tests.back().tally.samples, " scenarios are violated")});
   }
   return rows;
 }
@@ -56,14 +56,14 @@ TextRows decision_values(const ProgramResult& result) {
   return rows;
 }
 
-TextRows sweep_rows(const ProgramResult& result, const std::vector<Tested>& tests) {
+TextRows sweep_rows(const ProgramResult& result, const std::vector<Test>& tests) {
   TextRows rows{{"penalty", "cost", "violated", "risk at most"}};
   if (!tests.empty()) rows.back().emplace_back("test");
   for (std::size_t i = 0; i < result.sweep.size(); ++i) {
     const ProgramDecision& decision = result.sweep[i];
     rows.push_back({concat(decision.penalty.value_or(0)), quantity(decision.cost),
                     concat(decision.violated.size()), percent_up(decision.certificate.upper)});
-    if (!tests.empty()) rows.back().push_back(percent(tests[i].error));
+    if (!tests.empty()) rows.back().push_back(percent(tests[i].tally.mean()));
     rows.back().push_back(bar(decision.certificate.upper));
   }
   return rows;
@@ -84,8 +84,9 @@ TextRows theorem_rows(const ProgramDecision& decision) {
 
 }  // namespace
 
-std::string solve_text(const ProgramResult& result, const std::vector<Tested>& tests) {
-  std::string text = statement_text(statement_of(result.decision.certificate)) +
+std::string solve_text(const ProgramResult& result, const std::vector<Test>& tests) {
+  std::string text = statement_text(statement_of(result.decision.certificate),
+                                    tests.empty() ? "" : tests.back().refutation) +
                      aligned(decision_values(result)) + aligned(decision_evidence(result, tests));
   if (result.options.penalties.size() > 1) {
     text += "\nThese all hold together, so you may choose any. The safest is shown above.\n" +

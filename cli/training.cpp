@@ -83,8 +83,7 @@ void TrainingRequest::declare(Options& options, bool takes_lists) {
 }
 
 Table TrainingRequest::read(const Settings& settings, Console& console) {
-  search.options.protocol.beta = settings.beta;
-  search.options.protocol.seed = settings.seed;
+  settings.apply_to(search.options.protocol);
   search.class_weights = parse_class_weights(class_weights);
   search.folds = folds.value_or(search.folds);
   if (search.options.time_limit && !estimates.empty())
@@ -110,7 +109,7 @@ ReadOptions TrainingRequest::test_reading() const {
   return {.header = reading.header, .delimiter = reading.delimiter, .decimal = reading.decimal};
 }
 
-void TrainingRequest::deliver(const Model& model, const Table& table, const Settings& settings,
+Exit TrainingRequest::deliver(const Model& model, const Table& table, const Settings& settings,
                               Console& console) const {
   if (output) {
     const std::string text = model.serialize();
@@ -121,7 +120,9 @@ void TrainingRequest::deliver(const Model& model, const Table& table, const Sett
   if (test) {
     const Table fresh = read_like(*test, test_reading(), model.schema(), console);
     review(model, fresh, console);
-    checks.test = tally_of(model.failures(fresh, console.control()));
+    checks.test =
+        test_certificate(model.certificate(), model.failures(fresh, console.control()),
+                         targets_for(model.state().predictor->job(), fresh, model.classes()));
   }
   for (const Resampling resampling : estimates) {
     const std::size_t count = resampling == Resampling::k_fold ? folds.value_or(0) : 0;
@@ -133,6 +134,7 @@ void TrainingRequest::deliver(const Model& model, const Table& table, const Sett
   } else {
     console.print(result_text(model.state(), checks));
   }
+  return checks.test && !checks.test->refutation.empty() ? Exit::check_failed : Exit::answered;
 }
 
 }  // namespace riskcert::cli

@@ -19,7 +19,7 @@ struct TrainingRequest {
   Table read(const Settings& settings, Console& console);
 
   /// Saves the model, tests it, and prints the result.
-  void deliver(const Model& model, const Table& table, const Settings& settings,
+  Exit deliver(const Model& model, const Table& table, const Settings& settings,
                Console& console) const;
 
   /// How to read the --test file.

@@ -1,3 +1,4 @@
+#include "certify/model_state.hpp"
 #include "claims/json.hpp"
 #include "cli/commands.hpp"
 #include "cli/format.hpp"
@@ -11,12 +12,9 @@ std::string verification_text(const Verification& verification, const Certificat
   TextRows rows{{}};
   for (const std::string& line : verification.problems) rows.push_back({"problem", line});
   for (const std::string& line : verification.checked) rows.push_back({"checked", line});
-  if (!verification.holds()) return "The certificate does not hold.\n" + aligned(rows);
+  const std::string verdict = concat(verdict_of(verification), "\n");
+  if (!verification.holds()) return verdict + aligned(rows);
   for (const std::string& line : verification.unchecked) rows.push_back({"cannot check", line});
-  const std::string verdict =
-      verification.is_partial
-          ? "Verified in part: the count holds, but the training cannot be replayed.\n"
-          : "The certificate holds.\n";
   return verdict + statement_text(statement_of(certificate)) + aligned(rows);
 }
 
@@ -40,13 +38,18 @@ class VerifyCommand final : public Command {
     const Verification verification =
         verify(model, read_like(data_, reading_, model.schema(), console), console.control());
     if (settings.json) {
-      console.print_json({{"command", "verify"},
+      json::object result{{"command", "verify"},
                           {"holds", verification.holds()},
                           {"partial", verification.is_partial},
+                          {"other_data", verification.is_other_data},
+                          {"verdict", verdict_of(verification)},
                           {"problems", to_array(verification.problems)},
                           {"checked", to_array(verification.checked)},
                           {"unchecked", to_array(verification.unchecked)},
-                          {"certificate", to_json(model.certificate())}});
+                          {"certificate", to_json(model.certificate())}};
+      if (verification.holds())
+        result["model"] = model.state().predictor->describe(model.classes());
+      console.print_json(result);
     } else {
       console.print(verification_text(verification, model.certificate()));
     }

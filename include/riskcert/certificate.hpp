@@ -19,6 +19,7 @@ struct Protocol {
   std::optional<Method> method{};
   /// The chance of a false certificate, in total over all claims. Below 0.5.
   double beta = 0.01;
+  /// With the rows' values, it decides which of them form the pilot.
   std::uint64_t seed = 0;
   /// The share of rows on which anything may be fitted. Its default depends on the method.
   std::optional<double> pilot{};
@@ -26,7 +27,13 @@ struct Protocol {
   std::uint64_t candidates = 1;
   /// Pick-to-Learn stops after this many picks, and counts the rows that still fail.
   std::optional<std::size_t> max_picks{};
+  /// Set by `draw_fresh_seed`.
+  bool is_seed_fresh = false;
 };
+
+/// Takes the seed from the system's randomness. The pilot is then a random share of the rows in
+/// whatever order they come, and no certificate assumes "rows-in-random-order".
+void draw_fresh_seed(Protocol& protocol);
 
 struct ClassCertificate {
   std::string label;

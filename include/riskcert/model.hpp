@@ -69,13 +69,16 @@ class Model {
 Model certify(const Table& table, const Options& options = {}, const Control& control = {});
 
 struct Verification {
-  /// Empty when the certificate holds.
+  /// Empty when the certificate was shown to hold.
   std::vector<std::string> problems{};
   std::vector<std::string> checked{};
   /// What no program can check.
   std::vector<std::string> unchecked{};
-  /// The failures were recounted, but a time limit cut the training, so it was not replayed.
+  /// The count was right, but the training cannot be replayed, which is among the problems. Only a
+  /// file of version 1 whose fit a time limit cut is like that.
   bool is_partial = false;
+  /// The table is not the one that the certificate came from, so nothing is known of it either way.
+  bool is_other_data = false;
 
   [[nodiscard]] bool holds() const { return problems.empty(); }
 };

@@ -4,13 +4,16 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <ranges>
 #include <span>
+#include <string>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include "riskcert/certificate.hpp"
 #include "riskcert/control.hpp"
+#include "riskcert/table.hpp"
 
 namespace riskcert {
 
@@ -30,12 +33,16 @@ struct Procedure {
   /// What the certificate calls a failure, and the miss that `violations` has already allowed for.
   std::string event = "violation";
   std::optional<double> tolerance{};
+  /// Optional: the scenarios' values, a row each. They seed the pilot, and are checked for signs of
+  /// dependence. Without them or a fresh seed, the certificate assumes "rows-in-random-order".
+  std::optional<Table> values{};
 };
 
 struct ProcedureResult {
   Certificate certificate;
   std::vector<std::size_t> pilot;
   std::vector<std::size_t> picks;
+  std::vector<std::string> warnings{};
 };
 
 /// Certifies the decision of the last call to `solve`, by Pick-to-Learn or hold-out.
@@ -47,6 +54,29 @@ struct CertifiedDecision : ProcedureResult {
   Decision decision;
 };
 
+namespace detail {
+
+/// Nothing unless each scenario is a number, or a range of as many numbers as the others.
+template <class Scenario>
+std::optional<Table> values_of(const std::vector<Scenario>& scenarios) {
+  std::vector<double> cells;
+  for ([[maybe_unused]] const Scenario& scenario : scenarios) {
+    if constexpr (std::is_arithmetic_v<Scenario>) {
+      cells.push_back(static_cast<double>(scenario));
+    } else if constexpr (requires {
+                           requires std::is_arithmetic_v<std::ranges::range_value_t<Scenario>>;
+                         }) {
+      cells.insert(cells.end(), std::ranges::begin(scenario), std::ranges::end(scenario));
+      if (std::ranges::distance(scenario) != std::ranges::distance(scenarios.front())) return {};
+    }
+  }
+  if (cells.empty()) return {};
+  const std::size_t columns = cells.size() / scenarios.size();
+  return Table{Matrix::dense(scenarios.size(), columns, std::move(cells))};
+}
+
+}  // namespace detail
+
 /// The same for scenarios held in a vector, and ordered by `<`.
 ///   solve(const std::vector<Scenario>&) returns a decision;
 ///   violation(const Decision&, const Scenario&) returns a double, above 0 for a failure.
@@ -55,7 +85,7 @@ auto certify_decision(const std::vector<Scenario>& scenarios, Solve solve, Viola
                       const Protocol& protocol = {}, const Control& control = {}) {
   using Decision = std::invoke_result_t<Solve&, const std::vector<Scenario>&>;
   std::optional<Decision> decision;
-  Procedure procedure;
+  Procedure procedure{.values = detail::values_of(scenarios)};
   procedure.solve = [&](Procedure::Rows rows) {
     std::vector<Scenario> chosen;
     chosen.reserve(rows.size());

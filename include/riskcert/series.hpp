@@ -46,6 +46,8 @@ struct Options {
   /// Asks for the `Rate` of a target whose approximation error is parameters^-smoothness.
   std::optional<double> smoothness{};
   std::uint64_t seed = 0;
+  /// As `Protocol::is_seed_fresh`.
+  bool is_seed_fresh = false;
 };
 
 /// With u = (x[input] - centre) / scale: the Chebyshev polynomial T_degree(u), or in a
@@ -121,6 +123,8 @@ struct Selection {
   LossBound unbounded_loss{};
   std::optional<Rate> rate{};
   std::vector<std::string> warnings{};
+  /// Whether the bounds also assume "rows-in-random-order".
+  bool needs_random_order = false;
 };
 
 /// Fits every member to a dense table of numbers, and chooses the one with the least estimate.

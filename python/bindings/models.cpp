@@ -45,7 +45,8 @@ nb::tuple verify_model(const Model& model, nb::handle given, std::size_t threads
   const auto found = run_on(given, threads, [&](const Table& table, const Control& control) {
     return verify(model, table, control);
   });
-  return nb::make_tuple(found.problems, found.checked, found.unchecked, found.is_partial);
+  return nb::make_tuple(found.problems, found.checked, found.unchecked, found.is_partial,
+                        found.is_other_data);
 }
 
 nb::tuple estimate_error(const Model& model, nb::handle given, std::string_view name,

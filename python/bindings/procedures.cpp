@@ -17,8 +17,8 @@ nb::object row_array(Procedure::Rows rows) {
 /// The GIL stays held, for all the work is in the callbacks. What they raise passes through.
 nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
                             const nb::callable& violations, const nb::callable& can_solve,
-                            const std::string& event, std::optional<double> tolerance,
-                            const nb::dict& settings) {
+                            nb::handle values, const std::string& event,
+                            std::optional<double> tolerance, const nb::dict& settings) {
   const std::vector<std::int64_t> order = to_vector<std::int64_t>(ranks);
   const Procedure procedure{
       .solve = [&](Procedure::Rows rows) { solve(row_array(rows)); },
@@ -27,12 +27,15 @@ nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
       .precedes = [&](std::size_t i, std::size_t j) { return order[i] < order[j]; },
       .can_solve = [&](Procedure::Rows rows) { return nb::cast<bool>(can_solve(row_array(rows))); },
       .event = event,
-      .tolerance = tolerance};
-  ProcedureResult result =
-      certify_procedure(order.size(), procedure, options_from<Protocol>(settings), {.threads = 1});
+      .tolerance = tolerance,
+      .values = table_from(values)};
+  std::vector<Message> warnings;
+  ProcedureResult result = certify_procedure(
+      order.size(), procedure, options_from<Protocol>(settings), {.threads = 1}, warnings);
   assume(result.certificate, kUnfittedInputs);
   return nb::make_tuple(to_document({{"certificate", to_json(result.certificate)}}),
-                        row_array(result.pilot), row_array(result.picks));
+                        row_array(result.pilot), row_array(result.picks),
+                        texts_of(warnings, spell_in_python));
 }
 
 nb::tuple solve_program(const Program& program, nb::handle scenarios, const nb::dict& settings) {
@@ -50,7 +53,12 @@ nb::tuple solve_program(const Program& program, nb::handle scenarios, const nb::
 
 void bind_procedures(nb::module_& module) {
   module.def("certify_procedure", certify_callbacks, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg().none(), nb::arg());
+             nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("fresh_seed", [] {
+    Protocol protocol;
+    draw_fresh_seed(protocol);
+    return protocol.seed;
+  });
   nb::class_<Program>(module, "Program")
       .def(nb::new_(&Program::parse))
       .def("columns", &Program::columns)

@@ -23,22 +23,24 @@ Self = TypeVar("Self", bound="AnyEstimator")
 Violation = Callable[[BaseEstimator, Data, Data], Data]
 
 
-def _signed(failed: NDArray[np.bool_], severity: Floats) -> Floats:
+def _signed(failed: NDArray[np.bool_], severity: Floats | None) -> Floats:
     """`predict` alone says whether a row fails. Scores only put the failures in order."""
+    if severity is None:
+        return np.where(failed, 1.0, -1.0)
     severity = np.nan_to_num(severity)
     return np.where(failed, np.maximum(severity, np.finfo(float).tiny), np.minimum(severity, 0))
 
 
-def _lost_by(model: BaseEstimator, X: Data, y: NDArray[Any]) -> Floats:
-    """The best score of another class, less that of the true one; 0 if there are no scores."""
+def _lost_by(model: BaseEstimator, X: Data, y: NDArray[Any]) -> Floats | None:
+    """The best score of another class, less that of the true one, if there are scores."""
     method = getattr(model, "predict_proba", None) or getattr(model, "decision_function", None)
     if method is None:
-        return np.zeros(len(y))
+        return None
     scores = np.asarray(method(X), dtype=np.float64)
     scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
     is_own = y[:, np.newaxis] == model.classes_
     if scores.shape != is_own.shape:
-        return np.zeros(len(y))
+        return None
     own, other = (scores.max(axis=1, initial=-np.inf, where=w) for w in (is_own, ~is_own))
     return other - own
 
@@ -51,7 +53,7 @@ def _misclassification(model: BaseEstimator, X: Data, y: Data) -> Floats:
 def _false_alarm(model: BaseEstimator, X: Data, y: Data) -> Floats:
     alarms = model.predict(X) != 1
     has_scores = hasattr(model, "decision_function")
-    return _signed(alarms, -model.decision_function(X) if has_scores else np.zeros(len(alarms)))
+    return _signed(alarms, -model.decision_function(X) if has_scores else None)
 
 
 def _outside_tube(epsilon: float) -> Violation:
@@ -86,8 +88,6 @@ class AnyEstimator(Wrapper):
         settings = _settings.checked(self.get_params(deep=False) | {"method": self._method})
         event, violation = self._event(settings["epsilon"])
         X, y = self._read(X, y)
-        if _has_frozen_part(self.estimator):
-            warn_all(["the certificate is false if the frozen estimator has seen these rows"])
         template = _seeded(self.estimator, settings["random_state"])
 
         def can_train(rows: Rows) -> bool:
@@ -99,7 +99,10 @@ class AnyEstimator(Wrapper):
         def train(X: Data, y: Data) -> BaseEstimator:
             return clone(template).fit(X, y)
 
-        procedure = Procedure((X, y), train, violation, can_train, event, settings["epsilon"])
+        kinds = np.asarray(y) if event == "misclassification" else None
+        # A detector's y is no part of what is certified.
+        parts = (X, None if event == "false-alarm" else y)
+        procedure = Procedure(parts, train, violation, can_train, event, settings["epsilon"], kinds)
         outcome = procedure.certify(settings)
         self.estimator_: BaseEstimator = outcome.decision
         self.pilot_, self.picks_ = outcome.pilot, outcome.picks
@@ -109,7 +112,12 @@ class AnyEstimator(Wrapper):
             self.report_["model"]["tube"] = settings["epsilon"]
         self.report_["evidence"] = {"training_error": float(np.mean(outcome.violations > 0))}
         self.evidence_ = Bunch(**self.report_["evidence"])
+        if _has_frozen_part(self.estimator):
+            self.report_["certificate"]["assumptions"].append("model-not-fitted-on-these-rows")
+            doubt = "the certificate is false if the frozen estimator has seen these rows"
+            self.report_["warnings"].append(doubt)
         self.certificate_ = certificate_in(self.report_)
+        warn_all(self.report_["warnings"])
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:

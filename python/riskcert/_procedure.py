@@ -16,6 +16,7 @@ from ._errors import Error
 from ._results import Json
 from ._settings import Settings
 from ._table import Data, Floats, Rows, is_frame
+from ._values import values_of
 
 Decision = TypeVar("Decision")
 
@@ -104,6 +105,8 @@ class Procedure(Generic[Decision]):
     #: What the certificate calls a failure, and the miss that `violations` has allowed for.
     event: str = "violation"
     tolerance: float | None = None
+    #: Kinds of row, such as classes. Some of each are checked alone, however rare it is.
+    kinds: Data = None
 
     def _solve(self, rows: Rows) -> Decision:
         return self.solve(*(_without_unused_categories(take(part, rows)) for part in self.parts))
@@ -118,7 +121,11 @@ class Procedure(Generic[Decision]):
         return amounts
 
     def _check_judged_alone(self, decision: Decision, together: Floats) -> None:
-        rows = np.unique(np.linspace(0, len(together) - 1, _ROWS_JUDGED_ALONE, dtype=np.int64))
+        everyone = np.arange(len(together))
+        kinds = [] if self.kinds is None else np.unique(self.kinds)[:_ROWS_JUDGED_ALONE]
+        pools = [everyone, everyone[together > 0], *(everyone[self.kinds == k] for k in kinds)]
+        spaced = [pool[:: 1 + len(pool) // _ROWS_JUDGED_ALONE] for pool in pools]
+        rows = np.unique(np.concatenate([*spaced[:2], *(few[::4] for few in spaced[2:])]))
         alone = np.concatenate([self._violations(decision, row) for row in rows[:, np.newaxis]])
         slack = _BATCH_ROUNDING * _typical_size(together) + np.finfo(float).tiny
         if not np.allclose(alone, together[rows], _BATCH_ROUNDING, slack, equal_nan=True):
@@ -149,11 +156,12 @@ class Procedure(Generic[Decision]):
         def violations(rows: Rows) -> Floats:
             return self._violations(decision, rows)
 
-        text, pilot, picks = _core.certify_procedure(
+        text, pilot, picks, warnings = _core.certify_procedure(
             _ranks(*self.parts),
             solve,
             violations,
             self.can_solve,
+            values_of(*self.parts),
             self.event,
             self.tolerance,
             settings,
@@ -170,6 +178,7 @@ class Procedure(Generic[Decision]):
                 "picks": len(picks),
                 "seconds": time.perf_counter() - start,
             },
+            "warnings": warnings,
             "options": {"seed" if k == "random_state" else k: v for k, v in settings.items()},
         }
         return Outcome(decision, result, pilot, picks, amounts)

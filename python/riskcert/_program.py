@@ -99,7 +99,7 @@ class ScenarioProgram(BaseEstimator):
             warnings = self._solve_program(self.program, scenarios, settings)
         elif self.program is None and self.solver and self.violation:
             self._solve_callbacks(self.solver, self.violation, scenarios, settings)
-            warnings = self.report_.get("warnings", [])
+            warnings = self.report_["warnings"]
         else:
             raise Error("give either a program, or both solver and violation")
         self.certificate_ = certificate_in(self.report_)
@@ -160,7 +160,7 @@ class ScenarioProgram(BaseEstimator):
         self.report_ = outcome.result
         self.report_["certificate"]["tolerance"] = tolerance
         if 0 < np.max(np.abs(outcome.violations + tolerance)) < 1000 * tolerance:
-            self.report_["warnings"] = [
+            self.report_["warnings"] += [
                 f"the tolerance {tolerance} is coarse beside these violations; set it to about "
                 "1e-9 of their size"
             ]

@@ -89,13 +89,15 @@ class Estimate:
 class Verification:
     """True when the certificate holds. `unchecked` is what no program can check.
 
-    `partial` means that a time limit cut the training, so that only its count was checked.
+    It is false, with nothing known against the certificate, when these are not the training rows
+    (`other_data`), or an old file's training cannot be replayed (`partial`).
     """
 
     problems: list[str]
     checked: list[str]
     unchecked: list[str]
     partial: bool
+    other_data: bool = False
 
     @property
     def holds(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from ._options import parameter
 
 Settings = dict[str, Any]
 Check = Callable[[str, object], object]
-Seed = int | np.random.RandomState | None
+Seed = int | Literal["random"] | np.random.RandomState | None
 
 
 def number(name: str, value: object) -> float:
@@ -39,8 +39,14 @@ def flag(name: str, value: object) -> bool:
     return bool(value)
 
 
+def _is_fresh(seed: object) -> bool:
+    return isinstance(seed, str) and seed == "random"
+
+
 def seed(name: str, value: object) -> int:
     """None is 0, not a fresh seed: each seed tried on the same rows is another candidate."""
+    if _is_fresh(value):
+        return _core.fresh_seed()
     if isinstance(value, np.random.RandomState):
         return int(value.randint(2**31))
     return 0 if value is None else count(name, value)
@@ -131,6 +137,8 @@ def checked(
 ) -> Settings:
     """Those of the parameters that the library reads, in the types that it takes."""
     settings = {name: _CHECKS[name](name, v) for name, v in parameters.items() if name in _CHECKS}
+    if _is_fresh(parameters.get("random_state")):
+        settings["fresh_seed"] = True
     if "gamma" in parameters:
         settings["gamma"] = _gamma(parameters["gamma"], features)
     if "class_weight" in parameters:

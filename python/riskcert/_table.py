@@ -69,7 +69,7 @@ def _read_words(series: Data, is_guessed: bool) -> tuple[Column, Floats]:
     return Column(name_of(series), words, is_guessed), np.array(places, dtype=np.float64)[codes]
 
 
-def _read_column(series: Data) -> tuple[Column, Floats]:
+def read_column(series: Data) -> tuple[Column, Floats]:
     if series.dtype.name == "category":
         return _read_words(series, is_guessed=False)
     if series.dtype.kind in "biuf":
@@ -99,7 +99,7 @@ def _as_categories(column: Column, cells: Floats, categories: list[str]) -> Colu
 def _read_known_text(series: Data, categories: list[str]) -> tuple[Column, Floats]:
     """A cell means what it meant in training, whatever the other cells of its batch look like."""
     if series.dtype.kind in "iuf":
-        return _read_column(series)
+        return read_column(series)
     column, cells = _read_words(series, is_guessed=False)
     # Pandas reads "true" and "FALSE" as booleans, which a model from the command knows as text.
     spellings = {word.capitalize(): word for word in categories if word} | {
@@ -118,7 +118,7 @@ def _read_frame(frame: Data, known_text: dict[int, list[str]]) -> Table:
     columns = []
     for j, (_, series) in enumerate(frame.items()):
         column, cells[:, j] = (
-            _read_known_text(series, known_text[j]) if j in known_text else _read_column(series)
+            _read_known_text(series, known_text[j]) if j in known_text else read_column(series)
         )
         columns.append(column)
     return Table(cells, columns)

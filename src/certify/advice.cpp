@@ -56,7 +56,9 @@ std::vector<Message> advise(const Prepared& prepared, const Options& options,
   if (outcome.training.status == SolveStatus::time_limit ||
       (!is_scenario && !outcome.picks.is_complete)) {
     advice.emplace_back(
-        "the time limit cut the fit short, so the certificate is true but looser",
+        "the time limit cut the fit short",
+        is_scenario ? "" : concat(" at ", outcome.training.fit.training_rows, " training rows"),
+        ", so the certificate is true but looser",
         is_scenario ? Message("; ", option::method("hold-out"), " does not need a finished fit")
                     : "");
   } else if (is_scenario && is_loosened_by_rounding(prepared, options, outcome)) {

@@ -1,6 +1,7 @@
 #include "certify/advice.hpp"
 #include "certify/hinge_predictor.hpp"
 #include "certify/model_state.hpp"
+#include "core/random.hpp"
 #include "core/row_hash.hpp"
 #include "data/diagnostics.hpp"
 
@@ -11,8 +12,11 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
                       const Deadline& deadline, Context& context) {
   const bool has_rounds = options.protocol.method != Method::scenario;
   if (has_rounds) {  // the certificate does not need the gap and |w|, but the result shows them
-    outcome.compression = compress(*learner, with_picks(prepared, outcome.picks.picked),
-                                   outcome.training, Deadline(0), context);
+    const Examples trained_on = with_picks(prepared, outcome.picks.picked);
+    const std::size_t rows = outcome.training.fit.training_rows;
+    outcome.compression = compress(
+        *learner, rows < trained_on.size() ? trained_on.select(first_indices(rows)) : trained_on,
+        outcome.training, {Deadline(0)}, context);
   }
   const Matrix& points = prepared.examples.points;
   const std::vector<std::uint64_t> hashes = row_hashes(points, context);
@@ -48,11 +52,15 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
 }
 
 Model certify(const Table& table, const Options& options, const Control& control) {
-  const Stopwatch clock;
-  const Options resolved = resolve(options, table);
-  const Deadline deadline(resolved.time_limit.value_or(kInfinity));
   Context context(control);
-  const Prepared prepared = prepare(table, resolved, context);
+  return certify(table, split_for(table, options, context), options, context);
+}
+
+Model certify(const Table& table, const Split& split, const Options& options, Context& context) {
+  const Stopwatch clock;
+  const Deadline deadline(options.time_limit.value_or(kInfinity));
+  const Options resolved = resolve(options, table, split);
+  const Prepared prepared = prepare(table, split, resolved, context);
   std::shared_ptr<const Learner> learner = prepared.learner(resolved.model, context);
   Outcome outcome = run_method(*learner, prepared, resolved, {deadline}, context);
   Model::State state = assemble(table, prepared, resolved, std::move(learner), std::move(outcome),

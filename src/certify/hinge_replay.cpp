@@ -45,6 +45,16 @@ bool is_same_model(const Learner& learner, const Fit& a, const Fit& b, const Mat
   return true;
 }
 
+/// An interval's mean features are sums of kernel values, whose last digits differ by processor.
+bool is_same_setup(Setup found, const Setup& stored) {
+  const auto is_near = [](double a, double b) {
+    return std::abs(a - b) <= 1e-11 * (1 + std::abs(a));
+  };
+  if (std::ranges::equal(found.mean_features, stored.mean_features, is_near))
+    found.mean_features = stored.mean_features;
+  return to_json(found) == to_json(stored);
+}
+
 class Verifier {
  public:
   Verifier(const Model::State& state, const HingePredictor& predictor, const Prepared& prepared,
@@ -62,36 +72,54 @@ class Verifier {
         state_.replay.data_digest) {
       fail("these are not the rows, in the same order, that the model was trained on");
     }
+    result_.is_other_data = false;
     result_.checked.emplace_back("the data are the training data");
     if (!prepared_.preprocessor.encodes_like(predictor_.preprocessor()) ||
         prepared_.classes != state_.classes ||
-        to_json(prepared_.learner(state_.options.model, context_)->setup()) !=
-            to_json(learner_.setup())) {
+        !is_same_setup(prepared_.learner(state_.options.model, context_)->setup(),
+                       learner_.setup())) {
       fail("the stored preprocessing or settings are not those that the pilot gives");
     }
     result_.checked.emplace_back("the preprocessing and settings follow from the pilot");
     if (state_.options.protocol.method == Method::scenario) return recompute();
-    return state_.replay.status == SolveStatus::time_limit ? recount() : replay();
+    const bool is_cut = state_.replay.status == SolveStatus::time_limit;
+    if (is_cut && state_.replay.rounds != 1)
+      fail("the model says that a time limit cut its first fit, but it has more rounds");
+    return is_cut && state_.version == 1 ? recount() : replay(is_cut);
   }
 
  private:
   Certificate recompute() {
-    Training training = restore(learner_, prepared_.examples, fit_, context_);
+    const Training training = restore(learner_, prepared_.examples, fit_, context_);
     if (to_json(training.fit) != to_json(fit_))
       fail("the stored support vectors are not rows of the data");
-    const Outcome outcome =
-        certify_by_scenario(learner_, prepared_, state_.options, std::move(training), {}, context_);
-    if (state_.certificate.upper < 1 &&
-        fit_.widening < outcome.training.fit.widening * (1 - 1e-9)) {
+    const auto outcome_at = [&](const Refinement& refinement) {
+      return certify_by_scenario(learner_, prepared_, state_.options, training, refinement,
+                                 context_);
+    };
+    // The drift is inflated by more than 1e-6, for the rounding of its own sums.
+    const auto is_wide_enough = [&](const Outcome& outcome) {
+      const double drift = outcome.training.fit.widening > 0 ? outcome.compression.drift : 0;
+      const double forgiven =
+          state_.version == 1 ? slack_of(learner_, drift) / 4 : 0;  // it has no slack
+      return state_.certificate.upper >= 1 || fit_.widening + forgiven >= drift * (1 - 1e-6);
+    };
+    Outcome outcome = outcome_at({});
+    // Another processor's rounding may have proved a little more. Extended precision proves that
+    // too.
+    if (!is_wide_enough(outcome) || outcome.certificate.support > state_.certificate.support)
+      outcome = outcome_at({.is_thorough = true});
+    if (!is_wide_enough(outcome)) {
       fail("the model is widened by ", fit_.widening, ", but its duality gap needs ",
-           outcome.training.fit.widening);
+           outcome.compression.drift);
     }
     result_.checked.emplace_back("the duality gap and the support count were recomputed");
     return outcome.certificate;
   }
 
-  Certificate replay() {
-    const Run run{.max_rounds = state_.replay.is_complete ? kUnlimited : state_.replay.rounds};
+  Certificate replay(bool is_cut) {
+    const Run run{.max_rounds = state_.replay.is_complete ? kUnlimited : state_.replay.rounds,
+                  .max_pilot_rows = is_cut ? fit_.training_rows : kUnlimited};
     const Outcome outcome = run_method(learner_, prepared_, state_.options, run, context_);
     std::set<std::size_t> counted(outcome.picks.picked.begin(), outcome.picks.picked.end());
     counted.insert(outcome.picks.failing.begin(), outcome.picks.failing.end());
@@ -132,16 +160,11 @@ class Verifier {
     return failing;
   }
 
-  /// Where the clock stopped the pilot's fit cannot be replayed.
+  /// In a file of version 1, the clock stopped the solver at a point that cannot be found again.
   Certificate recount() {
-    if (!state_.options.time_limit || state_.replay.rounds != 1)
-      fail(
-          "the model says that a time limit cut its first fit, but its options or rounds disagree");
     check_centres(prepared_.pilot.rows());
     result_.is_partial = true;
     result_.checked.emplace_back("the failures on the certified rows were recounted");
-    result_.unchecked.emplace_back(
-        "that the model saw only the pilot: a time limit cut its fit, which cannot be replayed");
     std::vector<bool> counts(prepared_.examples.size());
     for (const std::size_t i : failing_rows()) counts[i] = true;
     const Protocol& protocol = state_.options.protocol;
@@ -165,8 +188,14 @@ class Verifier {
 
 Certificate HingePredictor::recertify(const Model::State& state, const Table& table,
                                       Verification& verification, Context& context) const {
-  const Prepared prepared = prepare(table, resolve(state.options, table), context);
-  return Verifier(state, *this, prepared, verification, context).run();
+  const Split split = state.version == 1
+                          ? Split::by_position(table.cells.rows(), state.options.protocol.seed)
+                          : split_for(table, state.options, context);
+  const Prepared prepared = prepare(table, split, resolve(state.options, table, split), context);
+  Certificate certificate = Verifier(state, *this, prepared, verification, context).run();
+  // The claim is about the stored tube, which was found to be wide enough.
+  for (Claim& claim : certificate.claims) claim.tolerance = learner_->half_width(fit_);
+  return certificate;
 }
 
 }  // namespace riskcert

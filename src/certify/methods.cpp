@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/random.hpp"
 #include "core/row_hash.hpp"
 
 namespace riskcert {
@@ -15,25 +16,73 @@ constexpr double kPickWeight = 0.4;
 // So close to the optimum that another processor or solver replays the same picks.
 constexpr double kRoundTolerance = 1e-9;
 
+// Under a time limit, so many rows are always trained on, and each next fit takes this many times
+// more at most.
+constexpr std::size_t kFewestTimedRows = 32;
+constexpr double kFastestGrowth = 8;
+
+Effort round_effort(const Options& options, const Deadline& deadline, std::size_t all_rows,
+                    std::size_t training_rows) {
+  Effort effort = effort_of(options, kRoundTolerance, deadline);
+  // A fit is evaluated on all rows for its offsets and failures, and again for its evidence.
+  effort.evaluations =
+      1 + 2 * static_cast<double>(all_rows) / static_cast<double>(training_rows + 1);
+  return effort;
+}
+
+/// A solver that the clock stops cannot be replayed. So under a time limit, ever longer parts of
+/// the pilot are solved to the end, each from scratch, and the last that finishes is the model. The
+/// clock may choose among them for nothing, since none has read a certified row.
+Training train_on_pilot(const Learner& learner, const Prepared& prepared, const Options& options,
+                        const Run& run, Context& context) {
+  const Examples& pilot = prepared.pilot_examples;
+  const auto train_on = [&](std::size_t rows, const Deadline& deadline) {
+    const Effort effort = round_effort(options, deadline, prepared.examples.size(), rows);
+    return train(learner, rows < pilot.size() ? pilot.select(first_indices(rows)) : pilot, effort,
+                 context);
+  };
+  std::size_t rows =
+      std::min(pilot.size(),
+               std::isfinite(run.deadline.seconds_left()) ? kFewestTimedRows : run.max_pilot_rows);
+  while (rows < pilot.size() && !can_train(learner, pilot.select(first_indices(rows))))
+    rows = std::min(pilot.size(), rows + 1 + rows / 4);
+  Stopwatch clock;
+  Training training = train_on(rows, {});
+  while (rows < std::min(pilot.size(), run.max_pilot_rows)) {
+    // Half of the time that is left is planned for, at a cost that grows with the rows' square.
+    const double growth =
+        std::sqrt(std::max(run.deadline.seconds_left(), 0.0) / (2 * clock.seconds()));
+    if (growth < 1.1) break;
+    const auto more =
+        static_cast<std::size_t>(std::min(growth, kFastestGrowth) * static_cast<double>(rows));
+    const std::size_t next_rows = 5 * more < 4 * pilot.size() ? more : pilot.size();
+    clock = {};
+    Training next = train_on(next_rows, run.deadline);
+    if (next.status == SolveStatus::time_limit) break;
+    training = std::move(next);
+    rows = next_rows;
+  }
+  if (rows < pilot.size()) training.status = SolveStatus::time_limit;
+  return training;
+}
+
 Outcome run_rounds(const Learner& learner, const Prepared& prepared, const Options& options,
                    const Run& run, Context& context) {
   const Examples& all = prepared.examples;
-  Effort effort = effort_of(options, kRoundTolerance, run.deadline);
-  // A fit is evaluated on all rows for its offsets and failures, and again for its evidence.
-  effort.evaluations = 1 + 2 * static_cast<double>(all.size()) /
-                               static_cast<double>(prepared.pilot.rows().size() + 1);
   std::optional<Training> latest;
 
   Procedure procedure;
   procedure.solve = [&](Procedure::Rows rows) {
-    if (latest && (latest->status == SolveStatus::time_limit || run.deadline.has_passed()))
-      throw OutOfTime();
-    const Examples examples = with_picks(prepared, rows.subspan(prepared.pilot.rows().size()));
-    std::optional<Context::Stage> quiet;
-    if (latest) quiet.emplace(context);
-    Training training = train(learner, examples, effort, context, latest ? &*latest : nullptr);
-    // Only the pilot's fit may depend on the clock: it has read no certified row.
-    if (latest && training.status == SolveStatus::time_limit) throw OutOfTime();
+    if (!latest) {
+      latest = train_on_pilot(learner, prepared, options, run, context);
+      return;
+    }
+    if (latest->status == SolveStatus::time_limit || run.deadline.has_passed()) throw OutOfTime();
+    const Context::Stage quiet(context);
+    Training training =
+        train(learner, with_picks(prepared, rows.subspan(prepared.pilot.rows().size())),
+              round_effort(options, run.deadline, all.size(), rows.size()), context, &*latest);
+    if (training.status == SolveStatus::time_limit) throw OutOfTime();
     latest = std::move(training);
   };
   procedure.violations = [&](Procedure::Rows rows) {
@@ -72,13 +121,13 @@ Outcome run_method(const Learner& learner, const Prepared& prepared, const Optio
 
   return certify_by_scenario(learner, prepared, options,
                              train(learner, prepared.examples, effort, context, run.start),
-                             run.deadline, context);
+                             {run.deadline}, context);
 }
 
 Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
-                            const Options& options, Training training, const Deadline& deadline,
+                            const Options& options, Training training, const Refinement& refinement,
                             Context& context) {
-  Compression compression = compress(learner, prepared.examples, training, deadline, context);
+  Compression compression = compress(learner, prepared.examples, training, refinement, context);
   // A row that the fit misclassifies is within the optimum's margin only if the two are this close.
   const bool is_classifier = job_of(learner.setup().kind) == Job::classify;
   const bool is_near = compression.drift < (is_classifier ? 1 : kInfinity);
@@ -90,9 +139,13 @@ Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
                     compression.needs_longest_row ? 1 : 0);
   };
   const bool is_widened = !is_classifier && certificate_of(training.fit).status == Status::ok;
-  training.fit.widening = is_widened ? compression.drift : 0;
+  training.fit.widening = is_widened ? compression.drift + slack_of(learner, compression.drift) : 0;
   Certificate certificate = certificate_of(training.fit);
   return {std::move(training), std::move(certificate), std::move(compression)};
+}
+
+double slack_of(const Learner& learner, double drift) {
+  return family_of(learner.setup().kind).landmarks > 0 ? std::min(drift / 4, 1e-5) : 0;
 }
 
 Question question_about(const Learner& learner, const Fit& fit, const Prepared& prepared,

@@ -23,8 +23,9 @@ struct Run {
   /// For the scenario method only, since Pick-to-Learn may use only its own earlier rounds.
   const Training* start = nullptr;
 
-  /// Repeats a run that a time limit ended after this many rounds.
+  /// Repeats a run that a time limit ended after this many rounds, or at this much of the pilot.
   std::size_t max_rounds = kUnlimited;
+  std::size_t max_pilot_rows = kUnlimited;
 };
 
 /// The effort that `options` allow, at the given tolerance.
@@ -37,8 +38,12 @@ Outcome run_method(const Learner& learner, const Prepared& prepared, const Optio
 /// The scenario certificate of any training on all rows, however rough. It widens a tube or region
 /// as far as the certificate needs.
 Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
-                            const Options& options, Training training, const Deadline& deadline,
+                            const Options& options, Training training, const Refinement& refinement,
                             Context& context);
+
+/// A program in kernel features is itself a little different on a processor that rounds them
+/// otherwise. Its model is widened by this much more than the drift, so as to verify there too.
+double slack_of(const Learner& learner, double drift);
 
 /// What is claimed of this fit.
 Question question_about(const Learner& learner, const Fit& fit, const Prepared& prepared,

@@ -13,7 +13,6 @@ namespace riskcert {
 namespace {
 
 constexpr std::string_view kModelFormat = "riskcert-model";
-constexpr std::uint64_t kModelVersion = 1;
 
 void check_format(const Field& file, const std::string& source) {
   const std::optional<Field> format = file.find("format");
@@ -22,8 +21,8 @@ void check_format(const Field& file, const std::string& source) {
          " is not a riskcert model file; only certify, select and riskcert.save write those");
   }
   const std::uint64_t version = file["version"].count();
-  if (version != kModelVersion) {
-    fail(source, " has model format version ", version, ", and this riskcert reads only version ",
+  if (version < 1 || version > kModelVersion) {
+    fail(source, " has model format version ", version, ", and this riskcert reads versions 1 to ",
          kModelVersion);
   }
 }
@@ -32,6 +31,7 @@ Model::State read_state(const Field& file) {
   const Field stored = file["predictor"];
   const Field replay = file["replay"];
   Model::State state{
+      .version = file["version"].count(),
       .options = options_from_json<Options>(file["options"]),
       .classes = stored["classes"].texts(),
       .certificate = certificate_in(file),
@@ -46,7 +46,7 @@ Model::State read_state(const Field& file) {
 }  // namespace
 
 std::string Model::serialize() const {
-  json::object file{{"format", kModelFormat}, {"version", kModelVersion}};
+  json::object file{{"format", kModelFormat}, {"version", state_->version}};
   const json::object result = result_to_json(*state_);
   file.insert(result.begin(), result.end());
   if (json::object* solver = file["solver"].if_object())

@@ -18,7 +18,11 @@ struct Replay {
   bool is_complete = true;
 };
 
+/// Version 1 drew its pilot by position, and could not replay a fit that a time limit cut.
+inline constexpr std::uint64_t kModelVersion = 2;
+
 struct Model::State {
+  std::uint64_t version = kModelVersion;
   Options options;
   /// All of the table's labels. The predictor may have met only some.
   std::vector<std::string> classes;
@@ -42,6 +46,12 @@ inline Model model_of(Model::State state) {
 Model::State assemble(const Table& table, const Prepared& prepared, const Options& options,
                       std::shared_ptr<const Learner> learner, Outcome outcome,
                       const Deadline& deadline, Context& context);
+
+/// `certify`, with the pilot drawn in a given order.
+Model certify(const Table& table, const Split& split, const Options& options, Context& context);
+
+/// The first line of an answer about it.
+std::string_view verdict_of(const Verification& verification);
 
 /// The JSON result without its "schema_version". It is also the first part of the model file.
 json::object result_to_json(const Model::State& state);

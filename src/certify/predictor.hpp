@@ -26,7 +26,8 @@ class Predictor {
   virtual void store(json::object& stored) const = 0;
 
   /// Computes the certificate again from the table, and notes what it checked on the way. Throws
-  /// `Error` if this is not the predictor that the table and the options give.
+  /// `Error` if this is not the predictor that the table and the options give. Until the table is
+  /// known to be the training table, `is_other_data` is set.
   virtual Certificate recertify(const Model::State& state, const Table& table,
                                 Verification& verification, Context& context) const = 0;
 };

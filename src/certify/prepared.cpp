@@ -23,14 +23,13 @@ constexpr std::size_t kMaxPairScores = 500'000'000;
 
 // Choosing by all rows would make the pilot depend on the certified ones. A text or missing cell
 // beyond the would-be pilot is therefore refused later, with a request for --pilot.
-double default_pilot(const Options& options, const Table& table) {
+double default_pilot(const Options& options, const Table& table, const Split& split) {
   if (options.protocol.method != Method::scenario) return kLearningPilot;
   const std::size_t rows = table.cells.rows();
   const double share =
       std::clamp(kSmallestUsefulPilot / static_cast<double>(rows), kScenarioPilot, 0.25);
   const bool is_needed =
-      fitted_option(options.model) ||
-      needs_encoding(table, Pilot::draw(rows, share, options.protocol.seed).rows());
+      fitted_option(options.model) || needs_encoding(table, split.draw(share).rows());
   return is_needed ? share : 0;
 }
 
@@ -60,7 +59,12 @@ Method default_method(ModelKind kind) {
   return family_of(kind).compresses ? Method::scenario : Method::pick_to_learn;
 }
 
-Options resolve(Options options, const Table& table) {
+Split split_for(const Table& table, const Options& options, Context& context) {
+  return Split::by_values(table, job_of(options.model.kind) != Job::detect, options.protocol,
+                          context);
+}
+
+Options resolve(Options options, const Table& table, const Split& split) {
   Protocol& protocol = options.protocol;
   protocol.method = protocol.method.value_or(default_method(options.model.kind));
   options.model.scale =
@@ -71,14 +75,14 @@ Options resolve(Options options, const Table& table) {
   if (table.cells.rows() == 0) fail(table.source, " has no rows");
   if (table.cells.columns() == 0) fail(table.source, " has no features");
 
-  if (!protocol.pilot) protocol.pilot = default_pilot(options, table);
+  if (!protocol.pilot) protocol.pilot = default_pilot(options, table, split);
   const std::optional<Message> fitted = fitted_option(options.model);
   if (protocol.pilot == 0 && fitted)
     fail(option::pilot("0"), " leaves no rows on which to fit ", *fitted);
   return options;
 }
 
-Prepared prepare(const Table& table, const Options& options, Context& context) {
+Prepared prepare(const Table& table, const Split& split, const Options& options, Context& context) {
   const std::size_t rows = table.cells.rows();
   const bool is_classifier = job_of(options.model.kind) == Job::classify;
   Labels labels = is_classifier ? checked_labels(table, options.model.kind)
@@ -90,8 +94,8 @@ Prepared prepare(const Table& table, const Options& options, Context& context) {
     });
   };
   Pilot pilot =
-      Pilot::draw(rows, options.protocol.pilot.value(), options.protocol.seed,
-                  options.protocol.method == Method::scenario ? Pilot::IsEnough() : can_train);
+      split.draw(options.protocol.pilot.value(),
+                 options.protocol.method == Method::scenario ? Pilot::IsEnough() : can_train);
   check_certified_rows(pilot);
 
   Preprocessor preprocessor = Preprocessor::fit(table, pilot, options.model.scale.value());

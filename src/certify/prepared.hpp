@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/preprocessor.hpp"
+#include "data/split.hpp"
 #include "models/learner.hpp"
 #include "riskcert/options.hpp"
 
@@ -12,9 +13,12 @@ namespace riskcert {
 
 Method default_method(ModelKind kind);
 
+/// From the values that this kind of model reads.
+Split split_for(const Table& table, const Options& options, Context& context);
+
 /// Checks the options, and fills in the method, the scaling and the pilot's share. It reads the
 /// table's size and the rows that a pilot would take, and no others.
-Options resolve(Options options, const Table& table);
+Options resolve(Options options, const Table& table, const Split& split);
 
 struct Prepared {
   Pilot pilot;
@@ -31,7 +35,7 @@ struct Prepared {
 };
 
 /// `options` have been through `resolve`.
-Prepared prepare(const Table& table, const Options& options, Context& context);
+Prepared prepare(const Table& table, const Split& split, const Options& options, Context& context);
 
 /// The targets of a later table, for a model that was trained with `classes`.
 std::vector<double> targets_for(Job job, const Table& table,

@@ -47,6 +47,7 @@ Certificate conclude(const Question& question, const Protocol& protocol, const P
   std::vector<Claim> claims;
   for (const Tally& tally : tallies) {
     Claim subject = question.subject;
+    if (pilot.needs_random_order()) subject.assumptions.emplace_back(kRandomOrder);
     if (is_per_class) subject.subgroup = {question.target, question.classes[claims.size()]};
     const CompressionCount count{tally.samples,
                                  std::min(tally.samples, tally.failures + extra_rows)};

@@ -32,6 +32,7 @@ struct OptionValue {
     }
   }
   static void read(const OptionSpec& spec, T& value, const Field& object) {
+    if (std::is_same_v<T, bool> && !object.find(spec.key())) return;  // it came after the file
     const Field stored = object[spec.key()];
     if constexpr (std::is_enum_v<T>) {
       parse(stored.text(), value);

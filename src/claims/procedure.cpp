@@ -1,9 +1,18 @@
 #include "claims/protocol.hpp"
+#include "data/diagnostics.hpp"
+#include "data/split.hpp"
 
 namespace riskcert {
 
 ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& procedure,
                                   const Protocol& protocol, const Control& control) {
+  std::vector<Message> warnings;
+  return certify_procedure(scenarios, procedure, protocol, control, warnings);
+}
+
+ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& procedure,
+                                  const Protocol& protocol, const Control& control,
+                                  std::vector<Message>& warnings) {
   check_protocol(protocol);
   Protocol resolved = protocol;
   resolved.method = protocol.method.value_or(Method::pick_to_learn);
@@ -14,15 +23,21 @@ ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& proced
     fail("a procedure needs solve, violations and precedes");
   }
   if (scenarios == 0) fail("there are no scenarios");
-  const Pilot pilot =
-      Pilot::draw(scenarios, protocol.pilot.value_or(0.5), protocol.seed, procedure.can_solve);
-  check_certified_rows(pilot);
+  const std::optional<Table>& values = procedure.values;
+  if (values && values->cells.rows() != scenarios)
+    fail("there are values for ", values->cells.rows(), " of the ", scenarios, " scenarios");
   Context context(control);
+  const Split split = values
+                          ? Split::by_values(*values, true, protocol, context)
+                          : Split::by_position(scenarios, protocol.seed, !protocol.is_seed_fresh);
+  const Pilot pilot = split.draw(protocol.pilot.value_or(0.5), procedure.can_solve);
+  check_certified_rows(pilot);
   Rounds rounds(resolved, pilot, {}, context);
   rounds.run_stage(procedure);
   Certificate certificate = rounds.conclude({subject_of(procedure.event, procedure.tolerance)});
   assume(certificate, "procedure-sees-only-its-rows");
-  return {std::move(certificate), pilot.rows(), rounds.picks().picked};
+  if (values) warnings = diagnose(*values, context);
+  return {std::move(certificate), pilot.rows(), rounds.picks().picked, texts_of(warnings)};
 }
 
 }  // namespace riskcert

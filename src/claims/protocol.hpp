@@ -26,6 +26,7 @@ void for_each_option(Given& protocol, const Visit& visit) {
   visit(option::method, protocol.method);
   visit(option::beta, protocol.beta);
   visit(option::seed, protocol.seed);
+  visit(option::fresh_seed, protocol.is_seed_fresh);
   visit(option::pilot, protocol.pilot);
   visit(option::candidates, protocol.candidates);
   visit(option::max_picks, protocol.max_picks);
@@ -87,5 +88,10 @@ class Rounds {
   std::vector<std::size_t> others_;
   Picks picks_;
 };
+
+/// `certify_procedure`, for a front end that spells options in its own way.
+ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& procedure,
+                                  const Protocol& protocol, const Control& control,
+                                  std::vector<Message>& warnings);
 
 }  // namespace riskcert

@@ -21,6 +21,11 @@ Claim bounded_by(std::string_view bound, Claim claim, std::size_t samples, std::
 
 }  // namespace
 
+double least_mean(const Tally& tally, double beta) {
+  if (tally.samples == 0) return 0;
+  return 1 - bounds::hold_out(tally.samples, tally.samples - tally.failures, beta).upper;
+}
+
 Claim make_claim(Claim subject, const Tally& tally, const Budget& budget) {
   if (tally.samples > 0) subject.estimate = tally.mean();
   return bounded_by("hold-out", std::move(subject), tally.samples, tally.failures, budget,

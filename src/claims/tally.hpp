@@ -24,6 +24,9 @@ inline Tally tally_of(const std::vector<bool>& failed) {
   return {failed.size(), static_cast<std::size_t>(std::count(failed.begin(), failed.end(), true))};
 }
 
+/// With confidence 1 - beta, the true mean is at least this.
+double least_mean(const Tally& tally, double beta);
+
 /// The rows that a decision may rest on, or still fails on.
 struct CompressionCount {
   std::size_t samples = 0;
@@ -33,6 +36,8 @@ struct CompressionCount {
 /// Completes `subject`, which says what is claimed and what it assumes.
 Claim make_claim(Claim subject, const Tally& tally, const Budget& budget);
 Claim make_claim(Claim subject, const CompressionCount& count, const Budget& budget);
+
+inline constexpr std::string_view kRandomOrder = "rows-in-random-order";
 
 /// A subject with the assumptions that every claim makes.
 Claim subject_of(std::string_view metric, std::optional<double> tolerance = {});

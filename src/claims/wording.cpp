@@ -4,6 +4,7 @@
 
 #include "claims/metrics.hpp"
 #include "claims/rounding.hpp"
+#include "claims/tally.hpp"
 #include "core/text.hpp"
 
 namespace riskcert {
@@ -84,6 +85,8 @@ Statement statement_of(const Certificate& certificate) {
                                      " rows count)"));
   }
   statement.premise = premise_of(draws_of(first));
+  if (std::ranges::count(certificate.assumptions, kRandomOrder) > 0)
+    statement.conditions.emplace_back(kRandomOrderWords);
   if (first.metric == "violation" && first.tolerance.value_or(0) > 0) {
     statement.conditions.push_back("a scenario is violated when a constraint fails by more than " +
                                    number_up(*first.tolerance));

@@ -24,6 +24,12 @@ Statement statement_of(const Certificate& certificate);
 /// "the risk is at most 24.1%", for a bound from numbers alone that is not vacuous.
 std::string bound_words(std::string_view name, const Bound& bound);
 
+inline constexpr std::string_view kRandomOrderWords =
+    "assumes that the rows are in random order, not sorted; the seed \"random\" removes that need";
+
+inline constexpr std::string_view kRefutationCauses =
+    "the two files may not share a source, or their rows may not be independent";
+
 std::string premise_of(std::string_view draws);
 
 }  // namespace riskcert

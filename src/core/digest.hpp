@@ -45,6 +45,8 @@ class Digest {
     }
   }
 
+  [[nodiscard]] std::uint64_t bits() const { return state_; }
+
   [[nodiscard]] std::string hex() const {
     std::string text(16, '0');
     text.resize(std::to_chars(text.data(), text.data() + 16, state_, 16).ptr - text.data());

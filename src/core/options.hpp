@@ -19,7 +19,10 @@ inline constexpr OptionSpec method{"method", "METHOD",
                                    "scenario (default), pick-to-learn or hold-out"};
 inline constexpr OptionSpec beta{"beta", "B",
                                  "Chance that any claim is false (default 0.01: 99% confidence)"};
-inline constexpr OptionSpec seed{"seed", "N", "Seed of every random choice (default 0)"};
+inline constexpr OptionSpec seed{
+    "seed", "N|random",
+    "Seed of every random choice (default 0); random draws a fresh one and records it"};
+inline constexpr OptionSpec fresh_seed{"fresh-seed"};
 inline constexpr OptionSpec pilot{"pilot",
                                   "SHARE",
                                   "The rows on which anything is fitted (default: about 0.1 for "

@@ -7,6 +7,7 @@
 #include "core/options.hpp"
 #include "core/random.hpp"
 #include "data/cells.hpp"
+#include "data/row_digests.hpp"
 
 namespace riskcert {
 namespace {
@@ -165,7 +166,20 @@ void warn_of_columns(const Table& table, std::vector<Message>& warnings) {
   }
 }
 
+std::size_t repeats_in(const Table& table, Context& context) {
+  const std::size_t rows = table.cells.rows();
+  return rows - count_different(row_digests(table, false, context), rows);
+}
+
 }  // namespace
+
+std::vector<Message> diagnose_rows(const Table& table, Context& context) {
+  return diagnose_rows(table, repeats_in(table, context));
+}
+
+std::vector<Message> diagnose(const Table& table, Context& context) {
+  return diagnose(table, repeats_in(table, context));
+}
 
 std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows) {
   check_shape(table);

@@ -23,11 +23,16 @@ class Pilot {
   /// Ascending.
   [[nodiscard]] const std::vector<std::size_t>& certified_rows() const { return certified_rows_; }
 
+  /// Whether it is a random share only if the rows came in random order.
+  [[nodiscard]] bool needs_random_order() const { return needs_random_order_; }
+
  private:
+  friend class Split;
   Pilot() = default;
 
   std::vector<std::size_t> rows_;
   std::vector<std::size_t> certified_rows_;
+  bool needs_random_order_ = false;
 };
 
 }  // namespace riskcert

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "solvers/accuracy.hpp"
-
 namespace riskcert {
 namespace {
 
@@ -57,14 +55,14 @@ void add_shared_rounding(std::vector<Part>& parts, const Kernel& kernel, const F
 }  // namespace
 
 Compression compress(const Learner& learner, const Examples& examples, Training& training,
-                     const Deadline& deadline, Context& context) {
+                     const Refinement& refinement, Context& context) {
   Fit& fit = training.fit;
   Compression compression;
   std::vector<Part> parts(fit.machines.size());
   context.report("certifying", 0.95);
   context.for_each(parts.size(), [&](std::size_t index) {
     const Task task = learner.task(examples, fit.classes, index, context);
-    Accuracy accuracy = assess(task.program, training.solutions[index], context, deadline);
+    Accuracy accuracy = assess(task.program, training.solutions[index], context, refinement);
     Machine& machine = fit.machines[index];
     if (machine.offsets.empty()) machine.offsets = accuracy.offsets;
     parts[index] = part_of(task, accuracy, machine);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/training.hpp"
+#include "solvers/accuracy.hpp"
 
 namespace riskcert {
 
@@ -30,6 +31,6 @@ struct Compression {
 /// Machines without offsets get the optimal ones; other offsets are kept, and paid for in the
 /// drift.
 Compression compress(const Learner& learner, const Examples& examples, Training& training,
-                     const Deadline& deadline, Context& context);
+                     const Refinement& refinement, Context& context);
 
 }  // namespace riskcert

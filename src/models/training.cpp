@@ -132,6 +132,11 @@ std::vector<std::size_t> classes_in(const Learner& learner, const Examples& exam
   return classes;
 }
 
+bool can_train(const Learner& learner, const Examples& examples) {
+  return job_of(learner.setup().kind) == Job::classify ? classes_in(learner, examples).size() >= 2
+                                                       : examples.size() > 0;
+}
+
 std::optional<SharedKernel> share_kernel(const Learner& learner, const Examples& examples,
                                          std::size_t cache_bytes, Context& context) {
   const Kernel& kernel = learner.setup().kernel;

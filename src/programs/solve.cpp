@@ -4,6 +4,7 @@
 #include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/diagnostics.hpp"
+#include "data/split.hpp"
 #include "programs/decide.hpp"
 #include "programs/distance.hpp"
 #include "programs/options.hpp"
@@ -163,11 +164,13 @@ ProgramResult solve(const Program& program, const Table& scenarios, const SolveO
   if (penalties.empty()) penalties.emplace_back();
   SolveOptions each = result.options;
   each.protocol.candidates *= penalties.size();
-  const Pilot pilot = Pilot::draw(cells.rows(), *each.protocol.pilot, each.protocol.seed);
+  Context context(control);
+  const Table used{.cells = cells};
+  const Pilot pilot =
+      Split::by_values(used, false, each.protocol, context).draw(*each.protocol.pilot);
   check_certified_rows(pilot);
 
   const programs::Problem problem{program.form(), scenarios, cells, pilot, each};
-  Context context(control);
   for (const std::optional<double>& penalty : penalties) {
     programs::Decided decided = programs::decide(problem, penalty, context);
     if (decided.variable_on_box) {
@@ -182,9 +185,7 @@ ProgramResult solve(const Program& program, const Table& scenarios, const SolveO
     result.sweep.push_back(std::move(decided.decision));
   }
   if (result.sweep.empty()) fail(warnings.back());
-  // Repeats are usual among scenarios.
-  for (Message& warning : diagnose_rows({.cells = cells}, 0))
-    warnings.push_back(std::move(warning));
+  for (Message& warning : diagnose_rows(used, context)) warnings.push_back(std::move(warning));
   result.decision = *std::min_element(result.sweep.begin(), result.sweep.end(),
                                       [](const ProgramDecision& a, const ProgramDecision& b) {
                                         return a.certificate.upper < b.certificate.upper;

@@ -114,8 +114,8 @@ double interval_level(const Search& search) {
 }
 
 /// The options that all of one method's candidates share, the pilot above all.
-Options shared_options(const Table& table, const Search& search, const std::vector<Draft>& drafts,
-                       Method method, Criterion criterion) {
+Options shared_options(const Table& table, const Split& split, const Search& search,
+                       const std::vector<Draft>& drafts, Method method, Criterion criterion) {
   Options options = search.options;
   options.protocol.method = method;
   if (method != Method::pick_to_learn && search.methods.size() > 1)
@@ -128,7 +128,7 @@ Options shared_options(const Table& table, const Search& search, const std::vect
   double pilot = 0;
   for (const Draft& draft : drafts) {
     options.model = draft.options;
-    pilot = std::max(pilot, resolve(options, table).protocol.pilot.value());
+    pilot = std::max(pilot, resolve(options, table, split).protocol.pilot.value());
   }
   if (pilot == 0 && criterion == Criterion::cv)
     fail(option::criterion("cv"), " works on the pilot, so ", option::pilot, " must be above 0");
@@ -138,7 +138,8 @@ Options shared_options(const Table& table, const Search& search, const std::vect
 
 }  // namespace
 
-std::vector<Path> make_paths(const Table& table, const Search& search, Context& context) {
+std::vector<Path> make_paths(const Table& table, const Split& split, const Search& search,
+                             Context& context) {
   if (search.folds < 2 || search.folds > 1000)
     fail(option::folds, " is ", search.folds, ", but must be from 2 to 1000");
   std::vector<Method> methods = search.methods;
@@ -153,7 +154,7 @@ std::vector<Path> make_paths(const Table& table, const Search& search, Context& 
     const std::vector<Draft> drafts = make_drafts(search, criterion, table.cells.is_sparse());
     const std::vector<double> prices =
         c_values(search, method == Method::scenario && criterion == Criterion::certificate);
-    Options options = shared_options(table, search, drafts, method, criterion);
+    Options options = shared_options(table, split, search, drafts, method, criterion);
     // The methods share beta equally, and a choice by the certificate divides its part again.
     const std::size_t choices =
         methods.size() * (criterion == Criterion::cv ? 1 : drafts.size() * prices.size());
@@ -163,9 +164,10 @@ std::vector<Path> make_paths(const Table& table, const Search& search, Context& 
     std::map<Scale, std::shared_ptr<const Prepared>> by_scale;
     for (const Draft& draft : drafts) {
       options.model = draft.options;
-      options = resolve(options, table);
+      options = resolve(options, table, split);
       std::shared_ptr<const Prepared>& prepared = by_scale[options.model.scale.value()];
-      if (!prepared) prepared = std::make_shared<const Prepared>(prepare(table, options, context));
+      if (!prepared)
+        prepared = std::make_shared<const Prepared>(prepare(table, split, options, context));
       const PilotExamples& pilot = prepared->pilot_examples;
       if (family_of(options.model.kernel).has_gamma && !options.model.gamma) {
         options.model.gamma = draft.gamma_factor * default_gamma(pilot);

@@ -19,6 +19,7 @@ struct Path {
 };
 
 /// Every candidate of a search. The list depends on the pilot and the number of rows only.
-std::vector<Path> make_paths(const Table& table, const Search& search, Context& context);
+std::vector<Path> make_paths(const Table& table, const Split& split, const Search& search,
+                             Context& context);
 
 }  // namespace riskcert

@@ -24,7 +24,7 @@ class Selection {
         search_(search),
         context_(control),
         deadline_(search.options.time_limit.value_or(kInfinity)),
-        paths_(make_paths(table, search, context_)),
+        paths_(make_paths(table, split_for(table, search.options, context_), search, context_)),
         results_(paths_.size()) {}
 
   [[nodiscard]] std::size_t size() const { return paths_.size(); }

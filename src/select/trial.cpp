@@ -115,11 +115,6 @@ Fold::Fold(const std::vector<std::size_t>& rows, std::size_t folds, std::size_t 
     (i % folds == fold ? held_out : training).push_back(rows[i]);
 }
 
-bool can_train(const Learner& learner, const Examples& examples) {
-  return job_of(learner.setup().kind) == Job::classify ? classes_in(learner, examples).size() >= 2
-                                                       : examples.size() > 0;
-}
-
 PathResult certify_path(const Path& path, std::size_t count, const Deadline& deadline,
                         Context& context) {
   const Prepared& prepared = *path.prepared;

@@ -39,7 +39,4 @@ struct Fold {
   std::vector<std::size_t> training;
 };
 
-/// A classifier needs two classes, and any other model one row.
-bool can_train(const Learner& learner, const Examples& examples);
-
 }  // namespace riskcert

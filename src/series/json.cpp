@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bounds/json.hpp"
+#include "claims/tally.hpp"
 #include "series/options.hpp"
 
 namespace riskcert::series {
@@ -60,13 +61,13 @@ json::object chosen_json(const Selection& selection) {
   return chosen;
 }
 
-json::object loss_bound_json(const LossBound& loss, std::size_t candidates) {
+json::object loss_bound_json(const LossBound& loss, const Selection& selection) {
   json::object object = to_json(loss.name, loss.bound);
   if (loss.inputs.empty()) return object;
   const bool is_clipped = loss.inputs.contains("loss-max");
   object["loss"] = is_clipped ? "clipped-squared-error" : "squared-error";
   object["beta"] = loss.beta;
-  object["candidates"] = candidates;
+  object["candidates"] = selection.members.size();
   for (const auto& [name, value] : loss.inputs) {
     std::string key = name;
     std::ranges::replace(key, '-', '_');
@@ -76,6 +77,7 @@ json::object loss_bound_json(const LossBound& loss, std::size_t candidates) {
   json::array assumptions;
   assumptions.emplace_back("independent-draws");
   assumptions.emplace_back("settings-fixed-beforehand");
+  if (selection.needs_random_order) assumptions.emplace_back(kRandomOrder);
   if (!is_clipped) assumptions.emplace_back("moment-ratio");
   object["assumptions"] = assumptions;
   return object;
@@ -91,8 +93,8 @@ json::object selection_to_json(const Selection& selection) {
       {"options", options_json(selection.options)},
       {"candidates", candidates},
       {"chosen", chosen_json(selection)},
-      {"comparison", json::array{loss_bound_json(selection.bounded_loss, candidates.size()),
-                                 loss_bound_json(selection.unbounded_loss, candidates.size())}}};
+      {"comparison", json::array{loss_bound_json(selection.bounded_loss, selection),
+                                 loss_bound_json(selection.unbounded_loss, selection)}}};
   if (selection.rate) {
     result["rate"] = {{"parameters", selection.rate->parameters},
                       {"excess_risk", selection.rate->excess_risk}};

@@ -3,6 +3,7 @@
 
 #include "core/options.hpp"
 #include "core/random.hpp"
+#include "data/diagnostics.hpp"
 #include "data/pilot.hpp"
 #include "series/criteria.hpp"
 #include "series/loss_bounds.hpp"
@@ -67,12 +68,15 @@ Selection select(const Table& table, const Options& options, const Control& cont
   check_options(options);
   Selection selection{.options = options};
   Options& resolved = selection.options;
-  const Structure structure = make_structure(table, resolved);
+  Context context(control);
+  const Protocol seeding{.seed = options.seed, .is_seed_fresh = options.is_seed_fresh};
+  const Structure structure =
+      make_structure(table, Split::by_values(table, true, seeding, context), resolved);
+  selection.needs_random_order = structure.needs_random_order;
   const std::size_t rows = structure.targets.size();
   resolved.folds = checked_folds(options.folds, rows);
   if (*resolved.pilot > 0) selection.pilot_rows = rows - structure.certified_rows.size();
 
-  Context context(control);
   const std::vector<Fit> fits = fit_members(structure, first_indices(rows), context);
   const VcConstants constants = options.fit_vc
                                     ? fit_vc_constants(structure, fits, options.seed, context)
@@ -88,6 +92,10 @@ Selection select(const Table& table, const Options& options, const Control& cont
   bound_losses(structure, selection);
   if (options.smoothness) selection.rate = growth_rate(rows, *options.smoothness);
   selection.warnings = texts_of(warnings_of(selection, options));
+  if (options.loss_max || options.tau) {
+    for (const Message& doubt : diagnose_rows(table, context))
+      selection.warnings.push_back(doubt.text());
+  }
   return selection;
 }
 

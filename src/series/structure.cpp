@@ -63,8 +63,8 @@ std::size_t largest_degree(const Options& options, std::size_t rows, std::size_t
   return degree;
 }
 
-Pilot draw_period_pilot(const Matrix& points, double share, std::uint64_t seed) {
-  return Pilot::draw(points.rows(), share, seed, [&](std::span<const std::size_t> rows) {
+Pilot draw_period_pilot(const Matrix& points, double share, const Split& split) {
+  return split.draw(share, [&](std::span<const std::size_t> rows) {
     if (rows.size() >= points.rows() / 2) return true;
     const auto varies = [&](std::size_t j) { return range_of(points, rows, j).half > 0; };
     return rows.size() >= kMinPilotRows &&
@@ -85,7 +85,9 @@ std::vector<double> periods_of(const Matrix& points, std::span<const std::size_t
 
 /// Returns the rows that played no part. A shift or scaling maps each polynomial member onto
 /// itself, and a shift each trigonometric one, so only periods use up rows.
-std::vector<std::size_t> settle_periods(const Matrix& points, Options& options) {
+std::vector<std::size_t> settle_periods(Structure& structure, const Split& split,
+                                        Options& options) {
+  const Matrix& points = structure.points;
   std::vector<std::size_t> all_rows = first_indices(points.rows());
   if (options.family == Family::polynomial || !options.periods.empty()) {
     if (options.periods.size() == 1) options.periods.resize(points.columns(), options.periods[0]);
@@ -101,7 +103,8 @@ std::vector<std::size_t> settle_periods(const Matrix& points, Options& options) 
     options.periods = periods_of(points, all_rows);
     return {};
   }
-  const Pilot pilot = draw_period_pilot(points, *options.pilot, options.seed);
+  const Pilot pilot = draw_period_pilot(points, *options.pilot, split);
+  structure.needs_random_order = pilot.needs_random_order();
   options.periods = periods_of(points, pilot.rows());
   return pilot.certified_rows();
 }
@@ -132,7 +135,7 @@ void place_inputs(const Table& table, const Options& options, Structure& structu
 
 }  // namespace
 
-Structure make_structure(const Table& table, Options& options) {
+Structure make_structure(const Table& table, const Split& split, Options& options) {
   check_shape(table);
   const std::size_t rows = table.cells.rows();
   const std::size_t inputs = table.cells.columns();
@@ -142,7 +145,7 @@ Structure make_structure(const Table& table, Options& options) {
   check_inputs(table, first_indices(table.cells.is_sparse() ? 0 : inputs));
 
   Structure structure{.points = table.cells, .targets = checked_targets(table)};
-  structure.certified_rows = settle_periods(table.cells, options);
+  structure.certified_rows = settle_periods(structure, split, options);
   place_inputs(table, options, structure);
   const std::size_t top = largest_degree(options, rows, inputs);
   options.max_degree = top;

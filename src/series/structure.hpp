@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "data/split.hpp"
 #include "riskcert/series.hpp"
 
 namespace riskcert::series {
@@ -18,9 +19,10 @@ struct Structure {
   std::vector<std::size_t> sizes{};
   /// The rows that had no say in which functions the members hold.
   std::vector<std::size_t> certified_rows{};
+  bool needs_random_order = false;
 };
 
 /// Sets `max_degree`, `periods` and `pilot` in `options` to what is used.
-Structure make_structure(const Table& table, Options& options);
+Structure make_structure(const Table& table, const Split& split, Options& options);
 
 }  // namespace riskcert::series

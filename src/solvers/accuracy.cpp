@@ -73,10 +73,11 @@ class Assessor {
     }
   }
 
-  Accuracy run(const Deadline& deadline) {
+  Accuracy run(const Refinement& refinement) {
     Accuracy accuracy;
     if (!linear_) accuracy = bound(plain_);
-    if (linear_ || is_worth_refining(accuracy)) accuracy = bound(refined(deadline));
+    if (linear_ || refinement.is_thorough || is_worth_refining(accuracy))
+      accuracy = bound(refined(refinement.deadline));
     accuracy.scores = std::move(plain_.values);
     accuracy.feature_norms = std::move(norms_);
     return accuracy;
@@ -300,8 +301,8 @@ class Assessor {
 }  // namespace
 
 Accuracy assess(const HingeProgram& program, const Solution& solution, Context& context,
-                const Deadline& deadline) {
-  return Assessor(program, solution, context).run(deadline);
+                const Refinement& refinement) {
+  return Assessor(program, solution, context).run(refinement);
 }
 
 std::vector<double> scores_of(const HingeProgram& program, const Solution& solution,

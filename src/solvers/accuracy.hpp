@@ -26,10 +26,16 @@ struct Accuracy {
   double drift = 0;
 };
 
-/// `solution.coefficients` must respect their bounds. Rows near their hinge are recomputed in
-/// extended precision when that pays, unless `deadline` passes first.
+/// Rows near their hinge are recomputed in extended precision when that pays, or always if
+/// `is_thorough`, until the deadline passes.
+struct Refinement {
+  Deadline deadline{};
+  bool is_thorough = false;
+};
+
+/// `solution.coefficients` must respect their bounds.
 Accuracy assess(const HingeProgram& program, const Solution& solution, Context& context,
-                const Deadline& deadline = {});
+                const Refinement& refinement = {});
 
 /// <w, phi(x)> for each point, with no bound on its error.
 std::vector<double> scores_of(const HingeProgram& program, const Solution& solution,

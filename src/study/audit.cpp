@@ -46,7 +46,7 @@ class AuditDesign final : public Experiment::Design {
     const std::size_t round = index / subject.distributions.size();
     Digest name;
     name.add(subject.name);
-    const std::uint64_t stream = std::stoull(name.hex(), nullptr, 16);
+    const std::uint64_t stream = name.bits();
     return {subject.distributions[distribution],
             subject.sizes[(round + distribution) % subject.sizes.size()], options_.beta,
             trial_seed(options_.seed, stream + index)};
@@ -64,7 +64,7 @@ void keep_wanted(std::vector<Subject>& subjects, const std::vector<std::string>&
     if (std::ranges::none_of(subjects, [&](const Subject& s) { return matches(s, word); })) {
       fail(option::setting, " is \"", word,
            "\", which is in no setting's name; try svm, svr, twin, ",
-           "interval, svdd, one-class, select, program, unsound or a method");
+           "interval, svdd, one-class, select, program, sorted, unsound or a method");
     }
   }
   if (words.empty()) return;
@@ -95,7 +95,8 @@ Experiment audit_of(std::vector<Subject> subjects, const AuditOptions& options) 
 Experiment audit(const AuditOptions& options) {
   check_beta(options.beta);
   std::vector<Subject> subjects = model_subjects();
-  for (const std::vector<Subject>& more : {program_subjects(), control_subjects(options.beta)})
+  for (const std::vector<Subject>& more :
+       {program_subjects(), hard_subjects(options.beta), control_subjects(options.beta)})
     subjects.insert(subjects.end(), more.begin(), more.end());
   return audit_of(std::move(subjects), options);
 }

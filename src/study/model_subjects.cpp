@@ -1,3 +1,4 @@
+#include "certify/hinge_predictor.hpp"
 #include "certify/model_state.hpp"
 #include "claims/protocol.hpp"
 #include "riskcert/sample.hpp"
@@ -58,22 +59,55 @@ Table training_sample(const AuditCase& trial, Options& options) {
   return sample(trial.distribution, trial.rows, trial.seed);
 }
 
-Examined examine_certificate(const Model& model, const AuditCase& trial) {
-  const Certificate& certificate = model.certificate();
+/// The scenario bound is so loose that no sample would expose a small slip in it. So the count and
+/// the arithmetic are also checked: every certified row that shaped the model or fails must count,
+/// and the bound must be the table's for that count.
+bool follows_from_model(const Model& model, const Certificate& certificate, const Table& table,
+                        double beta) {
+  Context context({.threads = 1});
+  const Options& options = model.options();
+  const Pilot pilot = prepare(table, split_for(table, options, context), options, context).pilot;
+  std::vector<bool> must_count = model.failures(table, {.threads = 1});
+  for (const std::size_t i : hinge_of(model.state()).fit().support_rows) must_count[i] = true;
+  const auto least = static_cast<std::uint64_t>(
+      std::ranges::count_if(pilot.certified_rows(), [&](std::size_t i) { return must_count[i]; }));
+  const auto formula =
+      certificate.method == Method::hold_out ? bounds::hold_out : bounds::scenario_compression;
+  const double share =
+      beta / static_cast<double>(certificate.candidates * certificate.claims.size());
+  return certificate.support >= least && certificate.samples == pilot.certified_rows().size() &&
+         std::ranges::all_of(certificate.claims, [&](const Claim& claim) {
+           return claim.samples == 0 ||
+                  claim.limit >= formula(claim.samples, claim.counted, share).upper * (1 - 1e-12);
+         });
+}
+
+Examined examine_certificate(const Model& model, const Certificate& certificate, const Table& table,
+                             const AuditCase& trial) {
   std::vector<RiskClaim> claims;
   claims.reserve(certificate.classes.size());
   for (const ClassCertificate& part : certificate.classes)
     claims.push_back({part.upper, parse_number(part.label).value()});
   if (claims.empty()) claims.push_back({certificate.upper});
-  return {judge_model(trial.distribution, model, claims, trial.seed), certificate.samples,
-          certificate.support};
+  const Finding finding = follows_from_model(model, certificate, table, trial.beta)
+                              ? judge_model(trial.distribution, model, claims, trial.seed)
+                              : Finding{Verdict::fails, certificate.upper};
+  return {finding, certificate.samples, certificate.support};
 }
 
-Subject certifying(std::string name, DistributionNames distributions, const Options& wanted) {
-  return {std::move(name), std::move(distributions), [wanted](const AuditCase& trial) {
+Subject certifying(std::string name, DistributionNames distributions, const Options& wanted,
+                   const Mistake* mistake = nullptr) {
+  return {std::move(name), std::move(distributions), [wanted, mistake](const AuditCase& trial) {
             Options options = wanted;
             const Table table = training_sample(trial, options);
-            return examine_certificate(certify(table, options, {.threads = 1}), trial);
+            const Model model = certify(table, options, {.threads = 1});
+            Certificate stated = model.certificate();
+            if (mistake != nullptr) {
+              Claim& claim = stated.claims.front();
+              stated.support = claim.counted = mistake->support(claim.counted);
+              stated.upper = claim.limit = mistake->upper(claim.samples, claim.counted, trial.beta);
+            }
+            return examine_certificate(model, stated, table, trial);
           }};
 }
 
@@ -81,7 +115,8 @@ Subject selecting(std::string name, DistributionNames distributions, const Searc
   return {std::move(name), std::move(distributions), [wanted](const AuditCase& trial) {
             Search search = wanted;
             const Table table = training_sample(trial, search.options);
-            return examine_certificate(select(table, search, {.threads = 1}), trial);
+            const Model model = select(table, search, {.threads = 1});
+            return examine_certificate(model, model.certificate(), table, trial);
           }};
 }
 
@@ -139,6 +174,17 @@ std::vector<Subject> model_subjects() {
     subjects.push_back(comparing(bound));
   }
   add_searches(subjects, methods);
+  // A detector's bound is about the very event that its count measures, so it is nearly tight.
+  subjects.push_back(
+      certifying("svdd-tight/scenario", {"blob"},
+                 {{.kind = ModelKind::svdd, .kernel = KernelKind::linear, .nu = 0.3}}));
+  subjects.back().sizes = {1000};
+  for (const Mistake& mistake : mistakes()) {
+    subjects.push_back(
+        certifying(concat("unsound/support-", mistake.name), {"rings"}, {}, &mistake));
+    subjects.back().sizes = {100, 300};
+    subjects.back().fails_at_least = 0.95;
+  }
   return subjects;
 }
 

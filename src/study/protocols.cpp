@@ -93,8 +93,9 @@ Margins solver_margins(const Learner& learner, const Examples& examples, const T
 /// A model whose kernel scale comes from the pilot, with its certificate.
 struct SoundFit {
   SoundFit(const Draw& draw, const StudySetting& setting, const Options& wanted, Context& context)
-      : options(resolve(wanted, draw.training)),
-        prepared(prepare(draw.training, options, context)),
+      : split(Split::by_position(draw.training.cells.rows(), wanted.protocol.seed)),
+        options(resolve(wanted, draw.training, split)),
+        prepared(prepare(draw.training, split, options, context)),
         scale(setting.scale_for(prepared.pilot_examples.points)) {
     options.model = setting.model_at(scale);
     options.model.scale = wanted.model.scale;
@@ -104,6 +105,8 @@ struct SoundFit {
     test_error = error_on(draw.test, prepared, *learner, outcome.training.fit, context);
   }
 
+  /// A draw's rows are in random order.
+  Split split;
   Options options;
   Prepared prepared;
   double scale;

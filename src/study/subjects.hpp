@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -39,7 +40,17 @@ struct Subject {
 inline constexpr std::string_view kTheoremOne = "program-hard/theorem-1";
 inline constexpr std::size_t kTheoremOneDimension = 3;
 
+/// A slip that a certifier could make, as its effect on a certificate.
+struct Mistake {
+  std::string_view name;
+  double (*upper)(std::uint64_t samples, std::uint64_t support, double beta);
+  std::uint64_t (*support)(std::uint64_t support) = [](std::uint64_t k) { return k; };
+};
+std::span<const Mistake> mistakes();
+
 std::vector<Subject> model_subjects();
+/// Sorted files at a fixed seed, and a procedure that makes its bound as nearly false as it can be.
+std::vector<Subject> hard_subjects(double beta);
 std::vector<Subject> program_subjects();
 /// The unsound procedures, and the repair of one of them.
 std::vector<Subject> control_subjects(double beta);

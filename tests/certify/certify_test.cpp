@@ -31,6 +31,12 @@ std::vector<double> scores_on(const Model& model, const Table& table) {
   return {first, first + predictions.scores.entries()};
 }
 
+Prepared prepared_for(const Table& table, const Options& options) {
+  Context context;
+  const Split split = split_for(table, options, context);
+  return prepare(table, split, resolve(options, table, split), context);
+}
+
 struct Case {
   const char* distribution;
   ModelOptions model;
@@ -78,10 +84,11 @@ TEST(Certify, CertifiedRowsNeverChangeWhatThePilotFits) {
     std::vector<std::size_t> rows = first_indices(200);
     const Table first = rows_of(both, rows);
     Context context;
-    const Prepared prepared = prepare(first, resolve(options, first), context);
-    for (const std::size_t i : prepared.pilot.certified_rows()) rows[i] += 200;
+    const Split split = split_for(first, options, context);
+    const Pilot pilot = prepared_for(first, options).pilot;
+    for (const std::size_t i : pilot.certified_rows()) rows[i] += 200;
     const Model before = certify(first, options);
-    const Model after = certify(rows_of(both, rows), options);
+    const Model after = certify(rows_of(both, rows), split, options, context);
     EXPECT_EQ(before.state().predictor->preprocessor().to_json(),
               after.state().predictor->preprocessor().to_json());
     EXPECT_EQ(to_json(hinge_of(before.state()).learner().setup()),
@@ -115,9 +122,8 @@ TEST(PickToLearn, DeletingUnpickedRowsOrReorderingChangesNothing) {
   Random random(4);
   for (const auto& [distribution, model] : every_model()) {
     const Table table = sample(distribution, 160, random.bits());
-    const Options options = resolve(with_method(Method::pick_to_learn, model), table);
-    Context context;
-    const Prepared whole = prepare(table, options, context);
+    const Options options = with_method(Method::pick_to_learn, model);
+    const Prepared whole = prepared_for(table, options);
     const auto [picked, fit] = picks_among(whole, options, whole.pilot.certified_rows());
     const std::vector<std::size_t>& picks = picked;
     for (const double kept_share : {1.0, 0.5, 0.02}) {
@@ -134,11 +140,46 @@ TEST(PickToLearn, DeletingUnpickedRowsOrReorderingChangesNothing) {
   }
 }
 
+// The scenario method counts no more than the support rows and those on an edge. If a row that does
+// not count could shape the model, then k would be too small.
+TEST(Certify, RowsThatDoNotCountLeaveNoTraceInTheModel) {
+  for (const auto& [distribution, model] : every_model()) {
+    for (const Method method : {Method::scenario, Method::hold_out}) {
+      if (model.kind == ModelKind::twin && method == Method::scenario) continue;
+      const Table table = sample(distribution, 200, 17);
+      const Options options = with_method(method, model);
+      Prepared prepared = prepared_for(table, options);
+      Context context;
+      const std::unique_ptr<Learner> learner = prepared.learner(model, context);
+      const Outcome before = run_method(*learner, prepared, options, {}, context);
+      std::vector<std::size_t> idle = prepared.pilot.certified_rows();
+      if (method == Method::scenario) {
+        std::erase_if(idle, [&](std::size_t i) { return before.compression.may_count[i]; });
+        EXPECT_GE(before.certificate.support, before.certificate.samples - idle.size());
+      }
+      if (distribution == std::string_view("steps") && idle.empty())
+        continue;  // all are on an edge
+      ASSERT_GT(idle.size(), 5U) << distribution;
+      // The program's constants depend on the number of rows, so they become copies of one of them.
+      const Examples all = prepared.examples;
+      std::vector<std::size_t> rows = first_indices(200);
+      for (const std::size_t i : idle) rows[i] = idle.front();
+      prepared.examples = all.select(rows);
+      const Outcome after = run_method(*learner, prepared, options, {}, context);
+      const std::vector<double> expected =
+          learner->evaluate(before.training.fit, all.points, context);
+      const std::vector<double> found = learner->evaluate(after.training.fit, all.points, context);
+      for (std::size_t i = 0; i < found.size(); ++i)
+        ASSERT_NEAR(found[i], expected[i], 1e-5) << distribution << " " << name_of(method);
+    }
+  }
+}
+
 TEST(PickToLearn, EveryCopyOfAFailingRowCounts) {
   const Table table = sample("discrete", 600, 5);
   const Model model = certify(table, with_method(Method::pick_to_learn));
   const std::vector<bool> failed = model.failures(table);
-  const Pilot pilot = Pilot::draw(600, 0.5, 0);
+  const Pilot pilot = prepared_for(table, model.options()).pilot;
   std::size_t failures = 0;
   for (const std::size_t i : pilot.certified_rows()) failures += failed[i] ? 1 : 0;
   EXPECT_GT(failures, 8U);
@@ -156,7 +197,7 @@ TEST(PickToLearn, WithNoPicksItCountsWhatHoldOutCounts) {
 
 TEST(Certify, CountsTheCertifiedRowsWithinTheMarginAndTheLongest) {
   const Table table = sample("gaussians", 500, 7);
-  const Pilot pilot = Pilot::draw(500, 0.1, 0);
+  const Pilot pilot = prepared_for(table, {}).pilot;
   for (const KernelKind kernel : {KernelKind::rbf, KernelKind::linear}) {
     const Model model = certify(table, {.model = {.kernel = kernel}});
     const std::vector<double> scores = scores_on(model, table);
@@ -190,11 +231,14 @@ TEST(Certify, AFitWithNoTimeAtAllIsStillTrueAndVerifies) {
     Options options = with_method(method);
     options.time_limit = 1e-9;
     const Model model = certify(table, options);
-    EXPECT_GT(model.certificate().upper, 0.5) << "it has learnt nothing";
+    if (method == Method::scenario) {
+      EXPECT_GT(model.certificate().upper, 0.5) << "it has learnt nothing";
+    } else {
+      EXPECT_EQ(hinge_of(model.state()).fit().training_rows, 32U);
+    }
     EXPECT_EQ(model.state().replay.status, SolveStatus::time_limit);
-    const Verification verification = verify(model, table);
-    EXPECT_EQ(verification.problems, std::vector<std::string>());
-    EXPECT_EQ(verification.is_partial, method != Method::scenario);
+    EXPECT_EQ(verify(Model::deserialize(model.serialize()), table).problems,
+              std::vector<std::string>());
   }
 }
 
@@ -249,7 +293,9 @@ TEST(Verify, RecomputesRatherThanTrustingTheChecksum) {
     EXPECT_EQ(
         problems_after(model, table, [](Forgery& s) { s.certificate.status = Status::vacuous; }),
         1U);
-    EXPECT_FALSE(verify(model, sample("rings", 300, 12)).holds());
+    const Verification other = verify(model, sample("rings", 300, 12));
+    EXPECT_FALSE(other.holds());
+    EXPECT_TRUE(other.is_other_data);
   }
   const Table wave = sample("wave", 300, 13);
   const Model tube = certify(wave, {.model = {.kind = ModelKind::svr}});
@@ -278,12 +324,26 @@ TEST(Verify, TakesNoTimeLimitAsAnExcuseUnlessOneWasSet) {
     s.options.time_limit = 1;
   };
   EXPECT_EQ(problems_after(model, table, cut_by_a_limit), 0U);
-  Context context;
   const auto train_on_a_certified_row = [&](Forgery& s) {
     cut_by_a_limit(s);
-    s.fit.support_rows[0] = prepare(table, s.options, context).pilot.certified_rows()[0];
+    s.fit.support_rows[0] = prepared_for(table, s.options).pilot.certified_rows()[0];
   };
   EXPECT_EQ(problems_after(model, table, train_on_a_certified_row), 1U);
+}
+
+TEST(Verify, NeverVouchesForAnOldFileThatCannotBeReplayed) {
+  const Table table = sample("rings", 300, 15);
+  Options options = with_method(Method::hold_out);
+  options.time_limit = 100;
+  Context context;
+  const Model cut =
+      forged(certify(table, Split::by_position(300, 0), options, context), [](Forgery& s) {
+        s.version = 1;
+        s.replay.status = SolveStatus::time_limit;
+      });
+  const Verification verification = verify(cut, table);
+  EXPECT_TRUE(verification.is_partial);
+  EXPECT_FALSE(verification.holds());
 }
 
 TEST(Certify, TwoClassesOfZeroRowsLeaveTheOthersTheirCertificate) {

@@ -4,8 +4,10 @@ import io
 
 import numpy as np
 import pytest
+from riskcert import HoldOut
 from scipy.optimize import minimize
 from sklearn import svm
+from sklearn.dummy import DummyClassifier
 
 EXACT = {"tol": 1e-9}
 KERNELS = [
@@ -96,22 +98,6 @@ def test_an_interval_widens_with_the_noise(fit):
     assert 0.07 < np.mean((y < found[:, 1]) | (y > found[:, 2])) <= 0.1
 
 
-def pilot_rows(rows, count):
-    """The pilot of seed 0: a Fisher-Yates shuffle on SplitMix64. Stored models rely on it."""
-
-    def scramble(bits):
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-            bits = (bits ^ bits >> shift) * factor % 2**64
-        return bits ^ bits >> 31
-
-    step, order = 0x9E3779B97F4A7C15, list(range(rows))
-    state = scramble((scramble(step) + int.from_bytes(b"pilot", "big")) % 2**64)
-    for i in range(count):
-        j = i + scramble((state + (i + 1) * step) % 2**64) % (rows - i)
-        order[i], order[j] = order[j], order[i]
-    return order[:count]
-
-
 def twin_distances(x, own, others):
     """To the plane near `own`, from the published dual, which has only bounds."""
     h, g, z = (np.c_[np.ones(len(rows)), rows] for rows in (own, others, x))
@@ -130,8 +116,8 @@ def twin_distances(x, own, others):
 def test_twin_planes(fit):
     options = ("--model", "twin", "-C", 0.5, "--method", "hold-out", "--pilot", 0.5)
     cells, _, found = fit("gaussians", KERNELS[1], *options, rows=80)
-    rows = pilot_rows(80, 40)
     x, y = cells[:, :-1], cells[:, -1]
+    rows = HoldOut(DummyClassifier()).fit(x, y).pilot_  # the same table has the same pilot
     negative, positive = x[rows][y[rows] < 0], x[rows][y[rows] > 0]
     expected = twin_distances(x, negative, positive) - twin_distances(x, positive, negative)
     assert found[:, 1] == pytest.approx(expected, abs=1e-4)

@@ -108,7 +108,7 @@ def test_a_damaged_model_is_bad_input(riskcert, rings, model, write):
     for damaged, cause in [
         (text[: len(text) // 2], "not valid JSON"),
         ("{}", "not a riskcert model"),
-        (text.replace('"version": 1', '"version": 7'), "version 7"),
+        (text.replace('"version": 2', '"version": 7'), "version 7"),
         (text.replace('"centres": [0', '"centres": [99999'), "centres"),
         (text.replace('"offsets": [', '"offsets": [1, '), "parts"),
     ]:

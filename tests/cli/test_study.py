@@ -138,7 +138,14 @@ def test_runs_on_the_shared_folder_as_it_is(riskcert, shared_data):
 
 
 def test_the_audit_exits_with_1_when_too_many_certificates_are_false(riskcert, tmp_path):
-    words = ["--setting", "program-hard/hold-out,unsound", "--trials", 30, "-o", tmp_path]
+    words = [
+        "--setting",
+        "program-hard/hold-out,unsound/best,fast-rate,training-error",
+        "--trials",
+        30,
+        "-o",
+        tmp_path,
+    ]
     summary = riskcert.json("audit", *words)
     assert (summary["command"], summary["passed"]) == ("audit", True)
     assert [setting["status"] for setting in summary["settings"]] == ["ok"] + 3 * ["caught"]

@@ -127,7 +127,7 @@ def test_the_claim_in_words_is_rounded_up():
 
 
 def test_an_estimate_is_near_the_risk():
-    X, y = riskcert.sample("label-noise", 500)
+    X, y = riskcert.sample("label-noise", 2000)
     model = riskcert.SVC(kernel="linear").fit(X, y)
     estimate = model.estimate(X, y, "k-fold", 5)
     assert estimate.fits == 5

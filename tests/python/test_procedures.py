@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import riskcert
+import riskcert.report
 import scipy.optimize
 import scipy.sparse
 import scipy.stats
@@ -16,6 +17,7 @@ from numpy.testing import assert_array_equal
 from riskcert._procedure import _ranks, as_rows, take
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.covariance import EllipticEnvelope
+from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
@@ -23,7 +25,7 @@ from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
+from sklearn.tree import ExtraTreeClassifier
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
@@ -60,14 +62,19 @@ def test_every_failing_row_counts_and_new_rows_are_covered(model, distribution, 
 
 
 def test_ties_are_broken_by_values_not_by_positions():
-    X, y = riskcert.sample("rings", 300)
-    model = riskcert.PickToLearn(DecisionTreeClassifier(), pilot=0.1).fit(X, y)
-    picked, order = X[model.picks_], np.arange(300)
-    rest = np.setdiff1d(order, model.pilot_)
-    order[rest] = rest[::-1]
-    model.fit(X[order], y[order])
-    assert len(picked) > 10
-    assert_array_equal(X[order][model.picks_], picked)
+    X, _ = riskcert.sample("rings", 300)
+
+    def picked(rows):
+        """With no pilot, which the order would change. Every failure ties."""
+        program = riskcert.ScenarioProgram(
+            solver=lambda seen: np.max(seen[:, 1], initial=-np.inf),
+            violation=lambda limit, some: 1.0 * (some[:, 1] > limit),
+            pilot=0,
+        )
+        return rows[program.fit(rows).picks_]
+
+    assert len(picked(X)) > 2
+    assert_array_equal(picked(X[::-1]), picked(X))
 
 
 @pytest.mark.parametrize(
@@ -233,3 +240,58 @@ def test_the_claim_states_its_tolerance_and_warns_of_a_coarse_one():
         program.fit(np.linspace(1e-9, 1e-8, 100))
     assert program.certificate_.tolerance == 1e-7
     assert str(program.certificate_).endswith("by more than 1e-07.")
+
+
+def test_a_sorted_file_is_certified_falsely_no_more_often_than_beta():
+    false = 0
+    for seed in range(60):
+        X, y = riskcert.sample("rare-class", 2400, seed)
+        order = np.argsort(y, kind="stable")
+        model = riskcert.HoldOut(DummyClassifier()).fit(X[order], y[order])
+        false += model.certificate_.upper < 0.05
+    assert false <= 3
+
+
+def test_a_wrapper_draws_the_pilot_that_the_library_draws():
+    X, y = riskcert.sample("rings", 300)
+    frame = pd.DataFrame({"a": X[:, 0], "b": X[:, 1] > 0})
+    labels = np.where(y > 0, "out", "in")
+    own = riskcert.SVC(method="hold-out", C=1e-3).fit(frame, labels)
+    wrapped = riskcert.HoldOut(DummyClassifier()).fit(frame, labels)
+    assert len(own.support_) > 100
+    assert set(own.support_) <= set(wrapped.pilot_)
+    fresh = riskcert.HoldOut(DummyClassifier(), random_state="random").fit(frame, labels)
+    assert set(fresh.pilot_) != set(wrapped.pilot_)
+
+
+@pytest.mark.parametrize("wrapper", [riskcert.HoldOut, riskcert.PickToLearn])
+def test_a_wrapper_warns_of_copies_and_its_page_repeats_it(wrapper):
+    X, y = riskcert.sample("label-noise", 50)
+    with pytest.warns(riskcert.CertificateWarning, match="150 of 200 rows repeat"):
+        model = wrapper(LogisticRegression()).fit(np.tile(X, (4, 1)), np.tile(y, 4))
+    assert "150 of 200 rows repeat" in riskcert.report.render(model)
+
+
+@pytest.mark.filterwarnings("ignore::riskcert.CertificateWarning")
+def test_the_page_takes_a_frozen_model_s_independence_as_an_assumption():
+    X, y = riskcert.sample("gaussians", 100)
+    model = riskcert.HoldOut(FrozenEstimator(LogisticRegression().fit(X, y))).fit(X, y)
+    page = riskcert.report.render(model)
+    assert "model-not-fitted-on-these-rows" in page
+    assert "false if the frozen estimator" in page
+    assert "used in training" not in page
+
+
+@pytest.mark.parametrize("share", [0.5, 0.03])
+def test_a_classifier_without_scores_must_judge_rows_alone(share):
+    class TopOfTheBatch(ClassifierMixin, BaseEstimator):
+        def fit(self, X, y):
+            self.classes_ = np.unique(y)
+            return self
+
+        def predict(self, X):
+            return (X[:, 0] > np.quantile(X[:, 0], 1 - share)).astype(int)
+
+    X = np.random.default_rng(0).normal(size=(400, 1))
+    with pytest.raises(riskcert.Error, match="judged with it"):
+        riskcert.HoldOut(TopOfTheBatch()).fit(X, TopOfTheBatch().predict(X))

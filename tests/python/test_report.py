@@ -165,7 +165,7 @@ def texts_in(figure):
         ("study", "caution", "A reproduction of the survey's experiment. These bounds are not", 2),
         ("sound-study", "claim", "with sound bounds", 1),
         ("audit", "claim", "The audit passed", 0),
-        ("wrong-data", "failure", "does not hold", 0),
+        ("wrong-data", "caution", "not the training rows", 0),
         ("error", "failure", "certified nothing", 0),
     ],
 )

@@ -39,7 +39,7 @@ def test_python_calls_mean_what_they_did(release):
         assert all(default or kind.startswith("VAR") for _, kind, default in added), name
 
 
-@pytest.mark.parametrize("isa", [None])
+@pytest.mark.parametrize("isa", [None, "scalar"])
 @pytest.mark.parametrize("model", MODELS, ids=lambda path: path.stem)
 def test_released_models_predict_alike_and_verify(model, isa):
     def run(command):

@@ -8,6 +8,7 @@
 #include "expect.hpp"
 #include "riskcert/sample.hpp"
 #include "select/parts.hpp"
+#include "select/trial.hpp"
 
 namespace riskcert {
 namespace {
@@ -41,15 +42,18 @@ TEST(Select, ByCertificateFindsTheBestOfSeparateRunsThatPayForAll) {
 TEST(Select, CrossValidationReadsOnlyThePilotAndCostsNothing) {
   const Table table = sample("rings", 400, 2);
   Table flipped = table;
-  const Pilot pilot = Pilot::draw(400, 0.5, 0);
+  Context context;
+  const Split split = split_for(table, {}, context);
+  const Pilot pilot = split.draw(0.5);
   for (const std::size_t i : pilot.certified_rows()) flipped.target->cells[i] *= -1;
   const Model model = select(table, small_grid({Method::hold_out}));
   const json::value before = candidates_of(model);
-  const json::value after = candidates_of(select(flipped, small_grid({Method::hold_out})));
-  for (std::size_t i = 0; i < 6; ++i) {
-    EXPECT_EQ(before.at(i).at("cv_estimate"), after.at(i).at("cv_estimate"));
-    EXPECT_EQ(before.at(i).at("chosen"), after.at(i).at("chosen"));
+  std::size_t index = 0;
+  for (const Path& path : make_paths(flipped, split, small_grid({Method::hold_out}), context)) {
+    for (const Trial& trial : cross_validate_path(path, 5, {}, context).trials)
+      EXPECT_EQ(before.at(index++).at("cv_estimate").to_number<double>(), trial.score);
   }
+  EXPECT_EQ(index, 12U);
   EXPECT_EQ(model.certificate().bound_beta, 0.01);
   EXPECT_LT(model.certificate().upper, 0.2) << "only a middling gamma fits the rings";
   EXPECT_TRUE(verify(model, table).holds());

@@ -135,10 +135,13 @@ TEST(Series, OnlyThePilotSetsThePeriod) {
   const Selection before = select(table, options);
   std::vector<double> x(400);
   for (std::size_t i = 0; i < x.size(); ++i) x[i] = table.cells.row(i).values[0];
-  const Pilot pilot = Pilot::draw(400, 0.1, 0);
+  Context context;
+  const Split split = Split::by_values(table, true, {}, context);
+  const Pilot pilot = split.draw(0.1);
   for (const std::size_t i : pilot.certified_rows()) x[i] *= 3;
   table.cells = Matrix::dense(400, 1, x);
-  EXPECT_EQ(select(table, options).model.scales, before.model.scales);
+  Options resolved = options;
+  EXPECT_EQ(make_structure(table, split, resolved).largest.scales, before.model.scales);
   EXPECT_EQ(before.pilot_rows, 40);
   EXPECT_EQ(before.bounded_loss.inputs.at("samples"), 360);
 

@@ -38,7 +38,10 @@ TEST(Audit, EveryProcedurePassesAndTheGrosslyUnsoundAreCaught) {
   for (const Field& setting : Field(summary, "the summary")["settings"].items()) {
     const std::string name = setting["name"].text();
     EXPECT_GT(setting["certificates"].count(), 0) << name;
-    if (setting["sound"].boolean() || name == "unsound/fast-rate") continue;
+    // The next test gives these the trials that they need.
+    if (setting["sound"].boolean() || name == "unsound/fast-rate" ||
+        name == "unsound/positional-pilot" || name.starts_with("unsound/picks-"))
+      continue;
     EXPECT_EQ(setting["status"].text(), "caught") << name;
   }
 }
@@ -51,6 +54,19 @@ TEST(Audit, UnsoundProceduresFailAsOftenAsTheyAreSaidTo) {
     EXPECT_EQ(summary.at_pointer("/settings/0/status"), "caught") << subject.name;
     EXPECT_NEAR(summary.at_pointer("/settings/0/false").to_number<double>() / trials,
                 *subject.fails_at_least, 0.08)
+        << subject.name;
+  }
+}
+
+TEST(Audit, SettingsWithoutSlackPassAndShowEverySeededMistake) {
+  for (const Subject& subject : hard_subjects(0.05)) {
+    const std::size_t trials = subject.distributions[0] == "uniform" ? 3000 : 30;
+    const json::value summary = summary_of(audit_of({subject}, {.trials = trials, .beta = 0.05}));
+    EXPECT_EQ(summary.at_pointer("/settings/0/status"), subject.fails_at_least ? "caught" : "ok")
+        << subject.name;
+    if (!subject.fails_at_least) continue;
+    EXPECT_NEAR(summary.at_pointer("/settings/0/false").to_number<double>() / trials,
+                *subject.fails_at_least, 2 / std::sqrt(trials))
         << subject.name;
   }
 }

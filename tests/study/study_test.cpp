@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include "certify/model_state.hpp"
 #include "core/files.hpp"
 #include "core/random.hpp"
 #include "core/row_hash.hpp"
@@ -143,8 +144,11 @@ TEST_F(Study, SoundBoundsAreTheLibrarysCertificates) {
     for (const auto& [method, column] : {std::pair{Method::scenario, "scenario"},
                                          {Method::hold_out, "hold_out"},
                                          {Method::pick_to_learn, "pick_to_learn"}}) {
-      const Model model = certify(Draw(data, seed).training,
-                                  {{.c = 4, .gamma = 0.25}, {.method = method, .seed = seed}});
+      const Table training = Draw(data, seed).training;
+      Context context;
+      const Model model =
+          certify(training, Split::by_position(training.cells.rows(), seed),
+                  {{.c = 4, .gamma = 0.25}, {.method = method, .seed = seed}}, context);
       EXPECT_EQ(row.number(column), model.certificate().upper) << column;
     }
   }

@@ -19,6 +19,10 @@ ASSUMPTIONS = {
     "of features earlier in a pipeline, was fitted on these rows.",
     "procedure-sees-only-its-rows": "The procedure is deterministic, judges each row alone, and "
     "knows nothing of the certified rows but those that it is given.",
+    "model-not-fitted-on-these-rows": "The model was neither trained nor chosen on these rows. "
+    "Only whoever made it can know that.",
+    "rows-in-random-order": "The rows were not sorted. Their values were unknown, or too few of "
+    "them differ, to make the pilot a random share of a sorted file.",
     "moment-ratio": "For every function that could have been chosen, the squared error's p-norm is "
     "at most tau times its mean, with the moment p and the tau given. Data cannot confirm this.",
 }
@@ -36,11 +40,21 @@ def explain_confidence(page: Page, beta: float) -> None:
     )
 
 
+def add_refutation(page: Page, result: Field) -> bool:
+    refutation = result["test"].find("text") if "test" in result else None
+    if refutation:
+        page.verdict(refutation.text(), "failure")
+    return refutation is not None
+
+
 def add_claim(page: Page, result: Field) -> None:
     certificate = result["certificate"]
     beta = certificate["beta"].share()
     uppers = [claim["upper"].share() for claim in certificate.listed("classes") or [certificate]]
     headline, parts, conditions, _ = _statement(result)
+    if add_refutation(page, result):
+        page.paragraph(f"The refuted claim was: {headline}")
+        return
     page.verdict(headline, "claim" if max(uppers) < 1 else "caution")
     page.items(parts)
     if min(uppers) < 1:

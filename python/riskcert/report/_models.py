@@ -170,17 +170,16 @@ def model_page(result: Field) -> Page:
 
 def verification_page(result: Field) -> Page:
     page = Page("Verification")
-    holds = result["holds"].boolean()
+    is_partial = result["partial"].boolean()
+    holds = result["holds"].boolean() and not is_partial
     if holds:
-        page.paragraph(
-            "Verified in part: the count holds, but the training cannot be replayed."
-            if result["partial"].boolean()
-            else "The certificate was recomputed from the training data, and it holds."
-        )
+        page.paragraph("The certificate was recomputed from the training data, and it holds.")
         claims.add_claim(page, result)
         claims.add_assumptions(page, result["certificate"]["assumptions"].items())
     else:
-        page.verdict("The certificate does not hold. Do not rely on it.", "failure")
+        verdict = result.find("verdict") or Field("The certificate was not shown to hold.")
+        is_open = is_partial or ("other_data" in result and result["other_data"].boolean())
+        page.verdict(verdict.text(), "caution" if is_open else "failure")
     for key, heading in (
         ("problems", "Problems"),
         ("checked", "What was checked"),

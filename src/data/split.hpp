@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/context.hpp"
+#include "data/pilot.hpp"
+#include "riskcert/certificate.hpp"
+#include "riskcert/table.hpp"
+
+namespace riskcert {
+
+/// The order in which a table's rows join its pilot.
+///
+/// An order that came from the seed alone would be the same for every file of one length. If files
+/// are sorted, by label for instance, its imbalance would recur in every draw of the data, and
+/// would make most certificates false. So the table's values seed it too.
+class Split {
+ public:
+  static Split by_values(const Table& table, bool uses_target, const Protocol& protocol,
+                         Context& context);
+  /// From the seed alone: for rows whose values are unknown, or that were shuffled beforehand, and
+  /// for replaying model files of version 1.
+  static Split by_position(std::size_t rows, std::uint64_t seed, bool needs_random_order = false) {
+    return {rows, seed, needs_random_order};
+  }
+
+  /// As `Pilot::draw`.
+  [[nodiscard]] Pilot draw(double share, const Pilot::IsEnough& is_enough = {}) const;
+
+ private:
+  Split(std::size_t rows, std::uint64_t seed, bool needs_random_order)
+      : rows_(rows), seed_(seed), needs_random_order_(needs_random_order) {}
+
+  std::size_t rows_;
+  std::uint64_t seed_;
+  bool needs_random_order_;
+};
+
+}  // namespace riskcert
