@@ -1,0 +1,220 @@
+// A column names units if much of the variance of the target, or of the other columns, lies between
+// its values. A measurement explains variance too, but smoothly, so unless a column of numbers has
+// a unit's name, only the differences between adjacent values count. Nothing in the data tells a
+// few units from a few very different categories, so there the name decides how much is needed.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "core/random.hpp"
+#include "data/cells.hpp"
+#include "data/column_scores.hpp"
+#include "data/likeness.hpp"
+#include "data/samples.hpp"
+#include "data/unit_names.hpp"
+#include "data/unit_sample.hpp"
+
+namespace riskcert {
+namespace {
+
+constexpr std::size_t kFewestNamedUnits = 5;
+constexpr std::size_t kFewestUnnamedUnits = 10;
+constexpr std::size_t kMostCategories = 60;
+constexpr std::size_t kColumnsAtEachEnd = 512;
+constexpr std::size_t kMostUnitCandidates = 24;
+constexpr std::size_t kColumnsComparedInUnits = 24;
+constexpr std::size_t kMostRowsForValueCount = 250000;
+constexpr std::size_t kUnitShuffles = 24;
+constexpr std::size_t kMostSuspectsTested = 4;
+
+struct UnitCandidate {
+  std::size_t column = 0;
+  bool is_named = false;
+  /// Whether it might be a measurement.
+  bool is_ordered = false;
+};
+
+/// Named columns first, then text, then numbers from the table's edges inwards.
+std::vector<UnitCandidate> unit_candidates(const Table& table,
+                                           std::span<const std::size_t> sample) {
+  const std::size_t columns = table.cells.columns();
+  const auto glimpse = sample.first(std::min<std::size_t>(sample.size(), 16));
+  std::vector<UnitCandidate> candidates;
+  for (std::size_t k = 0; k < std::min(columns, 2 * kColumnsAtEachEnd); ++k) {
+    const std::size_t j = k % 2 == 0 ? k / 2 : columns - 1 - k / 2;
+    const auto has_fraction = [&](std::size_t row) {
+      const double value = cell_at(table.cells, row, j);
+      return value > std::floor(value);
+    };
+    if (std::any_of(glimpse.begin(), glimpse.end(), has_fraction)) continue;
+    const auto hint = table.columns.empty() ? NameHint::none : hint_in_name(table.columns[j].name);
+    if (hint == NameHint::category) continue;
+    const bool is_named = hint == NameHint::unit;
+    candidates.push_back({j, is_named, !is_named && !is_text_column(table, j)});
+  }
+  std::stable_sort(candidates.begin(), candidates.end(), [](const auto& a, const auto& b) {
+    return std::tuple(!a.is_named, a.is_ordered) < std::tuple(!b.is_named, b.is_ordered);
+  });
+  candidates.resize(std::min(candidates.size(), kMostUnitCandidates));
+  return candidates;
+}
+
+/// A one-way analysis of variance in which every unit weighs the same.
+struct UnitVariances {
+  double within = 0;
+  double between = 0;
+  /// As `between`, from the differences of adjacent units only (von Neumann, 1941).
+  double between_adjacent = 0;
+};
+
+UnitVariances analyse_variance(std::span<const double> scores, std::span<const std::size_t> sizes) {
+  double within = 0;
+  double noise_in_means = 0;
+  double sum_of_means = 0;
+  double squared_means = 0;
+  double squared_steps = 0;
+  double previous = 0;
+  for (std::size_t unit = 0, start = 0; unit < sizes.size(); start += sizes[unit++]) {
+    // Measured from the unit's first score, so that a constant has a variance of exactly 0.
+    double sum = 0;
+    double squares = 0;
+    for (const double score : scores.subspan(start, sizes[unit])) {
+      sum += score - scores[start];
+      squares += (score - scores[start]) * (score - scores[start]);
+    }
+    const auto size = static_cast<double>(sizes[unit]);
+    const double mean = scores[start] + sum / size;
+    const double variance = (squares - sum * sum / size) / (size - 1);
+    within += variance;
+    noise_in_means += variance / size;
+    sum_of_means += mean;
+    squared_means += mean * mean;
+    if (unit > 0) squared_steps += (mean - previous) * (mean - previous);
+    previous = mean;
+  }
+  const auto units = static_cast<double>(sizes.size());
+  const double noise = noise_in_means / units;
+  return {within / units,
+          (squared_means - sum_of_means * sum_of_means / units) / (units - 1) - noise,
+          squared_steps / (2 * (units - 1)) - noise};
+}
+
+/// The scores of a candidate's sampled rows, either in the target or in the other columns.
+struct UnitEvidence {
+  UnitCandidate candidate{};
+  std::size_t values = 0;
+  bool is_in_target = false;
+  std::vector<std::size_t> sizes{};
+  std::vector<std::vector<double>> columns{};
+  double share = 0;
+};
+
+/// The share of the variance that lies between units, averaged over the columns.
+double share_between_units(const UnitEvidence& evidence, bool is_ordered) {
+  std::vector<double> shares;
+  for (const std::vector<double>& scores : evidence.columns) {
+    const auto [within, between, adjacent] = analyse_variance(scores, evidence.sizes);
+    // A feature that the candidate fixes may be the same thing in another code.
+    if (within + between < 1e-9 || (within == 0 && !evidence.is_in_target)) continue;
+    shares.push_back((is_ordered ? std::min(adjacent, between) : between) / (within + between));
+  }
+  if (shares.empty()) return 0;
+  // An ordinary category often goes closely with one other column, so one is not enough.
+  if (!evidence.candidate.is_named && !evidence.is_in_target) {
+    if (shares.size() == 1) return 0;
+    shares.erase(std::max_element(shares.begin(), shares.end()));
+  }
+  return std::accumulate(shares.begin(), shares.end(), 0.0) / static_cast<double>(shares.size());
+}
+
+double share_needed(const UnitEvidence& evidence) {
+  if (evidence.candidate.is_named) return 0.05;
+  if (evidence.sizes.size() > kMostCategories) return evidence.is_in_target ? 0.25 : 0.12;
+  return evidence.is_in_target ? 0.45 : 0.25;
+}
+
+/// Sets the share against those of the same rows dealt to the units at random, which allows for
+/// few rows, rare labels and columns that move together.
+bool is_beyond_shuffles(UnitEvidence evidence) {
+  Random random(0);
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t k = 0; k < kUnitShuffles; ++k) {
+    const std::vector<std::size_t> order = random.permutation(evidence.columns.front().size());
+    for (std::vector<double>& scores : evidence.columns) {
+      const std::vector<double> before = scores;
+      for (std::size_t i = 0; i < order.size(); ++i) scores[i] = before[order[i]];
+    }
+    const double share = share_between_units(evidence, evidence.candidate.is_ordered);
+    sum += share;
+    squares += share * share;
+  }
+  const double mean = sum / kUnitShuffles;
+  const double deviation = std::sqrt(std::max(0.0, squares / kUnitShuffles - mean * mean));
+  return evidence.share > mean + (evidence.candidate.is_named ? 4.5 : 5.5) * deviation;
+}
+
+UnitEvidence gather_evidence(UnitCandidate candidate, const UnitSample& sample,
+                             std::span<const ColumnScores> columns) {
+  UnitEvidence evidence{.candidate = candidate, .values = sample.values, .sizes = sample.sizes};
+  for (const ColumnScores& column : columns) {
+    if (column.column() == candidate.column) continue;
+    evidence.is_in_target = !column.column();
+    std::vector<double>& scores = evidence.columns.emplace_back(sample.rows.size());
+    std::transform(sample.rows.begin(), sample.rows.end(), scores.begin(),
+                   [&](std::size_t row) { return column.clipped_score(row); });
+  }
+  evidence.share = share_between_units(evidence, candidate.is_ordered);
+  return evidence;
+}
+
+/// The evidence that is large enough to matter. Named columns come first, and then those with more
+/// values, since a patient's age inherits the likeness of the patient's rows.
+std::vector<UnitEvidence> strong_evidence(const Table& table) {
+  const std::size_t count = table.cells.rows();
+  const std::vector<std::size_t> scale_rows = scattered_sample(count, kRowsForScale);
+  const std::vector<UnitCandidate> candidates = unit_candidates(table, scale_rows);
+  if (candidates.empty()) return {};
+  std::vector<std::vector<ColumnScores>> parts{
+      varied_columns(table, scale_rows, kColumnsComparedInUnits)};
+  if (table.target) parts.push_back({ColumnScores(table, std::nullopt, scale_rows)});
+  // Even when each unit has two rows, c sqrt(n) of n rows hold both rows of c^2 / 2 units.
+  const auto wanted = static_cast<std::size_t>(24 * std::sqrt(static_cast<double>(count)));
+  const std::vector<std::size_t> rows =
+      scattered_sample(count, std::clamp<std::size_t>(wanted, 1024, 8192));
+
+  std::vector<UnitEvidence> strong;
+  for (const UnitCandidate& candidate : candidates) {
+    const UnitSample sample = sample_units(table, candidate.column, rows);
+    const std::size_t fewest = candidate.is_named ? kFewestNamedUnits : kFewestUnnamedUnits;
+    if (sample.sizes.size() < fewest || (candidate.is_ordered && sample.is_bunched)) continue;
+    for (const std::vector<ColumnScores>& part : parts) {
+      UnitEvidence evidence = gather_evidence(candidate, sample, part);
+      if (evidence.share >= share_needed(evidence)) strong.push_back(std::move(evidence));
+    }
+  }
+  std::stable_sort(strong.begin(), strong.end(), [](const auto& a, const auto& b) {
+    return std::tie(a.candidate.is_named, a.values, a.share) >
+           std::tie(b.candidate.is_named, b.values, b.share);
+  });
+  return strong;
+}
+
+}  // namespace
+
+std::optional<SuspectedUnit> find_unit_column(const Table& table) {
+  std::vector<UnitEvidence> suspects = strong_evidence(table);
+  suspects.resize(std::min(suspects.size(), kMostSuspectsTested));
+  const auto found = std::find_if(suspects.begin(), suspects.end(), is_beyond_shuffles);
+  if (found == suspects.end()) return std::nullopt;
+  const std::size_t column = found->candidate.column;
+  const auto rows = evenly_spaced(table.cells.rows(), kMostRowsForValueCount);
+  return SuspectedUnit{.column = column,
+                       .values = count_values(table, column, rows),
+                       .counted_every_row = rows.size() == table.cells.rows(),
+                       .variance_share = share_between_units(*found, false),
+                       .is_in_target = found->is_in_target};
+}
+
+}  // namespace riskcert

@@ -1,0 +1,68 @@
+#include "data/unit_names.hpp"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "core/text.hpp"
+#include "data/cells.hpp"
+
+namespace riskcert {
+namespace {
+
+// Each word has a space on both sides.
+constexpr std::string_view kUnitNouns =
+    " account animal author batch client clinic customer device donor driver employee family farm"
+    " firm hospital household individual machine member participant patient person player recording"
+    " respondent run school sensor serial session site speaker specimen station student subj"
+    " subject trial unit user vehicle volunteer writer ";
+constexpr std::string_view kCategoryNouns =
+    " age area brand category city class color colour count country county date day department"
+    " district education ethnicity gender grade hour industry job language level month nationality"
+    " occupation province quarter race rating region religion score season sector sex size state"
+    " status type week weekday year zone ";
+constexpr std::string_view kIdentifierWords = " id uid uuid guid ";
+constexpr std::string_view kNumberingWords = " code idx index key name no nr num number ";
+
+bool is_listed_word(std::string_view list, std::string_view word) {
+  return list.find(concat(' ', word, ' ')) != std::string_view::npos;
+}
+
+/// "homeRegion_2" has the words "home" and "region".
+std::vector<std::string> words_of_name(std::string_view name) {
+  std::vector<std::string> words;
+  bool follows_letter = false;
+  bool follows_small = false;
+  for (const char c : name) {
+    const bool is_small = c >= 'a' && c <= 'z';
+    const bool is_capital = c >= 'A' && c <= 'Z';
+    const bool is_letter = is_small || is_capital;
+    if (is_letter && (!follows_letter || (is_capital && follows_small))) words.emplace_back();
+    if (is_letter) words.back() += c;
+    follows_letter = is_letter;
+    follows_small = is_small;
+  }
+  for (std::string& word : words) word = fold_case(word);
+  return words;
+}
+
+}  // namespace
+
+NameHint hint_in_name(std::string_view name) {
+  std::vector<std::string> words = words_of_name(name);
+  if (words.empty() || std::find(words.begin(), words.end(), "per") != words.end()) {
+    return NameHint::none;
+  }
+  const bool ends_as_identifier = is_listed_word(kIdentifierWords, words.back());
+  const bool is_identifier = ends_as_identifier || is_listed_word(kIdentifierWords, words.front());
+  if (words.size() > 1 && (ends_as_identifier || is_listed_word(kNumberingWords, words.back()))) {
+    words.pop_back();
+  }
+  // The last noun decides: "patient_age" is an age.
+  std::string_view noun = words.back();
+  if (noun.ends_with("id")) noun.remove_suffix(2);  // as in "userid"
+  if (is_listed_word(kCategoryNouns, noun)) return NameHint::category;
+  return is_identifier || is_listed_word(kUnitNouns, noun) ? NameHint::unit : NameHint::none;
+}
+
+}  // namespace riskcert
