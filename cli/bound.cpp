@@ -1,8 +1,12 @@
+#include <numeric>
+
 #include "bounds/json.hpp"
 #include "cli/bound_text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/format.hpp"
+#include "data/roles.hpp"
+#include "riskcert/io.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -10,10 +14,12 @@ namespace {
 json::object bound_list_json() {
   json::array list;
   for (const bounds::Description& bound : bounds::table()) {
-    list.push_back(json::object{{"bound", bound.name},
-                                {"source", bound.source},
-                                {"inputs", to_array(bound.inputs)},
-                                {"conditions", bound.conditions}});
+    list.push_back(json::object{
+        {"bound", bound.name},
+        {"source", bound.source},
+        {"inputs",
+         to_array(bound.reads_losses ? std::vector<std::string_view>{"losses"} : bound.inputs)},
+        {"conditions", bound.conditions}});
   }
   return {{"bounds", list}};
 }
@@ -21,7 +27,7 @@ json::object bound_list_json() {
 std::string bound_list_text() {
   TextRows rows;
   for (const bounds::Description& bound : bounds::table()) {
-    std::string inputs;
+    std::string inputs = bound.reads_losses ? "--losses FILE [--loss-max]" : "";
     for (const std::string_view input : bound.inputs) inputs += concat("--", input, " ");
     rows.push_back({});
     rows.push_back({std::string(bound.name), inputs});
@@ -41,6 +47,15 @@ std::string bound_headline(const bounds::Description& description, const Bound& 
                 bound.reason.empty() ? "these inputs rule nothing out" : bound.reason, ".\n");
 }
 
+std::vector<double> read_losses(const std::string& path, Console& console) {
+  const Table table =
+      read_table(path, {.roles = {{Role::loss, "1"}}, .holds_answers = true}, console.control());
+  if (table.file_columns != 1)
+    fail(table.source, " has ", table.file_columns,
+         " columns, but --losses takes one number a line");
+  return numbers_of(table, table.roles.at(Role::loss), "loss");
+}
+
 class BoundCommand final : public Command {
  public:
   [[nodiscard]] Help help() const override {
@@ -53,6 +68,8 @@ class BoundCommand final : public Command {
   void declare(Options& options) override {
     options.positional("NAME", "The bound; without it, list them and their inputs", name_);
     for (const bounds::Input& input : bounds::inputs()) declare_input(options, input, values_);
+    options.option("--losses", "FILE",
+                   "Independent losses, one number a line; - for standard input", losses_);
   }
 
   Exit run(const Settings& settings, Console& console) override {
@@ -69,8 +86,16 @@ class BoundCommand final : public Command {
   }
 
  private:
-  void evaluate(const std::string& name, const Settings& settings, Console& console) const {
-    const Bound bound = bounds::evaluate(name, values_, settings.beta);
+  void evaluate(const std::string& name, const Settings& settings, Console& console) {
+    const std::vector<double> losses =
+        losses_ ? read_losses(*losses_, console) : std::vector<double>();
+    const Bound bound = losses_ ? bounds::evaluate(name, losses, values_, settings.beta)
+                                : bounds::evaluate(name, values_, settings.beta);
+    if (losses_) {
+      values_["samples"] = static_cast<double>(losses.size());
+      values_["empirical"] =
+          std::accumulate(losses.begin(), losses.end(), 0.0) / values_["samples"];
+    }
     if (settings.json) {
       json::object result = to_json(name, bound);
       result["options"] = inputs_to_json(values_, settings.beta);
@@ -88,6 +113,7 @@ class BoundCommand final : public Command {
   }
 
   std::optional<std::string> name_;
+  std::optional<std::string> losses_;
   bounds::Values values_;
 };
 

@@ -14,6 +14,8 @@ class Console;
 
 enum class Exit { answered = 0, check_failed = 1, bad_input = 2, interrupted = 130 };
 
+inline Exit exit_for(bool has_passed) { return has_passed ? Exit::answered : Exit::check_failed; }
+
 /// The options that every command takes.
 struct Settings {
   bool json = false;

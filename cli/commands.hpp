@@ -7,6 +7,8 @@
 
 namespace riskcert::cli {
 
+std::unique_ptr<Command> assess_command();
+std::unique_ptr<Command> monitor_command();
 std::unique_ptr<Command> certify_command();
 std::unique_ptr<Command> select_command();
 std::unique_ptr<Command> predict_command();

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "certify/options.hpp"
+#include "claims/json.hpp"
 #include "cli/format.hpp"
 
 namespace riskcert::cli {
@@ -125,20 +126,22 @@ std::string result_text(const Model::State& state, const Checks& checks) {
                 {"model", model_line(state)},
                 {"proof", statement.count + proof_detail(state)}};
   if (checks.test) {
-    rows.push_back({"test", concat("it fails on ", percent(checks.test->tally.mean()), " of the ",
-                                   checks.test->tally.samples, " rows of the test file")});
+    rows.push_back({"test", concat("it fails on ", percent(checks.test->error), " of the ",
+                                   checks.test->rows, " rows of the test file")});
   }
   for (const auto& [resampling, found] : checks.estimates) {
     rows.push_back({"estimate", concat(kResamplingNames(resampling), ": ", percent(found.error),
                                        " (an estimate, not a bound)")});
   }
-  return statement_text(statement, checks.test ? checks.test->refutation : "") + aligned(rows) +
-         comparison_text(summary.comparison) +
+  return statement_text(statement, checks.test ? checks.test->refutation : "",
+                        checks.requirements) +
+         aligned(rows) + comparison_text(summary.comparison) +
          candidates_text(summary.candidates, state.predictor->job() != Job::enclose);
 }
 
 json::object result_json(const Model::State& state, const Checks& checks) {
   json::object result = result_to_json(state);
+  if (!checks.requirements.empty()) result["requirements"] = to_json(checks.requirements);
   if (checks.test) result["test"] = to_json(*checks.test);
   json::array estimates;
   for (const auto& [resampling, found] : checks.estimates) {

@@ -1,17 +1,25 @@
 // The answer of `certify` or `select`.
 #pragma once
 
+#include <algorithm>
 #include <string>
 
 #include "certify/model_state.hpp"
 #include "claims/refutation.hpp"
+#include "cli/command.hpp"
 
 namespace riskcert::cli {
 
 /// What was measured of a model after it was certified.
 struct Checks {
+  std::vector<Requirement> requirements{};
   std::optional<Test> test{};
   std::vector<std::pair<Resampling, Estimate>> estimates{};
+
+  [[nodiscard]] Exit exit() const {
+    return exit_for(std::ranges::all_of(requirements, &Requirement::is_met) &&
+                    (!test || test->refutation.empty()));
+  }
 };
 
 /// The claim, then the evidence.

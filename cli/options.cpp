@@ -49,6 +49,16 @@ Option& Options::positional(std::string name, std::string help,
                 [&target](std::string_view text) { target = text; });
 }
 
+Option& Options::positional(std::string name, std::string help, std::vector<std::string>& target) {
+  Option& added = repeatable(std::move(name), "", std::move(help), target);
+  added.is_required = true;
+  return added;
+}
+
+void Options::remove(const OptionSpec& spec) {
+  std::erase_if(options_, [&](const Option& option) { return option.names == flag_of(spec("")); });
+}
+
 Option& Options::flag(std::string names, std::string help, bool& target) {
   Option& added = custom(std::move(names), "", std::move(help),
                          [&target](std::string_view /*text*/) { target = true; });

@@ -1,6 +1,7 @@
 // What a command accepts, declared without reference to the parser.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -78,6 +79,9 @@ class Options {
   Option& positional(std::string name, std::string help, std::string& target);
   Option& positional(std::string name, std::string help, std::optional<std::string>& target);
 
+  /// Takes all the words that are left, and at least one.
+  Option& positional(std::string name, std::string help, std::vector<std::string>& target);
+
   Option& flag(std::string names, std::string help, bool& target);
 
   template <class T>
@@ -96,7 +100,12 @@ class Options {
     if constexpr (std::is_same_v<T, bool>) {
       return flag(name, help, target);
     } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
-      return repeatable(name, placeholder, help, target);
+      Option& added = repeatable(name, placeholder, help, target);
+      if (placeholder != "LIST" && !placeholder.ends_with("...")) return added;
+      added.read = [&target, name](std::string_view text) {
+        std::ranges::copy(read_list(name, text), std::back_inserter(target));
+      };
+      return added;
     } else {
       return option(name, placeholder, help, target);
     }
@@ -112,6 +121,8 @@ class Options {
   static bool is_common(const OptionSpec& spec) {
     return &spec == &option::beta || &spec == &option::seed || &spec == &option::fresh_seed;
   }
+  /// For a command that has no use for one of its struct's options.
+  void remove(const OptionSpec& spec);
   /// For a command that must explain an option in its own terms.
   void explain(const OptionSpec& spec, std::string help);
 

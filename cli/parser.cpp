@@ -48,6 +48,7 @@ void add_options(CLI::App& app, const Options& options, const std::string& group
                              : app.add_option(option.names, read_all, option.help)
                                    ->type_name(option.placeholder)
                                    ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (option.is_repeatable && added->get_positional()) added->expected(1, -1)->allow_extra_args();
     added->required(option.is_required)->group(group);
   }
 }

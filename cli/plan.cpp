@@ -17,6 +17,10 @@ class PlanCommand final : public Command {
   void declare(Options& options) override {
     options.positional("NAME", "The bound; riskcert bound lists them", name_);
     options.option("--risk", "E", "The value to reach, such as 0.05", risk_).is_required = true;
+    options.option(
+        "--group", "NAME",
+        "Count groups, such as patient, instead of rows; --error-rate is then their mean loss",
+        group_);
     for (const bounds::Input& input : bounds::inputs()) {
       if (input.name != "samples") declare_input(options, input, fixed_);
       if (input.share_name.empty()) continue;
@@ -26,6 +30,8 @@ class PlanCommand final : public Command {
   }
 
   Exit run(const Settings& settings, Console& console) override {
+    if (group_ && name_ != "hold-out")
+      fail("with --group, only hold-out applies: the other bounds need independent rows");
     const bounds::Plan plan = bounds::plan(name_, risk_, fixed_, settings.beta);
     if (settings.json) {
       console.print_json(as_json(plan, settings.beta));
@@ -40,6 +46,7 @@ class PlanCommand final : public Command {
     json::object result{{"bound", name_},   {"status", plan.samples ? "ok" : "unreachable"},
                         {"risk", risk_},    {"samples", nullptr},
                         {"upper", nullptr}, {"fixed", inputs_to_json(fixed_, beta)}};
+    if (group_) result["group"] = *group_;
     if (plan.samples) {
       result["samples"] = *plan.samples;
       result["upper"] = plan.bound.upper;
@@ -64,8 +71,12 @@ class PlanCommand final : public Command {
     rows.push_back({"reached at", inputs_to_text(plan.values)});
     rows.push_back({"upper", concat(plan.bound.upper)});
     return concat("With ", confidence(beta), " confidence, certifying ", target, " takes ",
-                  *plan.samples, *plan.samples == 1 ? " row.\n" : " rows.\n",
-                  assumptions_of(description), aligned(rows));
+                  count_of(*plan.samples, group_ ? "group" : "row"),
+                  group_ ? concat(" (one for each ", harmless(*group_),
+                                  "), however many rows each has.\n  assumes independent groups, "
+                                  "on which the model was neither trained nor chosen\n")
+                         : ".\n" + assumptions_of(description),
+                  aligned(rows));
   }
 
   [[nodiscard]] std::string shortfall(const bounds::Plan& plan) const {
@@ -76,6 +87,7 @@ class PlanCommand final : public Command {
   }
 
   std::string name_;
+  std::optional<std::string> group_;
   double risk_ = 0;
   bounds::Values fixed_;
 };

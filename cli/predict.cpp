@@ -1,46 +1,69 @@
+#include "certify/model_state.hpp"
 #include "cli/commands.hpp"
-#include "cli/interrupt.hpp"
 #include "cli/reading.hpp"
-#include "core/files.hpp"
 #include "riskcert/model.hpp"
 
 namespace riskcert::cli {
 namespace {
 
+using Columns = std::vector<std::pair<std::string, std::vector<double>>>;
+
 /// The numbers that follow each prediction.
-std::vector<std::pair<std::string, std::span<const double>>> extra_columns(
-    const Predictions& predictions) {
+Columns extra_columns(const Model& model, const Predictions& predictions) {
   if (!predictions.lower.empty())
     return {{"lower", predictions.lower}, {"upper", predictions.upper}};
-  const Matrix& scores = predictions.scores;
-  if (scores.columns() != 1 || scores.rows() == 0) return {};
-  return {{"score", {scores.row(0).values.data(), scores.rows()}}};
+  const std::vector<std::string> classes = model.classes();
+  const auto column_of = [](const Matrix& matrix, std::size_t j) {
+    std::vector<double> values(matrix.rows());
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = matrix.row(i).values[j];
+    return values;
+  };
+  Columns columns;
+  if (predictions.scores.columns() == 1) {
+    columns.emplace_back("score", model.rule().threshold
+                                      ? positive_scores(classes, model.rule(), predictions)
+                                      : column_of(predictions.scores, 0));
+  }
+  for (std::size_t k = 0; k < predictions.probabilities.columns(); ++k)
+    columns.emplace_back("probability_" + classes[k], column_of(predictions.probabilities, k));
+  if (!predictions.is_answered.empty())
+    columns.emplace_back("answered", std::vector<double>(predictions.is_answered.begin(),
+                                                         predictions.is_answered.end()));
+  return columns;
 }
 
-std::string predictions_csv(const Predictions& predictions, std::vector<std::string> classes) {
+bool abstains(const Predictions& predictions, std::size_t i) {
+  return !predictions.is_answered.empty() && !predictions.is_answered[i];
+}
+
+std::string predictions_csv(const Model& model, const Predictions& predictions) {
+  std::vector<std::string> classes = model.classes();
   for (std::string& label : classes) label = csv_field(label);
-  const auto columns = extra_columns(predictions);
+  const Columns columns = extra_columns(model, predictions);
   std::string text = "prediction";
-  for (const auto& [name, values] : columns) text += concat(",", name);
+  for (const auto& [name, values] : columns) text += concat(",", csv_field(name));
   for (std::size_t i = 0; i < predictions.values.size(); ++i) {
     text += '\n';
-    text += classes.empty() ? concat(predictions.values[i])
-                            : classes[static_cast<std::size_t>(predictions.values[i])];
+    if (!abstains(predictions, i))
+      text += classes.empty() ? concat(predictions.values[i])
+                              : classes[static_cast<std::size_t>(predictions.values[i])];
     for (const auto& [name, values] : columns) text += concat(",", values[i]);
   }
   return text + '\n';
 }
 
-json::object predictions_json(const Predictions& predictions,
-                              const std::vector<std::string>& classes) {
+json::object predictions_json(const Model& model, const Predictions& predictions) {
+  const std::vector<std::string> classes = model.classes();
   json::array answers;
   for (const double value : predictions.values) {
     answers.push_back(classes.empty() ? json::value(value)
                                       : json::value(classes[static_cast<std::size_t>(value)]));
+    if (abstains(predictions, answers.size() - 1)) answers.back() = nullptr;
   }
   json::object result{{"command", "predict"}};
   result["prediction"] = std::move(answers);
-  for (const auto& [name, values] : extra_columns(predictions)) result[name] = to_array(values);
+  for (const auto& [name, values] : extra_columns(model, predictions))
+    result[name] = to_array(values);
   return result;
 }
 
@@ -52,7 +75,7 @@ class PredictCommand final : public Command {
   }
 
   void declare(Options& options) override {
-    options.positional("MODEL", "A file saved by certify or select", model_);
+    options.positional("MODEL", "A saved model", model_);
     options.positional("DATA", "The rows; columns are matched by name, and no target is needed",
                        data_);
     options.option("-o,--output", "FILE", "Write the CSV here instead of to standard output",
@@ -71,14 +94,11 @@ class PredictCommand final : public Command {
     table.target.reset();  // it is not needed, so it may hold anything
     review(model, table, console);
     const Predictions predictions = model.predict(table, console.control());
-    if (output_) {
-      const std::string text = predictions_csv(predictions, model.classes());
-      without_interruption([&] { write_file_atomically(*output_, text); });
-    }
+    if (output_) save(*output_, predictions_csv(model, predictions));
     if (settings.json) {
-      console.print_json(predictions_json(predictions, model.classes()));
+      console.print_json(predictions_json(model, predictions));
     } else if (!output_) {
-      console.print(predictions_csv(predictions, model.classes()));
+      console.print(predictions_csv(model, predictions));
     }
     return Exit::answered;
   }

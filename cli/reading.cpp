@@ -2,8 +2,10 @@
 
 #include <filesystem>
 
+#include "cli/interrupt.hpp"
 #include "core/files.hpp"
 #include "core/names.hpp"
+#include "data/roles.hpp"
 
 namespace riskcert::cli {
 
@@ -20,6 +22,39 @@ void declare_columns(Options& options, ReadOptions& reading) {
   options.bind(option::target, reading.target);
   options.bind(option::ignore, reading.ignore);
   options.bind(option::categorical, reading.categorical);
+}
+
+void declare_roles(Options& options, ReadOptions& reading, std::initializer_list<Role> roles) {
+  for (const Role role : roles) {
+    const OptionSpec& spec = option_of(role);
+    options.custom(flag_of(spec("")), std::string(spec.placeholder), std::string(spec.help),
+                   [&reading, role](std::string_view text) { reading.roles[role] = text; });
+  }
+}
+
+void declare_answers(Options& options, ReadOptions& reading) {
+  options.bind(option::target, reading.target);
+  options.explain(option::target,
+                  "The true labels or values (default with a MODEL: its own target)");
+  declare_roles(options, reading,
+                {Role::prediction, Role::score, Role::lower, Role::upper, Role::loss, Role::group,
+                 Role::time});
+}
+
+bool names_answers(const ReadOptions& reading) {
+  return reading.roles.upper_bound(Role::subgroup) != reading.roles.end();
+}
+
+void adopt_units(const Model& model, ReadOptions& reading, Protocol& protocol) {
+  if (reading.roles.contains(Role::group) || reading.roles.contains(Role::time)) return;
+  for (const auto& [role, name] : model.schema().roles) {
+    if (role != Role::subgroup && !name.empty()) reading.roles[role] = name;
+  }
+  if (!protocol.block) protocol.block = model.options().protocol.block;
+}
+
+void save(const std::string& path, const std::string& text) {
+  without_interruption([&] { write_file_atomically(path, text); });
 }
 
 void check_output(const std::string& output, const std::vector<std::string>& inputs) {

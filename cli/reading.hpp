@@ -14,6 +14,18 @@ void declare_layout(Options& options, ReadOptions& reading);
 /// --target, --ignore and --categorical.
 void declare_columns(Options& options, ReadOptions& reading);
 
+/// The options that name columns with these roles.
+void declare_roles(Options& options, ReadOptions& reading, std::initializer_list<Role> roles);
+/// Those, with --target, that say what `assess` and `monitor` judge.
+void declare_answers(Options& options, ReadOptions& reading);
+[[nodiscard]] bool names_answers(const ReadOptions& reading);
+
+/// Unless the user has named others, reads the groups or times by which the model was certified.
+void adopt_units(const Model& model, ReadOptions& reading, Protocol& protocol);
+
+/// Saves a model or a result, whether or not Ctrl-C is pressed meanwhile.
+void save(const std::string& path, const std::string& text);
+
 /// Refuses an output file that cannot be written, or that is one of the inputs.
 void check_output(const std::string& output, const std::vector<std::string>& inputs);
 

@@ -18,9 +18,9 @@ class SelectCommand final : public Command {
 
   void declare(Options& options) override {
     request_.declare(options, true);
-    const std::set<std::string> shared{"DATA",        "--pilot",  "--test",        "--folds",
-                                       "--target",    "--ignore", "--categorical", "--header",
-                                       "--delimiter", "--decimal"};
+    const std::set<std::string> shared{"DATA",        "--pilot",   "--test",        "--folds",
+                                       "--target",    "--ignore",  "--categorical", "--header",
+                                       "--delimiter", "--decimal", "--method"};
     for (Option& option : options.all()) {
       if (!shared.contains(option.names)) note_use(option, model_option_);
     }
@@ -39,11 +39,14 @@ class SelectCommand final : public Command {
  private:
   Exit run_series(const Settings& settings, Console& console) {
     if (!model_option_.empty()) fail("--family does not take ", model_option_);
+    const std::vector<Method>& methods = request_.search.methods;
+    if (!methods.empty() && methods != std::vector{Method::hold_out})
+      fail("--family does not take --method, but for --method hold-out");
     const Table table = request_.read(settings, console);
     std::optional<Table> test;
     if (request_.test) test = read_table(*request_.test, request_.reading, console.control());
     return series_.run(table, test, criterion_, request_.folds,
-                       request_.search.options.protocol.pilot, settings, console);
+                       request_.search.options.protocol.pilot, !methods.empty(), settings, console);
   }
 
   TrainingRequest request_;

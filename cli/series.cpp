@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claims/refutation.hpp"
 #include "cli/console.hpp"
 #include "cli/series_text.hpp"
 #include "data/labels.hpp"
 #include "series/json.hpp"
+#include "series/loss_bounds.hpp"
 #include "series/options.hpp"
 
 namespace riskcert::cli {
@@ -24,6 +26,8 @@ SeriesTest test_series(const series::Selection& selection, const Table& table) {
     test.squared += loss / rows;
     if (loss_max) test.clipped = test.clipped.value_or(0) + std::min(loss, *loss_max) / rows;
   }
+  if (!selection.claims.empty() && selection.claims[0].loss_max)
+    test.refutation = refutation_of(selection.claims[0], series::tally_losses(selection, table), 1);
   return test;
 }
 
@@ -37,6 +41,7 @@ json::object series_json(const series::Selection& selection, const Table& table,
   if (test) {
     json::object errors{{"rows", test->rows}, {"mean_squared_error", test->squared}};
     if (test->clipped) errors["mean_clipped_error"] = *test->clipped;
+    add_refutation(test->refutation, errors);
     result["test"] = errors;
   }
   return result;
@@ -54,13 +59,14 @@ void SeriesSelection::declare(Options& options) {
 Exit SeriesSelection::run(const Table& table, const std::optional<Table>& test,
                           const std::optional<std::string>& criterion,
                           std::optional<std::size_t> folds, std::optional<double> pilot,
-                          const Settings& settings, Console& console) const {
+                          bool holds_out, const Settings& settings, Console& console) const {
   if (!family_) fail(given_, " needs --family polynomial or --family trigonometric");
   series::Options options = options_;
   options.family = series::kFamilyNames.parse(*family_);
   if (criterion) options.criterion = series::kCriterionNames.parse(*criterion);
   options.folds = folds;
   options.pilot = pilot;
+  options.holds_out = holds_out;
   options.beta = settings.beta;
   options.seed = settings.seed;
   options.is_seed_fresh = settings.is_seed_fresh;
@@ -78,7 +84,7 @@ Exit SeriesSelection::run(const Table& table, const std::optional<Table>& test,
   } else {
     console.print(series_text(selection, table, tested));
   }
-  return Exit::answered;
+  return exit_for(!tested || tested->refutation.empty());
 }
 
 }  // namespace riskcert::cli

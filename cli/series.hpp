@@ -20,7 +20,8 @@ class SeriesSelection {
 
   Exit run(const Table& table, const std::optional<Table>& test,
            const std::optional<std::string>& criterion, std::optional<std::size_t> folds,
-           std::optional<double> pilot, const Settings& settings, Console& console) const;
+           std::optional<double> pilot, bool holds_out, const Settings& settings,
+           Console& console) const;
 
  private:
   std::optional<std::string> family_;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "claims/tally.hpp"
 #include "cli/format.hpp"
 #include "series/json.hpp"
 
@@ -19,20 +20,16 @@ std::string series_headline(const series::Selection& selection) {
                                  series::kCriterionNames(options.criterion), selection.chosen,
                                  series::kFamilyNames(options.family));
   std::string claims;
-  if (const Bound& bound = selection.bounded_loss.bound; bound.status == Status::ok) {
-    claims = concat(" of min(squared error, ", *options.loss_max, ") is at most ",
-                    number_up(bound.upper));
-  }
+  for (const Claim& claim : selection.claims)
+    claims +=
+        concat(claims.empty() ? "" : ",\nand ", squared_error_words(claim.limit, claim.loss_max));
   const bool assumes_tail = selection.unbounded_loss.bound.status == Status::ok;
-  if (assumes_tail) {
-    claims += concat(claims.empty() ? "" : ",\nand the mean", " squared error is at most ",
-                     number_up(selection.unbounded_loss.bound.upper));
-  }
-  if (claims.empty())
+  if (std::ranges::count(selection.claims, Status::ok, &Claim::status) == 0)
     return text + "  nothing is guaranteed about its error: see the bounds below\n";
-  text += concat("With ", confidence(options.beta), " confidence, on new rows the mean", claims,
-                 ".\n  ", premise_of("rows"), "\n");
-  if (selection.needs_random_order) text += concat("  ", kRandomOrderWords, "\n");
+  text += concat("With ", confidence(options.beta), " confidence, on new rows ", claims, ".\n  ",
+                 premise_of("rows"), "\n");
+  if (std::ranges::count(selection.claims[0].assumptions, kRandomOrder) > 0)
+    text += concat("  ", kRandomOrderWords, "\n");
   if (assumes_tail) {
     text += concat("  and that for every function of every member, the squared error's ",
                    *options.moment, "-norm is at most ", *options.tau, " times its mean\n");
@@ -46,8 +43,8 @@ TextRows series_facts(const series::Selection& selection, const Table& table,
   const std::size_t inputs = table.cells.columns();
   std::string data = concat(table.cells.rows(), " rows, ", count_of(inputs, "input"));
   if (selection.pilot_rows > 0) {
-    data +=
-        concat("; ", selection.pilot_rows, " pilot rows (seed ", options.seed, ") set the period");
+    data += concat("; ", selection.pilot_rows, " pilot rows (seed ", options.seed, ") ",
+                   options.holds_out ? "fitted and chose the model" : "set the period");
   }
   TextRows rows{{},
                 {"data", data},
@@ -134,10 +131,12 @@ std::string series_formula(const series::Selection& selection) {
 std::string loss_bound_text(const series::LossBound& loss) {
   const Bound& bound = loss.bound;
   if (bound.status == Status::not_applicable) return "does not apply: " + bound.reason;
-  return fmt::format("{} ({:.0f} rows, dimension {:.0f}, beta {:.3g}){}",
-                     bound.status == Status::ok ? number_up(bound.upper) : "vacuous",
-                     loss.inputs.at("samples"), loss.inputs.at("dimension"), loss.beta,
-                     bound.reason.empty() ? "" : ": " + bound.reason);
+  const auto dimension = loss.inputs.find("dimension");
+  return fmt::format(
+      "{} ({:.0f} rows, {}beta {:.3g}){}",
+      bound.status == Status::ok ? number_up(bound.upper) : "vacuous", loss.inputs.at("samples"),
+      dimension == loss.inputs.end() ? "" : concat("dimension ", dimension->second, ", "),
+      loss.beta, bound.reason.empty() ? "" : ": " + bound.reason);
 }
 
 std::string series_bounds(const series::Selection& selection) {
@@ -150,8 +149,10 @@ std::string series_bounds(const series::Selection& selection) {
 
 std::string series_text(const series::Selection& selection, const Table& table,
                         const std::optional<SeriesTest>& test) {
-  return series_headline(selection) + aligned(series_facts(selection, table, test)) +
-         series_estimates(selection) + series_formula(selection) + series_bounds(selection);
+  return (test && !test->refutation.empty() ? statement_text({}, test->refutation)
+                                            : series_headline(selection)) +
+         aligned(series_facts(selection, table, test)) + series_estimates(selection) +
+         series_formula(selection) + series_bounds(selection);
 }
 
 }  // namespace riskcert::cli

@@ -13,6 +13,8 @@ struct SeriesTest {
   std::size_t rows = 0;
   double squared = 0;
   std::optional<double> clipped{};
+  /// Empty unless they refute the bound on the clipped error.
+  std::string refutation{};
 };
 
 std::string series_text(const series::Selection& selection, const Table& table,

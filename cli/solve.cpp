@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include "claims/gate.hpp"
+#include "claims/json.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/reading.hpp"
@@ -17,7 +19,8 @@ Test test_decision(const Program& program, const ProgramDecision& decision, cons
   std::vector<bool> failed;
   for (const double amount : violations(program, decision.values, table))
     failed.push_back(amount > decision.tolerance);
-  return test_certificate(decision.certificate, failed, {}, decisions);
+  return test_certificate(decision.certificate, Pilot::draw(failed.size(), 0, 0), failed, {},
+                          decisions);
 }
 
 json::object solve_json(const ProgramResult& result, const std::vector<Test>& tests) {
@@ -44,6 +47,10 @@ class SolveCommand final : public Command {
     options.positional("PROGRAM", "A linear or convex quadratic program, as JSON", program_);
     options.positional("SCENARIOS", "A table with named columns, one scenario a row", scenarios_);
     options.bind_all(options_);
+    options.remove(option::block);
+    options.bind(option::require, require_);
+    options.explain(option::require,
+                    "Exit with 1 unless the certificate shows this, such as 'error<=0.05'");
     options.explain(option::method, "pick-to-learn (default), scenario or hold-out");
     options.explain(option::pilot,
                     "Scenarios that start the solver and are not certified (default 0.2; 0.5 for "
@@ -54,6 +61,7 @@ class SolveCommand final : public Command {
 
   Exit run(const Settings& settings, Console& console) override {
     settings.apply_to(options_.protocol);
+    for (const std::string& text : require_) demand_on("violation", parse_demand(text));
     const Program program = Program::parse(read_file(program_), program_);
     const Table scenarios = read_scenarios(scenarios_, console);
     const std::optional<Table> test =
@@ -71,12 +79,17 @@ class SolveCommand final : public Command {
         if (tests.back().refutation.empty()) tests.back().refutation = each.refutation;
       }
     }
+    const std::vector<Requirement> requirements =
+        check_requirements(result.decision.certificate, require_);
     if (settings.json) {
-      console.print_json(solve_json(result, tests));
+      json::object object = solve_json(result, tests);
+      if (!requirements.empty()) object["requirements"] = to_json(requirements);
+      console.print_json(object);
     } else {
-      console.print(solve_text(result, tests));
+      console.print(solve_text(result, tests, requirements));
     }
-    return test && !tests.back().refutation.empty() ? Exit::check_failed : Exit::answered;
+    return exit_for(std::ranges::all_of(requirements, &Requirement::is_met) &&
+                    (!test || tests.back().refutation.empty()));
   }
 
  private:
@@ -91,6 +104,7 @@ class SolveCommand final : public Command {
   std::optional<std::string> test_;
   ReadOptions reading_{.target = "none", .header = true};
   SolveOptions options_;
+  std::vector<std::string> require_;
 };
 
 }  // namespace

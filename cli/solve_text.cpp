@@ -41,8 +41,8 @@ TextRows decision_evidence(const ProgramResult& result, const std::vector<Test>&
   }
   rows.push_back({"proof", statement_of(decision.certificate).count});
   if (!tests.empty()) {
-    rows.push_back({"test", concat(percent(tests.back().tally.mean()), " of ",
-                                   tests.back().tally.samples, " scenarios are violated")});
+    rows.push_back({"test", concat(percent(tests.back().error), " of ", tests.back().rows,
+                                   " scenarios are violated")});
   }
   return rows;
 }
@@ -63,7 +63,7 @@ TextRows sweep_rows(const ProgramResult& result, const std::vector<Test>& tests)
     const ProgramDecision& decision = result.sweep[i];
     rows.push_back({concat(decision.penalty.value_or(0)), quantity(decision.cost),
                     concat(decision.violated.size()), percent_up(decision.certificate.upper)});
-    if (!tests.empty()) rows.back().push_back(percent(tests[i].tally.mean()));
+    if (!tests.empty()) rows.back().push_back(percent(tests[i].error));
     rows.back().push_back(bar(decision.certificate.upper));
   }
   return rows;
@@ -84,9 +84,10 @@ TextRows theorem_rows(const ProgramDecision& decision) {
 
 }  // namespace
 
-std::string solve_text(const ProgramResult& result, const std::vector<Test>& tests) {
+std::string solve_text(const ProgramResult& result, const std::vector<Test>& tests,
+                       const std::vector<Requirement>& requirements) {
   std::string text = statement_text(statement_of(result.decision.certificate),
-                                    tests.empty() ? "" : tests.back().refutation) +
+                                    tests.empty() ? "" : tests.back().refutation, requirements) +
                      aligned(decision_values(result)) + aligned(decision_evidence(result, tests));
   if (result.options.penalties.size() > 1) {
     text += "\nThese all hold together, so you may choose any. The safest is shown above.\n" +

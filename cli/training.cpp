@@ -4,10 +4,9 @@
 #include <filesystem>
 
 #include "certify/options.hpp"
-#include "cli/interrupt.hpp"
+#include "claims/gate.hpp"
 #include "cli/model_text.hpp"
 #include "cli/reading.hpp"
-#include "core/files.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -75,10 +74,14 @@ void TrainingRequest::declare(Options& options, bool takes_lists) {
       "DATA", "A CSV, TSV, LIBSVM or ARFF file, plain or gzipped; - for standard input", data);
   options.option("-o,--output", "MODEL", "Save the model and its certificate", output);
   for_each_option(search.options, SearchBinder{options, *this, takes_lists});
+  options.bind(option::require, require);
+  options.explain(option::require,
+                  "Exit with 1 unless the certificate shows this, such as 'error<=0.2'");
   options.option("--test", "FILE", "Also count the failures in this file", test);
   options.option("--estimate", "HOW,...", std::string(option::estimate.help), estimates);
   options.bind(option::folds, folds);
   declare_columns(options, reading);
+  declare_roles(options, reading, {Role::group, Role::time});
   declare_layout(options, reading);
 }
 
@@ -91,6 +94,8 @@ Table TrainingRequest::read(const Settings& settings, Console& console) {
         "--estimate refits the model many times, which --time-limit cannot cut short; use one of "
         "them");
   if (search.folds < 2) fail("--folds is ", search.folds, ", but must be at least 2");
+  for (const std::string& text : require)
+    demand_on(family_of(search.options.model.kind).metric, parse_demand(text));
   std::error_code ignored;
   if (test && *test != "-" && !std::filesystem::exists(*test, ignored))
     fail("--test names ", *test, ", which does not exist");
@@ -106,22 +111,24 @@ Table TrainingRequest::read(const Settings& settings, Console& console) {
 }
 
 ReadOptions TrainingRequest::test_reading() const {
-  return {.header = reading.header, .delimiter = reading.delimiter, .decimal = reading.decimal};
+  return {.header = reading.header,
+          .delimiter = reading.delimiter,
+          .decimal = reading.decimal,
+          .roles = reading.roles};
 }
 
 Exit TrainingRequest::deliver(const Model& model, const Table& table, const Settings& settings,
                               Console& console) const {
-  if (output) {
-    const std::string text = model.serialize();
-    without_interruption([&] { write_file_atomically(*output, text); });
-  }
+  if (output) save(*output, model.serialize());
   for (const Message& warning : model.state().summary->warnings) console.warn(warning.text());
-  Checks checks;
+  Checks checks{.requirements = check_requirements(model.certificate(), require)};
   if (test) {
     const Table fresh = read_like(*test, test_reading(), model.schema(), console);
     review(model, fresh, console);
+    Context context(console.control());
+    const Pilot units = Split::by_values(fresh, false, model.options().protocol, context).draw(0);
     checks.test =
-        test_certificate(model.certificate(), model.failures(fresh, console.control()),
+        test_certificate(model.certificate(), units, model.failures(fresh, console.control()),
                          targets_for(model.state().predictor->job(), fresh, model.classes()));
   }
   for (const Resampling resampling : estimates) {
@@ -134,7 +141,7 @@ Exit TrainingRequest::deliver(const Model& model, const Table& table, const Sett
   } else {
     console.print(result_text(model.state(), checks));
   }
-  return checks.test && !checks.test->refutation.empty() ? Exit::check_failed : Exit::answered;
+  return checks.exit();
 }
 
 }  // namespace riskcert::cli

@@ -29,6 +29,7 @@ struct TrainingRequest {
   ReadOptions reading;
   Search search;
   std::vector<std::string> class_weights;
+  std::vector<std::string> require;
   std::optional<std::string> test;
   std::optional<std::string> output;
   std::vector<Resampling> estimates;

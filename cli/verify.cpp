@@ -1,62 +1,97 @@
-#include "certify/model_state.hpp"
+#include "assess/assess.hpp"
 #include "claims/json.hpp"
 #include "cli/commands.hpp"
 #include "cli/format.hpp"
 #include "cli/reading.hpp"
+#include "core/files.hpp"
+#include "data/roles.hpp"
 #include "riskcert/model.hpp"
+#include "saved/saved.hpp"
 
 namespace riskcert::cli {
 namespace {
 
-std::string verification_text(const Verification& verification, const Certificate& certificate) {
+std::string verification_text(const Verification& verification, const Certificate& certificate,
+                              const std::vector<Requirement>& requirements, const Rule& rule) {
   TextRows rows{{}};
   for (const std::string& line : verification.problems) rows.push_back({"problem", line});
   for (const std::string& line : verification.checked) rows.push_back({"checked", line});
   const std::string verdict = concat(verdict_of(verification), "\n");
   if (!verification.holds()) return verdict + aligned(rows);
   for (const std::string& line : verification.unchecked) rows.push_back({"cannot check", line});
-  return verdict + statement_text(statement_of(certificate)) + aligned(rows);
+  return verdict + verdicts_text({certificate, requirements, rule}) + aligned(rows);
 }
 
 class VerifyCommand final : public Command {
  public:
   [[nodiscard]] Help help() const override {
-    return {"verify", "Recompute a certificate from its training data; exit 1 if it does not hold",
-            "riskcert verify model.json data.csv"};
+    return {"verify", "Recompute a certificate from its data; exit 1 unless it holds",
+            "riskcert verify model.json data.csv\nriskcert verify assessment.json scores.csv"};
   }
 
   void declare(Options& options) override {
-    options.positional("MODEL", "A file saved by certify or select", model_);
-    options.positional("DATA", "The file that it was trained on", data_);
+    options.positional("MODEL", "A saved model, or the JSON result of assess", model_);
+    options.positional("DATA", "The file that it was trained or assessed on", data_);
     options.option("--target", "COLUMN", "The target, if it is not where or as the model knows it",
                    reading_.target);
+    options.option("--model", "FILE", "For a result of assess: the model that was assessed",
+                   assessed_);
+    declare_roles(options, reading_, {Role::group, Role::time, Role::subgroup});
     declare_layout(options, reading_);
   }
 
   Exit run(const Settings& settings, Console& console) override {
-    const Model model = Model::load(model_, Model::Edits::allow);
+    const std::string text = read_file(model_);
+    const json::value document = parse_json(text, model_);
+    const Field file(document, model_);
+    const bool is_assessment =
+        !file.find("format") && file.find("command") && file["command"].value() == "assess";
+    if (assessed_ && !is_assessment)
+      fail("--model goes with a result of assess, and ", model_, " is none");
     const Verification verification =
-        verify(model, read_like(data_, reading_, model.schema(), console), console.control());
-    if (settings.json) {
-      json::object result{{"command", "verify"},
-                          {"holds", verification.holds()},
-                          {"partial", verification.is_partial},
-                          {"other_data", verification.is_other_data},
-                          {"verdict", verdict_of(verification)},
-                          {"problems", to_array(verification.problems)},
-                          {"checked", to_array(verification.checked)},
-                          {"unchecked", to_array(verification.unchecked)},
-                          {"certificate", to_json(model.certificate())}};
-      if (verification.holds())
-        result["model"] = model.state().predictor->describe(model.classes());
-      console.print_json(result);
-    } else {
-      console.print(verification_text(verification, model.certificate()));
+        is_assessment ? check_assessment(text, file, console) : check_model(text, console);
+    const Certificate certificate = certificate_in(file);
+    if (!settings.json) {
+      console.print(
+          verification_text(verification, certificate, requirements_in(file), rule_in(file)));
+      return exit_for(verification.holds());
     }
-    return verification.holds() ? Exit::answered : Exit::check_failed;
+    json::object result{{"command", "verify"},
+                        {"holds", verification.holds()},
+                        {"partial", verification.is_partial},
+                        {"other_data", verification.is_other_data},
+                        {"verdict", verdict_of(verification)},
+                        {"problems", to_array(verification.problems)},
+                        {"checked", to_array(verification.checked)},
+                        {"unchecked", to_array(verification.unchecked)}};
+    add_certificate(certificate, result);
+    console.print_json(result);
+    return exit_for(verification.holds());
   }
 
  private:
+  Verification check_model(const std::string& text, Console& console) {
+    const Model model = Model::deserialize(text, model_, Model::Edits::allow);
+    for (const auto& role : model.schema().roles) reading_.roles.insert(role);
+    return verify(model, read_like(data_, reading_, model.schema(), console), console.control());
+  }
+
+  Verification check_assessment(const std::string& text, const Field& file, Console& console) {
+    const Field columns = file["data"]["columns"];
+    reading_.roles.merge(roles_from_json(columns));
+    if (file.find("model_digest") && !assessed_)
+      fail(model_, " is an assessment of a saved model; name that with --model");
+    const std::optional<Model> model =
+        assessed_ ? std::optional(Model::load(*assessed_)) : std::nullopt;
+    if (model) reading_.like = model->schema();
+    reading_.holds_answers = !model;
+    if (reading_.target.empty() && columns.find("target"))
+      reading_.target = columns["target"].text();
+    return verify_assessment(text, read_table(data_, reading_, console.control()),
+                             model ? &*model : nullptr, console.control());
+  }
+
+  std::optional<std::string> assessed_;
   std::string model_;
   std::string data_;
   ReadOptions reading_;

@@ -59,6 +59,13 @@ Bound vc_bounded_loss(Count samples, Count dimension, double empirical, double l
 Bound vc_unbounded_loss(Count samples, Count dimension, double empirical, double moment, double tau,
                         double beta);
 
+/// `focus` is below `samples`, and must be fixed before the rows are read.
+Bound scenario_tuned(Count samples, Count support, Count focus, double beta);
+/// `support` is the budget of picks that was fixed beforehand, not the number used.
+Bound scenario_budget(Count samples, Count support, double beta);
+/// The mean of independent losses from 0 to `loss_max`.
+Bound bounded_mean(std::span<const double> losses, double beta, double loss_max = 1);
+
 /// A number that some bounds read.
 struct Input {
   std::string_view name;
@@ -77,6 +84,8 @@ struct Description {
   std::string_view conditions;
   /// False for a bound on a mean loss, which may exceed 1.
   bool is_probability = true;
+  /// Whether it reads a list of losses, and optionally "loss-max", in place of `inputs`.
+  bool reads_losses = false;
 };
 
 /// Inputs by name, such as {{"samples", 1000}, {"support", 20}}.
@@ -88,6 +97,9 @@ const Description& describe(std::string_view name);
 
 /// The bound called `name`. `values` must hold its inputs and nothing else.
 Bound evaluate(std::string_view name, const Values& values, double beta);
+/// The same for a bound that `reads_losses`.
+Bound evaluate(std::string_view name, std::span<const double> losses, const Values& values,
+               double beta);
 
 struct Plan {
   /// Nothing when the risk is unreachable: `kMaxSamples` rows are not enough.

@@ -13,6 +13,9 @@ namespace riskcert {
 /// docs/methods.md says which to pick.
 enum class Method { scenario, pick_to_learn, hold_out };
 
+/// "scenario-compression", and "scenario-tuned", which needs a pilot to guess the count from.
+enum class CompressionBound { compression, tuned };
+
 /// The options that decide how any model or decision is certified.
 struct Protocol {
   /// Default: scenario, but Pick-to-Learn for twin SVMs, programs and procedures.
@@ -29,6 +32,10 @@ struct Protocol {
   std::optional<std::size_t> max_picks{};
   /// Set by `draw_fresh_seed`.
   bool is_seed_fresh = false;
+  /// For a table with a time column: so many consecutive rows count as one independent draw.
+  std::optional<std::size_t> block{};
+  /// The bound on a compression. Default: `compression`.
+  std::optional<CompressionBound> bound{};
 };
 
 /// Takes the seed from the system's randomness. The pilot is then a random share of the rows in
@@ -63,8 +70,13 @@ struct Certificate {
   std::vector<std::string> assumptions{};
   /// One claim for each class, all true together. `upper` is then the largest.
   std::vector<ClassCertificate> classes{};
-  /// The claims that the members above summarise.
+  /// All that is claimed. The members above summarise the first, or those about the classes.
   std::vector<Claim> claims{};
 };
+
+/// Whether the certificate implies each of these, such as "error<=0.2". Whatever its event is,
+/// "error" stands for it. With claims for each class, it must hold for every one.
+std::vector<Requirement> check_requirements(const Certificate& certificate,
+                                            const std::vector<std::string>& require);
 
 }  // namespace riskcert

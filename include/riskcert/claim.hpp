@@ -12,6 +12,10 @@ namespace riskcert {
 /// Whether a claim's limit is the most or the least that its metric can be.
 enum class Side { upper, lower };
 
+/// What is taken for one independent draw. A claim about groups or blocks is about the mean within
+/// a new one, each weighing the same.
+enum class Unit { row, group, block };
+
 /// The rows with one value in one column.
 struct Subgroup {
   std::string column{};
@@ -22,30 +26,68 @@ struct Subgroup {
 
 /// "With confidence 1 - joint_beta, `metric` is at most (or at least) `limit` on new cases."
 struct Claim {
-  /// docs/certificates.md lists the metrics and the assumptions.
+  /// docs/assess.md lists the metrics, and docs/certificates.md the assumptions.
   std::string metric{};
   std::optional<Subgroup> subgroup{};
+  Unit unit = Unit::row;
+  /// Such as "patient" or "block of 200 rows".
+  std::string unit_name{};
+  /// The positive class, or the column of losses.
+  std::string about{};
   /// How far a target or a constraint may be missed without failing.
   std::optional<double> tolerance{};
+  /// For a loss: the most that it is, or the value at which it is clipped.
+  std::optional<double> loss_max{};
+  /// The share of positive cases that it is about, if that is not the sample's.
+  std::optional<double> prevalence{};
+  /// Whether it counts only the rows on which the model does not abstain.
+  bool is_among_answered = false;
   std::vector<std::string> assumptions{};
 
-  /// The independent draws that the bound read, and how many of them count against the claim.
+  /// The units that met the metric's condition, and how many of them count against the claim.
   std::uint64_t samples = 0;
   std::uint64_t counted = 0;
-  /// The metric on those draws. A compression gives none.
+  /// The metric on those units. A compression gives none.
   std::optional<double> estimate{};
 
   /// The name of the bound that gave `limit`.
   std::string bound{};
+  /// For "scenario-tuned".
+  std::optional<std::uint64_t> focus{};
+  /// Unless it is `ok`, `limit` is the worst possible value, and `reason` may say why.
   Status status = Status::vacuous;
+  std::string reason{};
   Side side = Side::upper;
   double limit = 1;
   /// The chance that this claim is false, and that any of those made with it is.
   double beta = 0;
   double joint_beta = 0;
+  /// The significant digits of `limit` in words.
+  int digits = 3;
 
   /// The claim as a sentence, rounded so that it can only become weaker.
   [[nodiscard]] std::string text() const;
+};
+
+/// Whether the claims imply a requirement such as "recall>=0.95".
+struct Requirement {
+  enum class Verdict {
+    met,
+    /// The rows contradict it, by more than chance would.
+    refuted,
+    too_few_rows,
+    /// More rows would not help: the method is too loose, or another requirement stood in the way.
+    not_shown
+  };
+
+  std::string require{};
+  Verdict verdict = Verdict::not_shown;
+  /// About how many units that meet the metric's condition would do, if they were like these.
+  std::optional<std::uint64_t> needed{};
+  /// The verdict as a sentence.
+  std::string text{};
+
+  [[nodiscard]] bool is_met() const { return verdict == Verdict::met; }
 };
 
 }  // namespace riskcert

@@ -1,6 +1,8 @@
 // Reading data files. docs/data.md describes the formats. Not part of the Python package.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,11 +31,22 @@ struct ReadOptions {
   std::string delimiter{};
   /// "." or "point", "," or "comma". The other mark may then separate thousands.
   std::string decimal{};
+
+  /// The columns to read into `Table::roles`. Only a subgroup's may be a feature too.
+  std::map<Role, std::string> roles{};
+  /// The file holds some model's answers. It then has no features, and a target only if one is
+  /// named; columns whose names suggest a patient or other unit are read in place of features.
+  bool holds_answers = false;
 };
 
 /// Reads a delimited table, a LIBSVM file or an ARFF file: UTF-8, plain or gzipped. The path "-"
 /// is standard input. Throws an `Error` that names the line and column of a fault.
 Table read_table(const std::string& path, const ReadOptions& options, const Control& control = {});
+
+/// The same, but hands over a delimited table in parts of at most so many rows, so that memory does
+/// not grow with the file. Each part has its own words. Other formats come in one part.
+void read_in_parts(const std::string& path, const ReadOptions& options, std::size_t rows,
+                   const std::function<void(Table)>& take, const Control& control = {});
 
 /// `text` as one CSV field. What a spreadsheet would run as a formula gets a leading apostrophe;
 /// numbers such as -1 stay as they are.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,25 @@ struct Predictions {
   /// Tubes and intervals: the two ends, which the certificate is about.
   std::vector<double> lower{};
   std::vector<double> upper{};
+  /// Models from `fit`: a classifier's probability of each class, of which `scores` holds the later
+  /// if there are two; or the unit in which a regression's half-width is given.
+  Matrix probabilities{};
+  std::vector<double> spreads{};
+  /// Empty unless the model abstains. Nothing is claimed of the values that it does not answer.
+  std::vector<bool> is_answered{};
+};
+
+/// How a model's scores become its answers, where requirements or the user have set that.
+struct Rule {
+  /// The positive class, for which a higher score speaks.
+  std::string positive{};
+  /// A score at or above it is positive.
+  std::optional<double> threshold{};
+  /// The model answers only if it is at least so sure. With a threshold, that is the score's
+  /// distance from it.
+  std::optional<double> sureness{};
+  /// An interval reaches so far from the prediction, in units of its spread.
+  std::optional<double> half_width{};
 };
 
 /// A trained model, its preprocessing and its certificate. Immutable, and cheap to copy.
@@ -39,6 +59,9 @@ class Model {
   [[nodiscard]] std::string serialize() const;
 
   [[nodiscard]] const Certificate& certificate() const;
+  /// Both are empty unless it came from `fit` or `assess`.
+  [[nodiscard]] const Rule& rule() const;
+  [[nodiscard]] const std::vector<Requirement>& requirements() const;
   /// As resolved: defaults are filled in, and after a search they describe its choice.
   [[nodiscard]] const Options& options() const;
   /// A classifier's labels: numbers by value, then words by their bytes.

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "riskcert/bounds.hpp"
+#include "riskcert/claim.hpp"
 #include "riskcert/control.hpp"
 #include "riskcert/table.hpp"
 
@@ -48,6 +48,9 @@ struct Options {
   std::uint64_t seed = 0;
   /// As `Protocol::is_seed_fresh`.
   bool is_seed_fresh = false;
+  /// Fits and chooses on the pilot alone, by default half of the rows, and bounds the clipped error
+  /// by "bounded-mean" on the others. It needs `loss_max`, and is far tighter than the VC bound.
+  bool holds_out = false;
 };
 
 /// With u = (x[input] - centre) / scale: the Chebyshev polynomial T_degree(u), or in a
@@ -123,8 +126,8 @@ struct Selection {
   LossBound unbounded_loss{};
   std::optional<Rate> rate{};
   std::vector<std::string> warnings{};
-  /// Whether the bounds also assume "rows-in-random-order".
-  bool needs_random_order = false;
+  /// One for each bound that applies.
+  std::vector<Claim> claims{};
 };
 
 /// Fits every member to a dense table of numbers, and chooses the one with the least estimate.

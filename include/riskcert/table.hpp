@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -26,6 +27,10 @@ struct Target {
   std::vector<double> cells{};
 };
 
+/// What a column is, if it is no feature or target. The first two make several rows one independent
+/// draw, the third divides claims, and the others are what some model answered.
+enum class Role { group, time, subgroup, prediction, score, lower, upper, loss };
+
 /// Data as the user gave it, before any preprocessing.
 struct Table {
   /// NaN marks a missing cell. In a sparse table, column j is LIBSVM's index j.
@@ -41,6 +46,7 @@ struct Table {
   std::vector<std::string> warnings{};
   /// How many columns the file had, with the target and the ignored ones.
   std::size_t file_columns = 0;
+  std::map<Role, Target> roles{};
 };
 
 /// The columns that a model was trained on, so that later files are read the same way.
@@ -50,6 +56,8 @@ struct Schema {
   std::optional<Column> target{};
   bool is_sparse = false;
   std::size_t file_columns = 0;
+  /// The names, or else the positions, of the columns that its certificate also read.
+  std::map<Role, std::string> roles{};
 };
 
 enum class Scale { standard, minmax, robust, none };

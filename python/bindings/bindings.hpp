@@ -70,9 +70,17 @@ auto run_interruptibly(std::size_t threads, const Work& work) {
   std::rethrow_exception(raised);
 }
 
+/// Runs `work(table, control)` on a Python table.
+template <class Work>
+auto run_on(nb::handle given, std::size_t threads, const Work& work) {
+  const Table table = table_from(given);
+  return run_interruptibly(threads, [&](const Control& control) { return work(table, control); });
+}
+
 /// An option as `riskcert._options` spells it.
 std::string spell_in_python(const Mention& mention);
 
+void bind_assessments(nb::module_& module);
 void bind_words(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_bounds(nb::module_& module);

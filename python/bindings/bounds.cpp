@@ -9,7 +9,7 @@ namespace {
 nb::list describe_bounds() {
   nb::list rows;
   for (const bounds::Description& row : bounds::table()) {
-    rows.append(nb::make_tuple(row.name, row.source, row.inputs, row.conditions));
+    rows.append(nb::make_tuple(row.name, row.source, row.inputs, row.conditions, row.reads_losses));
   }
   return rows;
 }
@@ -17,6 +17,12 @@ nb::list describe_bounds() {
 std::string evaluate_bound(std::string_view name, const bounds::Values& values, double beta) {
   check_beta(beta);
   return to_text(to_json(name, bounds::evaluate(name, values, beta)));
+}
+
+std::string evaluate_losses(std::string_view name, nb::handle losses, const bounds::Values& values,
+                            double beta) {
+  check_beta(beta);
+  return to_text(to_json(name, bounds::evaluate(name, to_vector<double>(losses), values, beta)));
 }
 
 nb::tuple plan_rows(std::string_view name, double risk, const bounds::Values& fixed, double beta) {
@@ -29,6 +35,7 @@ nb::tuple plan_rows(std::string_view name, double risk, const bounds::Values& fi
 void bind_bounds(nb::module_& module) {
   module.def("describe_bounds", describe_bounds);
   module.def("evaluate_bound", evaluate_bound);
+  module.def("evaluate_losses", evaluate_losses);
   module.def("plan", plan_rows);
 }
 

@@ -3,6 +3,7 @@
 #include "certify/hinge_predictor.hpp"
 #include "certify/model_state.hpp"
 #include "data/labels.hpp"
+#include "data/roles.hpp"
 
 namespace riskcert::python {
 namespace {
@@ -52,6 +53,13 @@ void bind_internals(nb::class_<Model>& model) {
            [](const Model& self) {
              return texts_of(self.state().summary.value().warnings, spell_in_python);
            })
+      .def("training_json",
+           [](const Model& self) {
+             const Model::State* state = &self.state();
+             while (state->base) state = state->base.get();
+             return to_text(result_to_json(*state));
+           })
+      .def("roles", [](const Model& self) { return to_text(roles_to_json(self.schema().roles)); })
       .def("find_classes", find_classes)
       .def("preprocessing_json", [](const Model& self) {
         return to_text(self.state().predictor->preprocessor().to_json());

@@ -19,19 +19,14 @@ Search search_from(const nb::dict& settings) {
   return search;
 }
 
-/// Runs `work(table, control)` on a Python table.
-template <class Work>
-auto run_on(nb::handle given, std::size_t threads, const Work& work) {
-  const Table table = table_from(given);
-  return run_interruptibly(threads, [&](const Control& control) { return work(table, control); });
-}
-
 nb::tuple predict_arrays(const Model& model, nb::handle given, std::size_t threads) {
   Predictions found = run_on(given, threads, [&](const Table& table, const Control& control) {
     return model.predict(table, control);
   });
-  return nb::make_tuple(to_numpy(std::move(found.values)), to_numpy(found.scores),
-                        to_numpy(std::move(found.lower)), to_numpy(std::move(found.upper)));
+  return nb::make_tuple(
+      to_numpy(std::move(found.values)), to_numpy(found.scores), to_numpy(std::move(found.lower)),
+      to_numpy(std::move(found.upper)), to_numpy(found.probabilities),
+      to_numpy(std::vector<std::uint8_t>(found.is_answered.begin(), found.is_answered.end())));
 }
 
 nb::object find_failures(const Model& model, nb::handle given, std::size_t threads) {

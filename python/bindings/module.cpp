@@ -24,6 +24,7 @@ NB_MODULE(_core, module) {
   bind_tables(module);
   bind_bounds(module);
   bind_models(module);
+  bind_assessments(module);
   bind_procedures(module);
   bind_experiments(module);
 }

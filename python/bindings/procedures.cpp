@@ -18,7 +18,8 @@ nb::object row_array(Procedure::Rows rows) {
 nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
                             const nb::callable& violations, const nb::callable& can_solve,
                             nb::handle values, const std::string& event,
-                            std::optional<double> tolerance, const nb::dict& settings) {
+                            std::optional<double> tolerance, bool is_frozen,
+                            const nb::dict& settings) {
   const std::vector<std::int64_t> order = to_vector<std::int64_t>(ranks);
   const Procedure procedure{
       .solve = [&](Procedure::Rows rows) { solve(row_array(rows)); },
@@ -33,8 +34,10 @@ nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
   ProcedureResult result = certify_procedure(
       order.size(), procedure, options_from<Protocol>(settings), {.threads = 1}, warnings);
   assume(result.certificate, kUnfittedInputs);
-  return nb::make_tuple(to_document({{"certificate", to_json(result.certificate)}}),
-                        row_array(result.pilot), row_array(result.picks),
+  if (is_frozen) assume(result.certificate, "model-not-fitted-on-these-rows");
+  json::object report;
+  add_certificate(result.certificate, report);
+  return nb::make_tuple(to_document(report), row_array(result.pilot), row_array(result.picks),
                         texts_of(warnings, spell_in_python));
 }
 
@@ -53,7 +56,7 @@ nb::tuple solve_program(const Program& program, nb::handle scenarios, const nb::
 
 void bind_procedures(nb::module_& module) {
   module.def("certify_procedure", certify_callbacks, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+             nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("fresh_seed", [] {
     Protocol protocol;
     draw_fresh_seed(protocol);

@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "bindings.hpp"
+#include "data/roles.hpp"
 #include "riskcert/sample.hpp"
 
 namespace riskcert::python {
@@ -57,8 +58,15 @@ Table table_from(nb::handle table) {
   for (const nb::handle column : table.attr("columns")) {
     result.columns.push_back(column_from(column));
   }
-  if (const nb::object target = table.attr("target"); !target.is_none()) {
-    result.target = {column_from(target.attr("column")), to_vector<double>(target.attr("cells"))};
+  const auto target_from = [](nb::handle target) {
+    return Target{column_from(target.attr("column")), to_vector<double>(target.attr("cells"))};
+  };
+  if (const nb::object target = table.attr("target"); !target.is_none())
+    result.target = target_from(target);
+  const auto roles = nb::cast<nb::dict>(table.attr("roles"));
+  for (std::size_t k = 0; k < kRoleOptions.size(); ++k) {
+    const nb::object name = nb::cast(kRoleOptions[k]->name);
+    if (roles.contains(name)) result.roles[static_cast<Role>(k)] = target_from(roles[name]);
   }
   return result;
 }

@@ -1,4 +1,6 @@
 // The library's sentences and rounding, and the types of its options.
+#include "assess/assess.hpp"
+#include "assess/options.hpp"
 #include "bindings.hpp"
 #include "certify/options.hpp"
 #include "claims/json.hpp"
@@ -45,6 +47,21 @@ nb::tuple state_claim(std::string_view result) {
   return nb::make_tuple(statement.headline, statement.parts, conditions, statement.count);
 }
 
+/// The sentence above a table of claims, the rule, and each claim's title, limit and estimate.
+nb::tuple word_verdicts(std::string_view result, bool has_spreads) {
+  const json::value document = parse_json(result, "the result");
+  const Field stored(document, "the result");
+  const std::vector<Claim> claims = certificate_in(stored).claims;
+  nb::list rows;
+  for (const Claim& claim : claims) {
+    rows.append(nb::make_tuple(metric_title(claim),
+                               claim.status == Status::ok ? limit_words(claim) : "none",
+                               claim.estimate ? value_words(claim, *claim.estimate) : "",
+                               samples_words(claim, claim.samples)));
+  }
+  return nb::make_tuple(joint_words(claims), rule_words(rule_in(stored), has_spreads), rows);
+}
+
 }  // namespace
 
 std::string spell_in_python(const Mention& mention) {
@@ -53,7 +70,7 @@ std::string spell_in_python(const Mention& mention) {
 }
 
 void bind_words(nb::module_& module) {
-  module.def("option_types", option_types<Options, SolveOptions>);
+  module.def("option_types", option_types<Options, SolveOptions, AssessOptions>);
   module.def("statement", state_claim);
   module.def(
       "bound_words",
@@ -61,6 +78,8 @@ void bind_words(nb::module_& module) {
         return bound_words(name, {Status::ok, upper, lower});
       },
       nb::arg(), nb::arg(), nb::arg().none());
+  module.def("squared_error_words", squared_error_words, nb::arg(), nb::arg().none());
+  module.def("verdicts", word_verdicts);
   module.def("confidence", confidence);
   module.def("percent", percent, nb::arg(), nb::arg("digits") = 3);
   module.def("percent_up", percent_up, nb::arg(), nb::arg("digits") = 3);

@@ -6,6 +6,7 @@
 
 from . import bounds
 from ._any_estimator import HoldOut, PickToLearn
+from ._assess import Assessment, Watch, assess, monitor
 from ._classifiers import SVC, TwinSVC
 from ._core import version as __version__
 from ._detectors import SVDD, OneClassSVM
@@ -14,7 +15,7 @@ from ._experiments import audit, study
 from ._files import load, save, verify
 from ._program import ScenarioProgram
 from ._regressors import SVR, IntervalPredictor
-from ._results import Certificate, ClassCertificate, Estimate, Verification
+from ._results import Certificate, Claim, ClassCertificate, Estimate, Requirement, Verification
 from ._sample import sample
 from ._search import CertifiedSearch
 from .bounds import plan
@@ -23,9 +24,11 @@ __all__ = [
     "SVC",
     "SVDD",
     "SVR",
+    "Assessment",
     "Certificate",
     "CertificateWarning",
     "CertifiedSearch",
+    "Claim",
     "ClassCertificate",
     "Error",
     "Estimate",
@@ -33,13 +36,17 @@ __all__ = [
     "IntervalPredictor",
     "OneClassSVM",
     "PickToLearn",
+    "Requirement",
     "ScenarioProgram",
     "TwinSVC",
     "Verification",
+    "Watch",
     "__version__",
+    "assess",
     "audit",
     "bounds",
     "load",
+    "monitor",
     "plan",
     "sample",
     "save",

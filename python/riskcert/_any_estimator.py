@@ -6,15 +6,19 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, clone, is_classifier, is_outlier_detector, is_regressor
+from sklearn.exceptions import NotFittedError
 from sklearn.frozen import FrozenEstimator
+from sklearn.pipeline import Pipeline
 from sklearn.utils import Bunch, Tags, check_consistent_length, column_or_1d, get_tags
 from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import check_is_fitted
 
 from . import _settings
 from ._base import forget_fit, keep_parameters
 from ._errors import Error, warn_all
 from ._procedure import Procedure, as_rows
-from ._results import Json, certificate_in
+from ._results import Json, certificate_in, claims_in
+from ._roles import read_roles
 from ._settings import Seed
 from ._table import Data, Floats, Rows
 from ._wrapper import Wrapper
@@ -77,33 +81,87 @@ def _has_frozen_part(estimator: BaseEstimator) -> bool:
     return any(isinstance(part, FrozenEstimator) for part in parts)
 
 
+def _is_wholly_frozen(estimator: BaseEstimator) -> bool:
+    if isinstance(estimator, Pipeline):
+        return all(_is_wholly_frozen(step) for _, step in estimator.steps)
+    return isinstance(estimator, FrozenEstimator)
+
+
+def _doubts_about(estimator: BaseEstimator) -> list[str]:
+    if _has_frozen_part(estimator):
+        return ["the certificate is false if the frozen estimator has seen these rows"]
+    try:
+        check_is_fitted(estimator)
+    except (NotFittedError, TypeError):
+        return []
+    if not get_tags(estimator).requires_fit:
+        return []
+    return [
+        "this estimator is already fitted, but a new copy was trained and certified in its place. To "
+        "certify it as it is, give its answers on fresh rows to riskcert.assess, or wrap it in "
+        "sklearn.frozen.FrozenEstimator"
+    ]
+
+
+def _check_label_types(estimator: BaseEstimator, labels: NDArray[Any] | None) -> None:
+    classes = getattr(estimator, "classes_", None)
+    if (
+        labels is not None
+        and classes is not None
+        and not set(classes.tolist()) & set(labels.tolist())
+    ):
+        raise Error(
+            f"y has labels such as {labels.tolist()[0]!r}, but the model's classes are "
+            f"{classes.tolist()[:5]}; give them the same type and spelling"
+        )
+
+
 class AnyEstimator(Wrapper):
     _method: ClassVar[str]
     epsilon: float | None
     violation: Violation | None
 
-    def fit(self: Self, X: Data, y: Data = None) -> Self:
-        """Trains copies of the estimator, and certifies the last."""
+    def fit(
+        self: Self,
+        X: Data,
+        y: Data = None,
+        *,
+        groups: Data = None,
+        time: Data = None,
+        block: int | None = None,
+    ) -> Self:
+        """Trains copies of the estimator, and certifies the last. The rest is as for `SVC.fit`."""
         forget_fit(self)
-        settings = _settings.checked(self.get_params(deep=False) | {"method": self._method})
+        given = {"method": self._method, "block": block}
+        settings = _settings.checked(self.get_params(deep=False) | given)
         event, violation = self._event(settings["epsilon"])
         X, y = self._read(X, y)
         template = _seeded(self.estimator, settings["random_state"])
+        labels = np.asarray(y) if event == "misclassification" else None
+        is_frozen = _is_wholly_frozen(self.estimator)
+        if is_frozen:
+            settings["pilot"] = 0.0  # nothing is trained, so every row counts
+            _check_label_types(self.estimator, labels)
 
         def can_train(rows: Rows) -> bool:
-            return event != "misclassification" or len(np.unique(np.asarray(y)[rows])) > 1
+            return is_frozen or labels is None or len(np.unique(labels[rows])) > 1
+
+        def train(X: Data, y: Data) -> BaseEstimator:
+            return template if is_frozen else clone(template).fit(X, y)
 
         if not can_train(np.arange(X.shape[0])):
             raise Error("y has only one class")
-
-        def train(X: Data, y: Data) -> BaseEstimator:
-            return clone(template).fit(X, y)
-
-        kinds = np.asarray(y) if event == "misclassification" else None
-        # A detector's y is no part of what is certified.
-        parts = (X, None if event == "false-alarm" else y)
-        procedure = Procedure(parts, train, violation, can_train, event, settings["epsilon"], kinds)
-        outcome = procedure.certify(settings)
+        outcome = Procedure(
+            (X, None if event == "false-alarm" else y),  # a detector's y plays no part
+            train,
+            violation,
+            can_train,
+            event,
+            tolerance=settings["epsilon"],
+            kinds=labels,
+            roles=read_roles(group=groups, time=time),
+            is_frozen=_has_frozen_part(self.estimator),
+        ).certify(settings)
         self.estimator_: BaseEstimator = outcome.decision
         self.pilot_, self.picks_ = outcome.pilot, outcome.picks
         self.report_: Json = outcome.result
@@ -111,11 +169,9 @@ class AnyEstimator(Wrapper):
         if event == "outside-tube":
             self.report_["model"]["tube"] = settings["epsilon"]
         self.report_["evidence"] = {"training_error": float(np.mean(outcome.violations > 0))}
+        self.report_["warnings"] += _doubts_about(self.estimator)
         self.evidence_ = Bunch(**self.report_["evidence"])
-        if _has_frozen_part(self.estimator):
-            self.report_["certificate"]["assumptions"].append("model-not-fitted-on-these-rows")
-            doubt = "the certificate is false if the frozen estimator has seen these rows"
-            self.report_["warnings"].append(doubt)
+        self.claims_ = claims_in(self.report_)
         self.certificate_ = certificate_in(self.report_)
         warn_all(self.report_["warnings"])
         return self
@@ -221,7 +277,7 @@ class PickToLearn(AnyEstimator):
 class HoldOut(AnyEstimator):
     """Certifies any estimator or pipeline, by training on the pilot and testing on the other rows.
 
-    It costs one fit, and is usually the tightest. Parameters and attributes are `PickToLearn`'s.
+    A `FrozenEstimator` is not trained, so all rows count. Otherwise it costs one fit, and is usually the tightest. Parameters and attributes are `PickToLearn`'s.
     """
 
     _method = "hold-out"

@@ -13,7 +13,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from . import _core, _settings
 from ._errors import Error, warn_all
 from ._options import ESTIMATORS
-from ._results import Certificate, Estimate, Json, certificate_in, with_attributes
+from ._results import Certificate, Estimate, Json, certificate_in, claims_in, with_attributes
+from ._roles import read_roles
 from ._settings import Settings
 from ._table import Column, Data, Floats, Table, Target, name_of, read_features
 
@@ -26,6 +27,7 @@ class CertifiedEstimator(BaseEstimator):
     Attributes
     ----------
     certificate_ : the claim, with the fields of the command's JSON.
+    claims_ : everything that is claimed, each with its estimate and its sentence.
     evidence_ : the training error, and the margins or the tube, as attributes.
     report_ : the whole of the command's JSON result, as a dict.
     """
@@ -43,12 +45,26 @@ class CertifiedEstimator(BaseEstimator):
         if "_kind" in vars(cls):
             ESTIMATORS[cls._kind] = cls
 
-    def fit(self: Self, X: Data, y: Data = None, **unsupported: object) -> Self:
-        """Trains on X, and certifies the model from the same rows."""
+    def fit(
+        self: Self,
+        X: Data,
+        y: Data = None,
+        *,
+        groups: Data = None,
+        time: Data = None,
+        block: int | None = None,
+        **unsupported: object,
+    ) -> Self:
+        """Trains on X, and certifies the model from the same rows.
+
+        Rows with the same value in `groups` count as one independent draw. With `time`, so do
+        `block` consecutive rows.
+        """
         if given := [name for name, value in unsupported.items() if value is not None]:
             raise Error(f"fit takes no {given[0]}: every row counts once; see class_weight")
-        table = self._start_fit(X, y)
-        model = _core.certify(table, self._library_settings(table), _settings.threads(self.n_jobs))
+        table = self._start_fit(X, y, read_roles(group=groups, time=time))
+        settings = self._library_settings(table) | _settings.checked({"block": block})
+        model = _core.certify(table, settings, _settings.threads(self.n_jobs))
         self._finish_fit(model, X)
         warn_all(model.warnings() + self._advice_on_gamma())
         return self
@@ -98,9 +114,9 @@ class CertifiedEstimator(BaseEstimator):
             raise Error(f"{name} requires y to be passed, but the target y is None")
         return replace(table, target=self._target(y, is_training))
 
-    def _start_fit(self, X: Data, y: Data) -> Table:
+    def _start_fit(self, X: Data, y: Data, roles: dict[str, Target]) -> Table:
         forget_fit(self)
-        table = read_features(X)
+        table = replace(read_features(X), roles=roles)
         validate_data(self, X, skip_check_array=True)
         return self._with_target(table, y, is_training=True)
 
@@ -108,11 +124,13 @@ class CertifiedEstimator(BaseEstimator):
         """X is None for a model from a file."""
         self._model = model
         self._preprocessing: Json = json.loads(model.preprocessing_json())
+        self._training: Json = json.loads(model.training_json())
         self.report_ = json.loads(model.report_json())
+        self.claims_ = claims_in(self.report_)
         self.certificate_ = certificate_in(self.report_)
-        self.evidence_ = with_attributes(self.report_["evidence"])
+        self.evidence_ = with_attributes(self._training.get("evidence", {}))
         #: How many times it was trained: once, or once for each round of Pick-to-Learn.
-        self.n_iter_ = self.report_["solver"].get("rounds", 1)
+        self.n_iter_ = self._training["solver"].get("rounds", 1)
 
     def _read(self, X: Data, y: Data = None, has_target: bool = False) -> Table:
         check_is_fitted(self)
@@ -120,8 +138,8 @@ class CertifiedEstimator(BaseEstimator):
         validate_data(self, X, skip_check_array=True, reset=False)
         return self._with_target(table, y, is_training=False) if has_target else table
 
-    def _predictions(self, X: Data) -> tuple[Floats, Floats, Floats, Floats]:
-        """The values, the scores, and the lower and upper ends."""
+    def _predictions(self, X: Data) -> tuple[Floats, ...]:
+        """The values, the scores, the two ends, the probabilities, and which rows are answered."""
         table = self._read(X)
         return self._model.predict(table, _settings.threads(self.n_jobs))
 

@@ -42,9 +42,10 @@ class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
     class_weight_: Floats
 
     def predict(self, X: Data) -> NDArray[Any]:
-        """The class of each row."""
-        places = self._predictions(X)[0].astype(np.intp)
-        return self.classes_[np.argsort(self._places)[places]]
+        """The class of each row, or None where a model that was assessed so abstains."""
+        places, *_, is_answered = self._predictions(X)
+        labels = self.classes_[np.argsort(self._places)[places.astype(np.intp)]]
+        return np.where(is_answered, labels, np.array(None)) if is_answered.size else labels
 
     def decision_function(self, X: Data) -> Floats:
         """One value a row, positive for `classes_[1]`."""
@@ -76,7 +77,7 @@ class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
         self._places = np.array(model.find_classes(self._spell(self.classes_)), dtype=np.intp)
         self._trained_classes: list[int] = model.describe_fit()["classes"]
         super()._finish_fit(model, X)
-        self.class_weight_ = np.array(self.report_["model"]["class_weights"], float)[self._places]
+        self.class_weight_ = np.array(self._training["model"]["class_weights"], float)[self._places]
 
     def _arrange_duels(self, values: Floats, walkover: float) -> Floats:
         """From a row for each of the library's pairs to one for each pair of `classes_`.
@@ -132,6 +133,7 @@ class SVC(CertifiedClassifier, SupportVectorEstimator):
         pilot: float | None = None,
         candidates: int = 1,
         max_picks: int | None = None,
+        bound: str | None = None,
         time_limit: float | None = None,
         cache_size: float = 1000,
         random_state: Seed = None,
@@ -216,6 +218,7 @@ class TwinSVC(CertifiedClassifier):
         pilot: float | None = None,
         candidates: int = 1,
         max_picks: int | None = None,
+        bound: str | None = None,
         time_limit: float | None = None,
         cache_size: float = 1000,
         random_state: Seed = None,

@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
@@ -11,22 +12,25 @@ from ._base import CertifiedEstimator
 from ._errors import Error
 from ._options import ESTIMATORS
 from ._results import Json, Verification
+from ._roles import read_roles
 from ._search import CertifiedSearch, parameters_of
 from ._table import Data, is_frame
 
 Path = str | os.PathLike[str]
 
 
-def _fitted(model: object) -> CertifiedEstimator:
+def fitted_model(model: object, instead: str = "pickle it") -> CertifiedEstimator:
     if not isinstance(model, CertifiedEstimator | CertifiedSearch):
         name = type(model).__name__
-        raise Error(f"only riskcert's own models have a model file; a {name} can be pickled")
+        raise Error(
+            f"a {name} is none of riskcert's own models, which have a model file; {instead}"
+        )
     check_is_fitted(model)
     return model.best_estimator_ if isinstance(model, CertifiedSearch) else model
 
 
-def _estimator_of(model: _core.Model) -> CertifiedEstimator:
-    report: Json = json.loads(model.report_json())
+def estimator_of(model: _core.Model) -> CertifiedEstimator:
+    report: Json = json.loads(model.training_json())
     estimator = ESTIMATORS[report["options"]["model"]]()
     estimator.set_params(**parameters_of(report, estimator))
     names = [column["name"] for column in json.loads(model.preprocessing_json()).get("columns", [])]
@@ -40,29 +44,39 @@ def _estimator_of(model: _core.Model) -> CertifiedEstimator:
 
 def save(model: CertifiedEstimator | CertifiedSearch, path: Path) -> None:
     """Writes the file that the command's `predict` and `verify` read."""
-    _fitted(model)._model.save(os.fspath(path))
+    fitted_model(model)._model.save(os.fspath(path))
 
 
 def load(path: Path) -> CertifiedEstimator:
     """The fitted estimator in a file from `save` or the command. It runs no code from the file."""
-    return _estimator_of(_core.Model.load(os.fspath(path), False))
+    return estimator_of(_core.Model.load(os.fspath(path), False))
 
 
 def verify(
-    model: CertifiedEstimator | CertifiedSearch | Path, X: Data, y: Data = None
+    model: CertifiedEstimator | CertifiedSearch | Path,
+    X: Data,
+    y: Data = None,
+    *,
+    groups: Data = None,
+    time: Data = None,
+    by: Data = None,
 ) -> Verification:
     """Recomputes the certificate of a model, or of a model file, from its training rows.
 
-    A frame may hold more columns than the model's, the target among them.
+    A frame may hold more columns than the model's, the target, groups and times among them.
     """
     if isinstance(model, str | os.PathLike):
-        estimator = _estimator_of(_core.Model.load(os.fspath(model), True))
+        estimator = estimator_of(_core.Model.load(os.fspath(model), True))
     else:
-        estimator = _fitted(model)
+        estimator = fitted_model(model)
+    given = {"group": groups, "time": time, "by": by}
+    if is_frame(X):
+        known = json.loads(estimator._model.roles())
+        given |= {role: X.get(name) for role, name in known.items() if given[role] is None}
     if is_frame(X) and hasattr(estimator, "feature_names_in_"):
         target = estimator._preprocessing.get("target", {}).get("name")
         y = X.get(target) if y is None else y
         X = X[[name for name in estimator.feature_names_in_ if name in X]]
-    table = estimator._read(X, y, has_target=True)
+    table = replace(estimator._read(X, y, has_target=True), roles=read_roles(**given))
     threads = _settings.threads(estimator.n_jobs)
     return Verification(*estimator._model.verify(table, threads))

@@ -12,6 +12,8 @@ _PARAMETERS = {
     "target": "y",
     "estimate": "resampling",
     "setting": "settings",
+    "metric": "metrics",
+    "group": "groups",
 }
 
 
@@ -28,6 +30,8 @@ def spell(option: str, value: str) -> str:
         return f"riskcert.{ESTIMATORS[value].__name__}"
     if option == "categorical":
         return f'column {value} the dtype "category"'
+    if option == "group":
+        return "that column as groups=, and leave it out of X"
     if option == "ignore":
         return f"X.drop(columns={value.strip(chr(34))!r})"
     if value == "inf":

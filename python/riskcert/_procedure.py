@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Generic, TypeVar
 
@@ -15,7 +15,7 @@ from . import _core
 from ._errors import Error
 from ._results import Json
 from ._settings import Settings
-from ._table import Data, Floats, Rows, is_frame
+from ._table import Data, Floats, Rows, Target, is_frame
 from ._values import values_of
 
 Decision = TypeVar("Decision")
@@ -107,6 +107,9 @@ class Procedure(Generic[Decision]):
     tolerance: float | None = None
     #: Kinds of row, such as classes. Some of each are checked alone, however rare it is.
     kinds: Data = None
+    #: The rows' groups or times, and whether the decision was made before this call.
+    roles: dict[str, Target] = field(default_factory=dict)
+    is_frozen: bool = False
 
     def _solve(self, rows: Rows) -> Decision:
         return self.solve(*(_without_unused_categories(take(part, rows)) for part in self.parts))
@@ -161,9 +164,10 @@ class Procedure(Generic[Decision]):
             solve,
             violations,
             self.can_solve,
-            values_of(*self.parts),
+            replace(values_of(*self.parts), roles=self.roles),
             self.event,
             self.tolerance,
+            self.is_frozen,
             settings,
         )
         amounts = self._violations(decision, np.arange(count))

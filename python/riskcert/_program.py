@@ -16,7 +16,7 @@ from . import _core, _settings
 from ._base import forget_fit, keep_parameters
 from ._errors import Error, warn_all
 from ._procedure import Procedure, as_rows
-from ._results import Json, certificate_in
+from ._results import Json, certificate_in, claims_in
 from ._settings import Seed, Settings
 from ._table import Column, Data, Floats, Table, is_frame, read_features
 
@@ -87,6 +87,7 @@ class ScenarioProgram(BaseEstimator):
         pilot: float | None = None,
         candidates: int = 1,
         max_picks: int | None = None,
+        bound: str | None = None,
         random_state: Seed = None,
     ) -> None:
         keep_parameters(self, locals())
@@ -102,6 +103,7 @@ class ScenarioProgram(BaseEstimator):
             warnings = self.report_["warnings"]
         else:
             raise Error("give either a program, or both solver and violation")
+        self.claims_ = claims_in(self.report_)
         self.certificate_ = certificate_in(self.report_)
         warn_all(warnings)
         return self

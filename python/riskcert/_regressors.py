@@ -18,7 +18,7 @@ class CertifiedRegressor(RegressorMixin, CertifiedEstimator):
 
     def predict_interval(self, X: Data) -> Floats:
         """Two columns: the lower and upper ends that the certificate is about."""
-        return np.column_stack(self._predictions(X)[2:])
+        return np.column_stack(self._predictions(X)[2:4])
 
 
 class SVR(CertifiedRegressor, SupportVectorEstimator):
@@ -47,6 +47,7 @@ class SVR(CertifiedRegressor, SupportVectorEstimator):
         pilot: float | None = None,
         candidates: int = 1,
         max_picks: int | None = None,
+        bound: str | None = None,
         time_limit: float | None = None,
         cache_size: float = 1000,
         random_state: Seed = None,
@@ -61,7 +62,7 @@ class SVR(CertifiedRegressor, SupportVectorEstimator):
     @property
     def tube_(self) -> float:
         """The certified half-width: `epsilon` or the optimised one, plus the solver's error."""
-        return self.report_["model"]["tube"]
+        return self._training["model"]["tube"]
 
     def _library_settings(self, table: Table) -> Settings:
         settings = super()._library_settings(table)
@@ -94,6 +95,7 @@ class IntervalPredictor(CertifiedRegressor):
         pilot: float | None = None,
         candidates: int = 1,
         max_picks: int | None = None,
+        bound: str | None = None,
         time_limit: float | None = None,
         cache_size: float = 1000,
         random_state: Seed = None,

@@ -62,6 +62,28 @@ class Certificate:
         return self._text or _text_of({"certificate": asdict(self) | {"classes": classes}})
 
 
+class Claim(Bunch):
+    """An entry of the JSON's "claims", with its members as attributes too. It prints as a sentence."""
+
+    def __str__(self) -> str:
+        return self["text"]
+
+
+class Requirement(Bunch):
+    """Likewise, an entry of its "requirements"."""
+
+    def __str__(self) -> str:
+        return self["text"]
+
+
+def claims_in(result: Json) -> list[Claim]:
+    return [Claim(**with_attributes(claim)) for claim in result.get("claims", ())]
+
+
+def requirements_in(result: Json) -> list[Requirement]:
+    return [Requirement(**requirement) for requirement in result.get("requirements", ())]
+
+
 def statement(result: Json) -> tuple[str, list[str], str, str]:
     """The library's words: a headline, its parts, its conditions, and what was counted."""
     needed = {name: result[name] for name in ("certificate", "claims", "model") if name in result}

@@ -12,6 +12,7 @@ from ._base import CertifiedEstimator, forget_fit, keep_parameters
 from ._errors import Error, warn_all
 from ._options import parameter
 from ._results import Certificate, Json
+from ._roles import read_roles
 from ._settings import Settings
 from ._table import Data, Table
 from ._wrapper import Wrapper
@@ -80,8 +81,16 @@ class CertifiedSearch(Wrapper):
     ) -> None:
         keep_parameters(self, locals())
 
-    def fit(self, X: Data, y: Data = None) -> "CertifiedSearch":
-        """Tries the candidates, and keeps the best."""
+    def fit(
+        self,
+        X: Data,
+        y: Data = None,
+        *,
+        groups: Data = None,
+        time: Data = None,
+        block: int | None = None,
+    ) -> "CertifiedSearch":
+        """Tries the candidates, and keeps the best. The other arguments are as for `SVC.fit`."""
         forget_fit(self)
         if not isinstance(self.estimator, CertifiedEstimator):
             raise Error(
@@ -89,14 +98,15 @@ class CertifiedSearch(Wrapper):
                 "another, certify riskcert.HoldOut(GridSearchCV(estimator, grid))"
             )
         best = clone(self.estimator)
-        table = best._start_fit(X, y)
-        settings = self._library_settings(best, table)
+        table = best._start_fit(X, y, read_roles(group=groups, time=time))
+        settings = self._library_settings(best, table) | _settings.checked({"block": block})
         best._finish_fit(self._select(table, settings), X)
         chosen = parameters_of(best.report_, best)
         self.best_estimator_ = best.set_params(**chosen)
         searched = ("C", "gamma") if self.param_grid is None else self.param_grid
         self.best_params_ = {name: chosen[name] for name in searched if name in chosen}
         self.certificate_: Certificate = best.certificate_
+        self.claims_ = best.claims_
         self.evidence_ = best.evidence_
         self.report_: Json = best.report_
         self.candidates_: list[Json] = self.report_["selection"]["candidates"]

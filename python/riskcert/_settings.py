@@ -94,6 +94,10 @@ def _words(name: str, value: object) -> list[str]:
     return [word(name, item) for item in _listed(value)]
 
 
+def _label(name: str, value: object) -> str | None:
+    return None if value is None else str(value)
+
+
 def _optional(check: Check) -> Check:
     return lambda name, value: None if value is None else check(name, value)
 
@@ -118,6 +122,10 @@ _CHECKS: dict[str, Check] = {
     "criterion": _optional(word),
     "cv": count,
     "box": _optional(number),
+    "positive": _label,
+    "subgroups": lambda name, value: [_label(name, item) for item in _listed(value)],
+    "risk": _optional(number),
+    "alpha": number,
     "trials": _optional(count),
     "protocol": word,
     "settings": _words,

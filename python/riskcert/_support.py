@@ -44,8 +44,8 @@ class SupportVectorEstimator(CertifiedEstimator):
         self.dual_coef_ = self._arrange_support(fit)
         offsets = [[self._offset(offsets, fit["widening"])] for *_, offsets in fit["machines"]]
         self._offsets = self._arrange_machines(np.array(offsets))[:, 0]
-        self.fit_status_ = int(self.report_["solver"]["status"] != "optimal")
-        self.shape_fit_ = (self.report_["data"]["rows"], self.report_["data"]["features"])
+        self.fit_status_ = int(self._training["solver"]["status"] != "optimal")
+        self.shape_fit_ = (self._training["data"]["rows"], self._training["data"]["features"])
         self._support_vectors = None if X is None else _take_rows(X, self.support_)
 
     @property
@@ -58,14 +58,14 @@ class SupportVectorEstimator(CertifiedEstimator):
     @property
     def coef_(self) -> Floats:
         """With a linear kernel: a weight for each column of X, or each category of a text one."""
-        if self.report_["model"]["kernel"] != "linear":
+        if self._training["model"]["kernel"] != "linear":
             raise AttributeError("coef_ is only available when using a linear kernel")
         return self._arrange_machines(self._linear_weights())
 
     @property
     def intercept_(self) -> Floats:
         """The constants in the decision functions."""
-        if self.report_["model"]["kernel"] != "linear" or self._preprocessing["sparse"]:
+        if self._training["model"]["kernel"] != "linear" or self._preprocessing["sparse"]:
             return self._offsets
         return self._offsets - self.coef_ @ self._of_coordinates("center", 0)
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -48,6 +48,8 @@ class Table:
     columns: Sequence[Column] = ()
     target: Target | None = None
     source: str = "X"
+    #: Columns that are no features, by the name of the command's option for each.
+    roles: dict[str, Target] = field(default_factory=dict)
 
 
 def is_frame(X: Data) -> bool:

@@ -10,6 +10,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from . import _core, _settings
 
 _DEFAULT_BETA = 0.01
@@ -53,9 +56,16 @@ def names() -> list[str]:
     return [row[0] for row in _TABLE]
 
 
-def evaluate(name: str, *, beta: float = _DEFAULT_BETA, **inputs: float) -> Bound:
-    """The bound called `name`."""
-    text = _core.evaluate_bound(_hyphenated(name), _values(inputs), _settings.number("beta", beta))
+def evaluate(
+    name: str, *, beta: float = _DEFAULT_BETA, losses: ArrayLike | None = None, **inputs: float
+) -> Bound:
+    """The bound called `name`. Only bounded-mean reads `losses`."""
+    name, beta = _hyphenated(name), _settings.number("beta", beta)
+    if losses is None:
+        text = _core.evaluate_bound(name, _values(inputs), beta)
+    else:
+        listed = np.ascontiguousarray(losses, dtype=np.float64).ravel()
+        text = _core.evaluate_losses(name, listed, _values(inputs), beta)
     return Bound(**json.loads(text))
 
 
@@ -70,10 +80,19 @@ def plan(name: str, risk: float, *, beta: float = _DEFAULT_BETA, **fixed: float)
     return Plan(samples, inputs, Bound(**json.loads(bound)))
 
 
-def _function(name: str, source: str, inputs: list[str], conditions: str) -> Callable[..., Bound]:
+def _function(
+    name: str, source: str, inputs: list[str], conditions: str, reads_losses: bool
+) -> Callable[..., Bound]:
     kind = Parameter.POSITIONAL_OR_KEYWORD
     parameters = [Parameter(each.replace("-", "_"), kind) for each in inputs]
-    signature = Signature([*parameters, Parameter("beta", kind, default=_DEFAULT_BETA)])
+    parameters.append(Parameter("beta", kind, default=_DEFAULT_BETA))
+    if reads_losses:
+        parameters = [
+            Parameter("losses", kind),
+            *parameters,
+            Parameter("loss_max", kind, default=1),
+        ]
+    signature = Signature(parameters)
 
     def function(*args: float, **kwargs: float) -> Bound:
         return evaluate(name, **signature.bind(*args, **kwargs).arguments)

@@ -77,6 +77,7 @@ class Planner {
     for (const char* input : {"support", "errors", "discarded"}) {
       if (fixed_.contains(input)) least = std::max(least, fixed_.at(input));
     }
+    if (fixed_.contains("focus")) least = std::max(least, fixed_.at("focus") + 1);
     return static_cast<Count>(std::min(least, static_cast<double>(kMaxSamples)));
   }
 
@@ -130,6 +131,11 @@ class Planner {
 Plan plan(std::string_view name, double risk, const Values& fixed, double beta) {
   const Description& bound = describe(name);
   check_beta(beta);
+  if (bound.reads_losses) {
+    fail(name,
+         " reads every loss, so it has no plan. It needs the most rows when each loss is 0 or 1: "
+         "plan hold-out");
+  }
   if (bound.is_probability && !(risk > 0 && risk < 1)) {
     fail(option::risk, " is ", risk, ", but must be above 0 and below 1: for 5%, give ",
          option::risk("0.05"));

@@ -6,73 +6,19 @@
 //
 // and P(X(m + 1) > k) = P(X(m) > k) + e P(X(m) = k) then removes every difference of two sums.
 #include <algorithm>
-#include <cstdint>
-#include <functional>
-
-#include <boost/math/tools/toms748_solve.hpp>
 
 #include "bounds/binomial.hpp"
 #include "bounds/common.hpp"
+#include "bounds/root.hpp"
+#include "core/message.hpp"
 
 namespace riskcert::bounds {
 namespace {
 
-constexpr double kLeastRisk = 1e-100;
-constexpr double kGreatestRisk = 1 - 0x1p-53;
-
-enum class Side { lower, upper };
-
-/// The logarithm of the ratio of an equation's two sides at a risk: positive beyond the root.
-using Excess = std::function<Log(double risk)>;
-
-struct Trial {
-  double risk;
-  /// Not negative only where the exact excess is not, whatever the rounding.
-  double excess;
-
-  [[nodiscard]] bool is_outside() const { return excess >= 0; }
-};
-
-/// Shrinks a bracket of the root, and returns its outer end.
-double refine(const Excess& excess, Trial low, Trial high) {
-  const auto is_narrow = [](double a, double b) {
-    return b - a <= 1e-14 * std::min(a, 1 - b) || std::nextafter(a, b) == b;
-  };
-  std::uintmax_t max_steps = 200;
-  const auto [a, b] = boost::math::tools::toms748_solve(
-      [&](double risk) { return excess(risk).at_least(); }, low.risk, high.risk, low.excess,
-      high.excess, is_narrow, max_steps);
-  // One step more puts the double's shortest decimal form outside too.
-  return low.is_outside() ? std::nextafter(a, 0.0) : std::nextafter(b, 1.0);
-}
-
-/// The root on one side of k/m, rounded away from it. It is bracketed by steps that double, in
-/// log-odds, from two standard errors.
-double outer_root(const Excess& excess, Side side, double m, double k) {
-  const auto try_at = [&](double log_odds) {
-    const double risk = std::clamp(1 / (1 + std::exp(-log_odds)), kLeastRisk, kGreatestRisk);
-    return Trial{risk, excess(risk).at_least()};
-  };
-  const double centre = std::log((k + 0.5) / (m - k + 0.5));
-  Trial last = try_at(centre);
-  const bool goes_up = (side == Side::upper) != last.is_outside();
-  double step = (goes_up ? 2 : -2) * std::sqrt(1 / (k + 0.5) + 1 / (m - k + 0.5));
-  while (last.risk != (goes_up ? kGreatestRisk : kLeastRisk)) {
-    const Trial next = try_at(centre + step);
-    if (next.is_outside() != last.is_outside()) {
-      return goes_up ? refine(excess, last, next) : refine(excess, next, last);
-    }
-    last = next;
-    step *= 2;
-  }
-  if (last.is_outside()) return last.risk;
-  return side == Side::upper ? 1 : 0;
-}
-
 /// The root of P(X(m) <= k) = level, for k < m.
 Bound invert_tail(double m, double k, Log level) {
   const auto excess = [&](double e) { return level - Binomial{m, e}.log_at_most(k); };
-  return cut(outer_root(excess, Side::upper, m, k));
+  return cut(outer_root(excess, End::upper, m, k));
 }
 
 /// The root above k/m of beta P(X(m) > k) = weight e P(X(m) = k).
@@ -83,7 +29,7 @@ Bound invert_ratio(double m, double k, double beta, double weight) {
     const Binomial x{m, e};
     return level + x.log_above(k) - Log::of(e) - x.log_exactly(k);
   };
-  return cut(outer_root(excess, Side::upper, m, k));
+  return cut(outer_root(excess, End::upper, m, k));
 }
 
 }  // namespace
@@ -120,6 +66,34 @@ Bound scenario_compression(Count samples, Count support, double beta) {
   return invert_ratio(m, checked_rows("support", support, samples), beta, m);
 }
 
+// For a compression of size k whose chance of changing is e, and any j < m fixed beforehand,
+// E(j) = (1 - e)^(j - m) C(j, k) / C(m, k) has a mean of at most 1. So has any mixture of them, and
+// Markov's inequality applies. Their plain average, P(X(m) > k) / (m e P(X(m) = k)), gives
+// `scenario_compression`; here most of the weight is on j = focus.
+Bound scenario_tuned(Count samples, Count support, Count focus, double beta) {
+  constexpr double kOnFocus = 0.95;
+  const double m = checked_samples(samples, beta);
+  const double k = checked_rows("support", support, samples);
+  if (focus >= samples)
+    fail(OptionSpec{"focus"}, " is ", focus, ", but must be below ", OptionSpec{"samples"});
+  if (k == m) return vacuous("every row is in the support");
+  const auto j = static_cast<double>(focus);
+  const auto excess = [&](double e) {
+    const Binomial x{m, e};
+    Log mixture = Log::of((1 - kOnFocus) / m) + x.log_above(k) - Log::of(e) - x.log_exactly(k);
+    if (j >= k)
+      mixture =
+          log_sum(mixture, Log::of(kOnFocus) + Binomial{j, e}.log_exactly(k) - x.log_exactly(k));
+    return mixture + Log::of(beta);
+  };
+  return cut(outer_root(excess, End::upper, m, k));
+}
+
+Bound scenario_budget(Count samples, Count support, double beta) {
+  checked_rows("support", support, samples);
+  return support == samples ? vacuous("the budget is every row") : hold_out(samples, support, beta);
+}
+
 // The two roots of beta (2 P(X(m) > k) + P(X(4m + 1) > k)) = (6m + beta) e P(X(m) = k).
 Bound scenario_two_sided(Count samples, Count support, double beta) {
   const double m = checked_samples(samples, beta);
@@ -132,8 +106,8 @@ Bound scenario_two_sided(Count samples, Count support, double beta) {
     return level + tails - Log::of(e) - x.log_exactly(k);
   };
   Bound bound =
-      k < m ? cut(outer_root(excess, Side::upper, m, k)) : vacuous("every row is in the support");
-  bound.lower = outer_root(excess, Side::lower, m, k);
+      k < m ? cut(outer_root(excess, End::upper, m, k)) : vacuous("every row is in the support");
+  bound.lower = outer_root(excess, End::lower, m, k);
   return bound;
 }
 

@@ -10,12 +10,13 @@
 namespace riskcert::bounds {
 namespace {
 
-constexpr std::array<Input, 12> kInputs{{
+constexpr std::array<Input, 13> kInputs{{
     {"samples", "Number of independent rows", true},
     {"support", "Rows in the support (compression) set", true, "support-share"},
     {"dimension", "Number of decision variables, or VC dimension", true},
     {"discarded", "Rows whose constraints were removed", true},
     {"errors", "Held-out rows that went wrong", true, "error-rate"},
+    {"focus", "The number of rows that scenario-tuned is tightest for, fixed beforehand", true},
     {"empirical", "Mean loss on the rows (for margin, the ramp loss)"},
     {"radius", "Largest norm of a row in feature space"},
     {"norm", "Norm of the weights in feature space"},
@@ -133,6 +134,23 @@ const std::vector<TableRow>& table_rows() {
         "a non-negative loss from a class of this VC dimension, each with a p-norm of at "
         "most tau times its mean",
         false}},
+      {taking_list(scenario_tuned),
+       {"scenario-tuned",
+        "after Campi and Garatti 2023, Theorem 4; docs/proof.md",
+        {"samples", "support", "focus"},
+        "a compression as for scenario-compression, and a focus fixed beforehand"}},
+      {taking_list(scenario_budget),
+       {"scenario-budget",
+        "after Tukey 1947; docs/proof.md",
+        {"samples", "support"},
+        "a decision that Pick-to-Learn passed within a budget of picks fixed beforehand"}},
+      {{},
+       {"bounded-mean",
+        "Gaffke 2005; Vlassis and Thomas 2026",
+        {},
+        "losses from 0 to loss-max, of a model that was neither trained nor chosen on these rows",
+        false,
+        true}},
   };
   return kRows;
 }
@@ -182,6 +200,7 @@ const Description& describe(std::string_view name) { return row_named(name).desc
 
 Bound evaluate(std::string_view name, const Values& values, double beta) {
   const TableRow& row = row_named(name);
+  if (row.description.reads_losses) fail(name, " needs ", option::losses);
   reject_unused(row.description, values);
   std::vector<double> arguments;
   for (const std::string_view input : row.description.inputs) {
@@ -189,6 +208,15 @@ Bound evaluate(std::string_view name, const Values& values, double beta) {
   }
   arguments.push_back(beta);
   return row.function(arguments);
+}
+
+Bound evaluate(std::string_view name, std::span<const double> losses, const Values& values,
+               double beta) {
+  Description description = describe(name);
+  if (!description.reads_losses) fail(name, " does not use ", option::losses);
+  description.inputs = {"loss-max"};
+  reject_unused(description, values);
+  return bounded_mean(losses, beta, values.empty() ? 1 : values.begin()->second);
 }
 
 }  // namespace riskcert::bounds

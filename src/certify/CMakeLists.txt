@@ -1,1 +1,1 @@
-riskcert_layer(certify USES riskcert_claims riskcert_models)
+riskcert_layer(certify USES riskcert_assess riskcert_models)

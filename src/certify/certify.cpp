@@ -36,8 +36,8 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
                                                deadline, context),
                   .evidence = measure(evidence, prepared.examples.targets),
                   .warnings = std::vector<Message>(table.warnings.begin(), table.warnings.end())};
-  for (const std::vector<Message>& more :
-       {diagnose(table, summary.repeated_rows), advise(prepared, options, outcome)}) {
+  for (const std::vector<Message>& more : {diagnose(table, summary.repeated_rows), outcome.doubts,
+                                           advise(prepared, options, outcome)}) {
     summary.warnings.insert(summary.warnings.end(), more.begin(), more.end());
   }
   return {.options = options,
@@ -45,8 +45,9 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
           .predictor = std::make_shared<const HingePredictor>(
               prepared.preprocessor, std::move(learner), std::move(outcome.training.fit)),
           .certificate = std::move(outcome.certificate),
-          .replay = {digest_of(prepared, hashes), outcome.training.status, outcome.picks.rounds,
-                     outcome.picks.is_complete},
+          .replay = {digest_of(prepared.classes, hashes, prepared.examples.targets),
+                     outcome.training.status, outcome.picks.rounds, outcome.picks.is_complete},
+          .seen = Sketch(hashes, table, job_of(options.model.kind) != Job::detect),
           .counts_from_one = counts_from_one,
           .summary = std::move(summary)};
 }

@@ -33,6 +33,7 @@ class Comparer {
   }
 
   std::vector<Compared> run(const Deadline& deadline, Context& context) {
+    if (prepared_.pilot.units() != nullptr) return list_;  // the others need independent rows
     if (!margins_) {
       for (const char* name :
            {"scenario-two-sided", "compression-agnostic", "margin", "vc-agnostic", "pac-bayes"})

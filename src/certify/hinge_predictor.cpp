@@ -26,6 +26,13 @@ Predictions HingePredictor::predict(const Table& table, Context& context) const 
   return learner_->predict(fit_, preprocessor_.apply(table, context), context);
 }
 
+// The answer's narrowest win over another class.
+std::vector<double> HingePredictor::sureness(const Predictions& predictions) const {
+  std::vector<double> margins = learner_->violations(fit_, predictions, predictions.values);
+  for (double& margin : margins) margin = -margin;
+  return margins;
+}
+
 std::string HingePredictor::title() const {
   const Setup& setup = learner_->setup();
   const KernelFamily& kernel = family_of(setup.kernel.kind);

@@ -27,8 +27,9 @@ class HingePredictor final : public Predictor {
   [[nodiscard]] std::string title() const override;
   [[nodiscard]] json::object describe(const std::vector<std::string>& classes) const override;
   void store(json::object& stored) const override;
-  Certificate recertify(const Model::State& state, const Table& table, Verification& verification,
-                        Context& context) const override;
+  [[nodiscard]] std::vector<double> sureness(const Predictions& predictions) const override;
+  Assessment recertify(const Model::State& state, const Table& table, Verification& verification,
+                       Context& context) const override;
 
  private:
   Preprocessor preprocessor_;

@@ -68,8 +68,8 @@ class Verifier {
         context_(context) {}
 
   Certificate run() {
-    if (digest_of(prepared_, row_hashes(prepared_.examples.points, context_)) !=
-        state_.replay.data_digest) {
+    if (digest_of(prepared_.classes, row_hashes(prepared_.examples.points, context_),
+                  prepared_.examples.targets) != state_.replay.data_digest) {
       fail("these are not the rows, in the same order, that the model was trained on");
     }
     result_.is_other_data = false;
@@ -170,8 +170,8 @@ class Verifier {
     const Protocol& protocol = state_.options.protocol;
     const Budget budget(protocol);
     return conclude(
-        question_about(learner_, fit_, prepared_, state_.options), protocol, prepared_.pilot,
-        counts,
+        question_about(learner_, fit_, prepared_, state_.options, context_), protocol,
+        prepared_.pilot, counts,
         protocol.method == Method::hold_out ? budget : budget.timed(1, state_.replay.is_complete));
   }
 
@@ -186,8 +186,8 @@ class Verifier {
 
 }  // namespace
 
-Certificate HingePredictor::recertify(const Model::State& state, const Table& table,
-                                      Verification& verification, Context& context) const {
+Assessment HingePredictor::recertify(const Model::State& state, const Table& table,
+                                     Verification& verification, Context& context) const {
   const Split split = state.version == 1
                           ? Split::by_position(table.cells.rows(), state.options.protocol.seed)
                           : split_for(table, state.options, context);
@@ -195,7 +195,7 @@ Certificate HingePredictor::recertify(const Model::State& state, const Table& ta
   Certificate certificate = Verifier(state, *this, prepared, verification, context).run();
   // The claim is about the stored tube, which was found to be wide enough.
   for (Claim& claim : certificate.claims) claim.tolerance = learner_->half_width(fit_);
-  return certificate;
+  return {std::move(certificate)};
 }
 
 }  // namespace riskcert

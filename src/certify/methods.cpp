@@ -66,6 +66,27 @@ Training train_on_pilot(const Learner& learner, const Prepared& prepared, const 
   return training;
 }
 
+/// The share of the certified rows that will count, as far as the start of the pilot shows: its own
+/// support, or the failures of a model of two thirds of it on the rest.
+double expected_share(const Learner& learner, const Prepared& prepared, const Options& options,
+                      Context& context) {
+  constexpr std::size_t kMostRows = 1500;
+  const Examples& pilot = prepared.pilot_examples;
+  const bool is_scenario = options.protocol.method == Method::scenario;
+  const std::vector<std::size_t> rows = first_indices(std::min(pilot.size(), kMostRows));
+  const std::size_t cut = is_scenario ? rows.size() : 2 * rows.size() / 3;
+  const Examples training = pilot.select(std::span(rows).first(cut));
+  if (!can_train(learner, training)) return 0;
+  const Context::Stage quiet(context);
+  const Fit fit = train(learner, training, effort_of(options, kRoundTolerance, {}), context).fit;
+  if (is_scenario) return static_cast<double>(fit.support_rows.size()) / static_cast<double>(cut);
+  const Examples rest = pilot.select(std::span(rows).subspan(cut));
+  const std::vector<double> violations =
+      learner.violations(fit, learner.predict(fit, rest.points, context), rest.targets);
+  return static_cast<double>(std::ranges::count_if(violations, [](double v) { return v > 0; })) /
+         static_cast<double>(rest.size());
+}
+
 Outcome run_rounds(const Learner& learner, const Prepared& prepared, const Options& options,
                    const Run& run, Context& context) {
   const Examples& all = prepared.examples;
@@ -102,8 +123,8 @@ Outcome run_rounds(const Learner& learner, const Prepared& prepared, const Optio
                 context);
   rounds.run_stage(procedure);
   Certificate certificate =
-      rounds.conclude(question_about(learner, latest.value().fit, prepared, options));
-  return {*std::move(latest), std::move(certificate), {}, rounds.picks()};
+      rounds.conclude(question_about(learner, latest.value().fit, prepared, options, context));
+  return {*std::move(latest), std::move(certificate), {}, rounds.picks(), rounds.doubts()};
 }
 
 }  // namespace
@@ -133,14 +154,12 @@ Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
   const bool is_near = compression.drift < (is_classifier ? 1 : kInfinity);
   const std::vector<bool> counts =
       is_near ? compression.may_count : std::vector<bool>(prepared.examples.size(), true);
-  const auto certificate_of = [&](const Fit& fit) {
-    return conclude(question_about(learner, fit, prepared, options), options.protocol,
-                    prepared.pilot, counts, Budget(options.protocol),
-                    compression.needs_longest_row ? 1 : 0);
-  };
-  const bool is_widened = !is_classifier && certificate_of(training.fit).status == Status::ok;
+  Certificate certificate = conclude(
+      question_about(learner, training.fit, prepared, options, context), options.protocol,
+      prepared.pilot, counts, Budget(options.protocol), compression.needs_longest_row ? 1 : 0);
+  const bool is_widened = !is_classifier && certificate.status == Status::ok;
   training.fit.widening = is_widened ? compression.drift + slack_of(learner, compression.drift) : 0;
-  Certificate certificate = certificate_of(training.fit);
+  certificate.claims.front().tolerance = learner.half_width(training.fit);
   return {std::move(training), std::move(certificate), std::move(compression)};
 }
 
@@ -149,11 +168,13 @@ double slack_of(const Learner& learner, double drift) {
 }
 
 Question question_about(const Learner& learner, const Fit& fit, const Prepared& prepared,
-                        const Options& options) {
+                        const Options& options, Context& context) {
   Question question{subject_of(family_of(learner.setup().kind).metric, learner.half_width(fit))};
+  if (options.protocol.bound == CompressionBound::tuned)
+    question.expected_share = expected_share(learner, prepared, options, context);
   if (!options.per_class) return question;
-  question.target = prepared.preprocessor.schema().target.value().name;
-  question.classes = prepared.classes;
+  question.column = prepared.preprocessor.schema().target.value().name;
+  question.values = prepared.classes;
   question.codes = prepared.examples.targets;
   return question;
 }

@@ -16,6 +16,7 @@ struct Outcome {
   /// What the certificate rests on: the first for the scenario method, and else the second.
   Compression compression{};
   Picks picks{};
+  std::vector<Message> doubts{};
 };
 
 struct Run {
@@ -47,7 +48,7 @@ double slack_of(const Learner& learner, double drift);
 
 /// What is claimed of this fit.
 Question question_about(const Learner& learner, const Fit& fit, const Prepared& prepared,
-                        const Options& options);
+                        const Options& options, Context& context);
 
 /// The pilot and then these picks, with the weights that they are trained at.
 Examples with_picks(const Prepared& prepared, std::span<const std::size_t> picks);

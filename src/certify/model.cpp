@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 
 #include "certify/model_state.hpp"
 #include "data/cells.hpp"
@@ -12,13 +13,41 @@ const Options& Model::options() const { return state_->options; }
 
 std::vector<std::string> Model::classes() const { return state_->classes; }
 
-Schema Model::schema() const { return state_->predictor->preprocessor().schema(); }
+const Rule& Model::rule() const { return state_->rule; }
+
+const std::vector<Requirement>& Model::requirements() const { return state_->requirements; }
+
+Schema Model::schema() const {
+  Schema schema = state_->predictor->preprocessor().schema();
+  if (state_->base) schema.roles = state_->roles;
+  return schema;
+}
 
 std::string Model::report_json() const { return to_document(result_to_json(*state_)); }
 
 Predictions Model::predict(const Table& table, const Control& control) const {
   Context context(control);
-  return state_->predictor->predict(table, context);
+  Predictions found = state_->predictor->predict(table, context);
+  const Rule& rule = state_->rule;
+  std::vector<double> sureness =
+      rule.sureness ? state_->predictor->sureness(found) : std::vector<double>();
+  if (rule.threshold) {
+    const bool is_later_positive = state_->classes[1] == rule.positive;
+    const std::vector<double> scores = positive_scores(state_->classes, rule, found);
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      found.values[i] = (scores[i] >= *rule.threshold) == is_later_positive ? 1 : 0;
+      if (rule.sureness) sureness[i] = std::abs(scores[i] - *rule.threshold);
+    }
+  }
+  for (const double amount : sureness) found.is_answered.push_back(amount >= *rule.sureness);
+  for (std::size_t i = 0; rule.half_width && i < found.spreads.size(); ++i) {
+    // Rounded outward.
+    const double reach =
+        *rule.half_width * found.spreads[i] * (1 + 1e-15) + 4e-16 * std::abs(found.values[i]);
+    found.lower.push_back(found.values[i] - reach);
+    found.upper.push_back(found.values[i] + reach);
+  }
+  return found;
 }
 
 std::vector<bool> Model::failures(const Table& table, const Control& control) const {
@@ -29,6 +58,7 @@ std::vector<bool> Model::failures(const Table& table, const Control& control) co
   for (std::size_t i = 0; i < failed.size(); ++i) {
     failed[i] = job == Job::enclose ? targets[i] < found.lower[i] || targets[i] > found.upper[i]
                                     : found.values[i] != (job == Job::detect ? 1 : targets[i]);
+    failed[i] = failed[i] && (found.is_answered.empty() || found.is_answered[i]);
   }
   return failed;
 }

@@ -5,7 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "assess/answers.hpp"
 #include "certify/predictor.hpp"
+#include "certify/sketch.hpp"
 #include "certify/summary.hpp"
 
 namespace riskcert {
@@ -16,6 +18,8 @@ struct Replay {
   SolveStatus status = SolveStatus::optimal;
   std::size_t rounds = 0;
   bool is_complete = true;
+  /// Of the search of `fit`.
+  std::size_t steps = 0;
 };
 
 /// Version 1 drew its pilot by position, and could not replay a fit that a time limit cut.
@@ -28,7 +32,14 @@ struct Model::State {
   std::vector<std::string> classes;
   std::shared_ptr<const Predictor> predictor{};
   Certificate certificate;
-  Replay replay;
+  Rule rule{};
+  std::vector<Requirement> requirements{};
+  Replay replay{};
+  /// The rows that the certificate came from.
+  Sketch seen{};
+  /// For a model that was assessed: what it was before, and the columns that were read.
+  std::shared_ptr<const State> base{};
+  std::map<Role, std::string> roles{};
   /// Whether the training rows were sparse, and none had index 0.
   bool counts_from_one = false;
 
@@ -42,6 +53,14 @@ inline Model model_of(Model::State state) {
   return Model(std::make_shared<const Model::State>(std::move(state)));
 }
 
+/// What the model says of each row, under its own rule unless the options set another.
+Answers answers_of(const Model::State& state, const Table& table, const AssessOptions& options,
+                   Context& context);
+
+/// A two-class model's scores, higher for the rule's positive class.
+std::vector<double> positive_scores(const std::vector<std::string>& classes, const Rule& rule,
+                                    const Predictions& predictions);
+
 /// Gathers the evidence, the comparison and the warnings around an outcome.
 Model::State assemble(const Table& table, const Prepared& prepared, const Options& options,
                       std::shared_ptr<const Learner> learner, Outcome outcome,
@@ -49,9 +68,6 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
 
 /// `certify`, with the pilot drawn in a given order.
 Model certify(const Table& table, const Split& split, const Options& options, Context& context);
-
-/// The first line of an answer about it.
-std::string_view verdict_of(const Verification& verification);
 
 /// The JSON result without its "schema_version". It is also the first part of the model file.
 json::object result_to_json(const Model::State& state);

@@ -6,20 +6,10 @@
 #include <cstdint>
 #include <numbers>
 
+#include "bounds/kl.hpp"
+
 namespace riskcert {
 namespace {
-
-/// The largest Q with kl(empirical || Q) <= limit, from above.
-double inverse_kl(double empirical, double limit) {
-  const auto term = [](double p, double q) { return p > 0 ? p * std::log(p / q) : 0; };
-  double low = empirical;
-  double high = 1;
-  while (high - low > 1e-6 * high) {
-    const double middle = (low + high) / 2;
-    (term(empirical, middle) + term(1 - empirical, 1 - middle) > limit ? high : low) = middle;
-  }
-  return high;
-}
 
 struct Bin {
   double margin;
@@ -81,7 +71,7 @@ Bound PacBayes::best(const std::vector<double>& distances, double cosine, double
     double divergence = std::numeric_limits<double>::infinity();
     for (const double eta : distances)
       divergence = std::min(divergence, (mu * mu + eta * eta) / 2 - mu * eta * cosine);
-    upper = std::min(upper, 2 * inverse_kl(empirical, (divergence + price) / samples_));
+    upper = std::min(upper, 2 * bounds::inverse_kl(empirical, (divergence + price) / samples_));
   }
   return {.status = upper < 1 ? Status::ok : Status::vacuous, .upper = upper};
 }

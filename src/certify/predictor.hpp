@@ -5,7 +5,7 @@
 
 #include "data/preprocessor.hpp"
 #include "models/family.hpp"
-#include "riskcert/model.hpp"
+#include "riskcert/assess.hpp"
 
 namespace riskcert {
 
@@ -18,6 +18,8 @@ class Predictor {
   [[nodiscard]] virtual const Preprocessor& preprocessor() const = 0;
   /// Classes are given as positions in the model's.
   [[nodiscard]] virtual Predictions predict(const Table& table, Context& context) const = 0;
+  /// For a classifier: how sure it is of each answer, on any scale.
+  [[nodiscard]] virtual std::vector<double> sureness(const Predictions& predictions) const = 0;
 
   /// What it is, in a few words and as a result's "model".
   [[nodiscard]] virtual std::string title() const = 0;
@@ -28,8 +30,8 @@ class Predictor {
   /// Computes the certificate again from the table, and notes what it checked on the way. Throws
   /// `Error` if this is not the predictor that the table and the options give. Until the table is
   /// known to be the training table, `is_other_data` is set.
-  virtual Certificate recertify(const Model::State& state, const Table& table,
-                                Verification& verification, Context& context) const = 0;
+  virtual Assessment recertify(const Model::State& state, const Table& table,
+                               Verification& verification, Context& context) const = 0;
 };
 
 }  // namespace riskcert

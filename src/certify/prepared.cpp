@@ -28,8 +28,9 @@ double default_pilot(const Options& options, const Table& table, const Split& sp
   const std::size_t rows = table.cells.rows();
   const double share =
       std::clamp(kSmallestUsefulPilot / static_cast<double>(rows), kScenarioPilot, 0.25);
-  const bool is_needed =
-      fitted_option(options.model) || needs_encoding(table, split.draw(share).rows());
+  const bool is_needed = fitted_option(options.model) ||
+                         options.protocol.bound == CompressionBound::tuned ||
+                         needs_encoding(table, split.draw(share).rows());
   return is_needed ? share : 0;
 }
 
@@ -66,7 +67,7 @@ Split split_for(const Table& table, const Options& options, Context& context) {
 
 Options resolve(Options options, const Table& table, const Split& split) {
   Protocol& protocol = options.protocol;
-  protocol.method = protocol.method.value_or(default_method(options.model.kind));
+  protocol.method = method_for(protocol, table, default_method(options.model.kind));
   options.model.scale =
       options.model.scale.value_or(table.cells.is_sparse() ? Scale::none : Scale::standard);
   if (options.time_limit == kInfinity) options.time_limit.reset();
@@ -79,6 +80,11 @@ Options resolve(Options options, const Table& table, const Split& split) {
   const std::optional<Message> fitted = fitted_option(options.model);
   if (protocol.pilot == 0 && fitted)
     fail(option::pilot("0"), " leaves no rows on which to fit ", *fitted);
+  if (protocol.pilot == 0 && protocol.bound == CompressionBound::tuned)
+    fail(option::pilot("0"), " leaves no rows from which to tune ",
+         option::bound("scenario-tuned"));
+  if (table.roles.contains(Role::subgroup))
+    fail(option::by, " belongs to fit and assess; here ", option::per_class, " divides the claim");
   return options;
 }
 
@@ -118,12 +124,14 @@ std::vector<double> targets_for(Job job, const Table& table,
   return targets;
 }
 
-std::string digest_of(const Prepared& prepared, const std::vector<std::uint64_t>& row_hashes) {
+std::string digest_of(const std::vector<std::string>& classes,
+                      const std::vector<std::uint64_t>& row_hashes,
+                      const std::vector<double>& targets) {
   Digest digest;
-  for (const std::string& label : prepared.classes) digest.add(label);
+  for (const std::string& label : classes) digest.add(label);
   for (std::size_t i = 0; i < row_hashes.size(); ++i) {
     digest.add(row_hashes[i]);
-    digest.add(prepared.examples.targets[i]);
+    digest.add(targets[i]);
   }
   return digest.hex();
 }

@@ -42,6 +42,8 @@ std::vector<double> targets_for(Job job, const Table& table,
                                 const std::vector<std::string>& classes);
 
 /// Identifies the examples, in their order, whatever file they came from.
-std::string digest_of(const Prepared& prepared, const std::vector<std::uint64_t>& row_hashes);
+std::string digest_of(const std::vector<std::string>& classes,
+                      const std::vector<std::uint64_t>& row_hashes,
+                      const std::vector<double>& targets);
 
 }  // namespace riskcert

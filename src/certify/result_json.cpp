@@ -1,6 +1,7 @@
 // The JSON result of a training run. docs/command.md lists its members.
 #include <algorithm>
 
+#include "assess/assess.hpp"
 #include "certify/model_state.hpp"
 #include "certify/options.hpp"
 #include "claims/json.hpp"
@@ -9,11 +10,9 @@ namespace riskcert {
 namespace {
 
 json::object solver_to_json(const Model::State& state, const Summary& summary) {
-  json::object object{{"status", kSolveStatusNames(summary.status)},
-                      {"objective", summary.objective},
-                      {"gap", summary.gap},
-                      {"training_rows", summary.training_rows},
-                      {"instructions", tiles().name}};
+  json::object object{{"status", kSolveStatusNames(summary.status)}};
+  if (!summary.assessment) object.insert({{"objective", summary.objective}, {"gap", summary.gap}});
+  object.insert({{"training_rows", summary.training_rows}, {"instructions", tiles().name}});
   if (state.certificate.method == Method::pick_to_learn)
     object.insert({{"rounds", state.replay.rounds}, {"picks", summary.picks}});
   object["seconds"] = summary.seconds;
@@ -47,18 +46,23 @@ const Candidate& Summary::chosen() const {
 json::object result_to_json(const Model::State& state) {
   if (!state.summary) return state.stored_result;
   const Summary& summary = *state.summary;
-  json::object result{{"command", summary.candidates.empty() ? "certify" : "select"},
-                      {"certificate", to_json(state.certificate)},
-                      {"data", json::object{{"rows", summary.rows},
-                                            {"features", summary.features},
-                                            {"pilot_rows", summary.pilot_rows},
-                                            {"repeated_rows", summary.repeated_rows}}},
-                      {"model", state.predictor->describe(state.classes)},
-                      {"solver", solver_to_json(state, summary)},
-                      {"comparison", to_json(summary.comparison)},
-                      {"evidence", to_json(summary.evidence)},
-                      {"options", options_to_json(state.options)},
-                      {"warnings", to_array(texts_of(summary.warnings))}};
+  json::object result{{"command", summary.candidates.empty() ? "certify" : "select"}};
+  if (summary.assessment) {
+    result["command"] = "fit";
+    add_verdicts(*summary.assessment, result);
+  }
+  add_certificate(state.certificate, result);
+  result.insert({{"data", json::object{{"rows", summary.rows},
+                                       {"features", summary.features},
+                                       {"pilot_rows", summary.pilot_rows},
+                                       {"repeated_rows", summary.repeated_rows}}},
+                 {"model", state.predictor->describe(state.classes)},
+                 {"solver", solver_to_json(state, summary)}});
+  if (!summary.assessment)
+    result.insert(
+        {{"comparison", to_json(summary.comparison)}, {"evidence", to_json(summary.evidence)}});
+  result["options"] = summary.assessment ? summary.options : options_to_json(state.options);
+  result["warnings"] = to_array(texts_of(summary.warnings));
   if (!summary.candidates.empty()) result["selection"] = selection_to_json(summary);
   return result;
 }

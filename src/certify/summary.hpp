@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "certify/comparison.hpp"
+#include "riskcert/assess.hpp"
 #include "riskcert/select.hpp"
 
 namespace riskcert {
@@ -47,6 +48,9 @@ struct Summary {
   /// Empty unless it was a search.
   std::vector<Candidate> candidates{};
   std::size_t folds = 0;
+  /// Only from `fit`, which has no comparison, evidence or gap: its claims, and its options.
+  std::optional<Assessment> assessment{};
+  json::object options{};
 
   [[nodiscard]] const Candidate& chosen() const;
 };

@@ -6,21 +6,31 @@
 #include <vector>
 
 #include "claims/tally.hpp"
-#include "data/pilot.hpp"
+#include "core/message.hpp"
 
 namespace riskcert {
 
-/// `protocol.method` must be set.
+/// A view of the first claim or, if all are about subgroups, of all as classes. `protocol.method`
+/// must be set.
 Certificate summarise(const Protocol& protocol, std::vector<Claim> claims);
 
 /// What is to be claimed of the certified rows.
 struct Question {
   Claim subject;
-  /// To claim it within each class: the target's name, its labels, and each row's position there.
-  std::string target{};
-  std::span<const std::string> classes{};
+  /// To claim it within each class or subgroup: the column's name, its values, and each row's
+  /// position among those, or -1.
+  std::string column{};
+  std::span<const std::string> values{};
   std::span<const double> codes{};
+  /// With those, whether it is also claimed of all rows.
+  bool is_also_overall = false;
+  /// See `CompressionCount`.
+  std::optional<double> expected_share{};
 };
+
+/// The tally of all certified units, and then of each of the question's values.
+std::vector<Tally> tally_failures(const Question& question, const Pilot& pilot,
+                                  const std::vector<bool>& failed);
 
 /// `counts` marks the rows that fail or, unless the method is hold-out, that the decision rests
 /// on. Each claim's compression has `extra_rows` more.

@@ -1,17 +1,124 @@
 #include "claims/metrics.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
+
+#include "core/message.hpp"
+#include "data/cells.hpp"
 
 namespace riskcert {
 namespace {
 
+double wrong_side(const Case& c) { return c.is_positive == c.says_positive ? 0 : 1; }
+
 constexpr std::array kMetrics{
-    Metric{"error", "this model misclassifies {limit} of new rows", "misclassification"},
-    Metric{"outside-tube", "{limit} of new targets fall more than {tolerance} from the prediction"},
-    Metric{"outside-interval", "{limit} of new targets fall outside the predicted interval"},
-    Metric{"false-alarm", "{limit} of new normal rows raise an alarm"},
-    Metric{"violation", "this decision violates {limit} of new scenarios"},
+    Metric{"error", "this model misclassifies {limit} of {new} rows", "misclassification",
+           Needs::classes},
+    Metric{"accuracy", "this model is right on {limit} of {new} rows", "misclassification",
+           Needs::classes, Side::lower},
+    Metric{.name = "recall",
+           .words = "recall, the share of class {about} that is found, is {limit} on {new} rows",
+           .event = "missed-positive",
+           .needs = Needs::positives,
+           .side = Side::lower,
+           .applies = [](const Case& c) { return c.is_positive; },
+           .loss = wrong_side,
+           .key = [](const Case& c) { return -c.score; },
+           .cut_sign = -1,
+           .useful_way = 1,
+           .alias = "sensitivity"},
+    Metric{.name = "specificity",
+           .words = "specificity, the share of other classes not taken for {about}, is {limit} on "
+                    "{new} rows",
+           .event = "false-positive",
+           .needs = Needs::positives,
+           .side = Side::lower,
+           .applies = [](const Case& c) { return !c.is_positive; },
+           .loss = wrong_side,
+           .key = [](const Case& c) { return std::nextafter(c.score, HUGE_VAL); },
+           .useful_way = -1},
+    Metric{
+        .name = "precision",
+        .words = "precision, the share of answers {about} that are right, is {limit} on {new} rows",
+        .event = "wrong-positive-answer",
+        .needs = Needs::positives,
+        .side = Side::lower,
+        .applies = [](const Case& c) { return c.says_positive; },
+        .loss = wrong_side,
+        .useful_way = -1,
+        .alias = "ppv"},
+    Metric{
+        .name = "npv",
+        .words =
+            "npv, the share of other answers that are indeed not {about}, is {limit} on {new} rows",
+        .event = "wrong-negative-answer",
+        .needs = Needs::positives,
+        .side = Side::lower,
+        .applies = [](const Case& c) { return !c.says_positive; },
+        .loss = wrong_side,
+        .useful_way = 1},
+    Metric{.name = "f1",
+           .words = "F1 for class {about} is {limit} on {new} rows",
+           .event = "f1-shortfall",
+           .needs = Needs::positives,
+           .side = Side::lower,
+           .applies = [](const Case& c) { return c.is_positive || c.says_positive; },
+           .loss = wrong_side,
+           .kind = Loss::f1},
+    Metric{.name = "auc",
+           .words = "the area under the ROC curve for class {about} is {limit} on {new} rows",
+           .event = "misordered-pair",
+           .needs = Needs::scores,
+           .side = Side::lower,
+           .kind = Loss::pairwise},
+    Metric{.name = "brier",
+           .words = "the Brier score for class {about} is {limit} on {new} rows",
+           .needs = Needs::scores,
+           .loss = [](const Case& c) { return std::pow(c.score - (c.is_positive ? 1 : 0), 2); },
+           .kind = Loss::fraction},
+    Metric{"outside-tube",
+           "{limit} of {new} targets fall more than {tolerance} from the prediction"},
+    Metric{"outside-interval", "{limit} of {new} targets fall outside the predicted interval"},
+    Metric{.name = "coverage",
+           .words = "the predicted interval holds the target on {limit} of {new} rows",
+           .event = "outside-interval",
+           .needs = Needs::intervals,
+           .side = Side::lower,
+           .key = [](const Case& c) { return c.stretch; }},
+    Metric{.name = "mae",
+           .words =
+               "the mean absolute error, with each clipped at {loss_max}, is {limit} on {new} rows",
+           .needs = Needs::numbers,
+           .loss = [](const Case& c) { return c.miss; },
+           .kind = Loss::up_to_max},
+    Metric{.name = "mse",
+           .words =
+               "the mean squared error, with each clipped at {loss_max}, is {limit} on {new} rows",
+           .needs = Needs::numbers,
+           .loss = [](const Case& c) { return c.miss * c.miss; },
+           .kind = Loss::up_to_max},
+    Metric{.name = "unclipped-mse",
+           .words = "the mean squared error is {limit} on {new} rows",
+           .kind = Loss::fraction},
+    Metric{.name = "loss",
+           .words = "the mean of {about} is {limit} on {new} rows",
+           .needs = Needs::losses,
+           .loss = [](const Case& c) { return c.loss; },
+           .kind = Loss::up_to_max},
+    Metric{.name = "answered",
+           .words = "this model answers {limit} of {new} rows",
+           .event = "abstention",
+           .needs = Needs::abstention,
+           .side = Side::lower,
+           .loss = [](const Case& c) { return c.is_answered ? 0.0 : 1.0; },
+           .key = [](const Case& c) { return -c.sureness; },
+           .cut_sign = -1},
+    Metric{"false-alarm", "{limit} of {new} normal rows raise an alarm"},
+    Metric{"violation", "this decision violates {limit} of {new} scenarios"},
 };
+
+bool is_f1_of_rows(const Claim& claim) { return claim.metric == "f1" && claim.unit == Unit::row; }
 
 }  // namespace
 
@@ -21,7 +128,27 @@ Metric metric_named(std::string_view name) {
   for (const Metric& metric : kMetrics) {
     if (!name.empty() && (metric.name == name || metric.event == name)) return metric;
   }
-  return {name, R"(the event "{metric}" happens in {limit} of new cases)"};
+  return {name, R"(the event "{metric}" happens in {limit} of {new} cases)"};
+}
+
+Metric metric_typed(std::string_view name) {
+  const std::string typed = fold_case(trim(name));
+  std::string names;
+  for (const Metric& metric : kMetrics) {
+    if (!typed.empty() && (metric.name == typed || metric.alias == typed)) return metric;
+    if (metric.needs != Needs::own_event) add_to_list(names, metric.name);
+  }
+  fail("there is no metric ", in_quotes(name), "; there are ", names);
+}
+
+double value_at(const Claim& claim, double share) {
+  if (claim.side == Side::upper) return share * claim.loss_max.value_or(1);
+  return is_f1_of_rows(claim) ? 2 * (1 - share) / (2 - share) : 1 - share;
+}
+
+double share_at(const Claim& claim, double value) {
+  if (claim.side == Side::upper) return value / claim.loss_max.value_or(1);
+  return is_f1_of_rows(claim) ? 2 * (1 - value) / (2 - value) : 1 - value;
 }
 
 }  // namespace riskcert

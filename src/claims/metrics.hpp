@@ -1,6 +1,8 @@
-// The one table of what can be claimed.
+// The one table of what can be claimed. A metric is the mean of a loss over the rows that meet a
+// condition, or 1 less that mean.
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string_view>
 
@@ -8,16 +10,74 @@
 
 namespace riskcert {
 
+/// What happened on one row.
+struct Case {
+  bool is_right = true;
+  bool is_positive = false;
+  bool says_positive = false;
+  bool is_answered = true;
+  double score = 0;
+  double sureness = 0;
+  /// How far a number is from its prediction, and that in units of the prediction's spread.
+  double miss = 0;
+  double stretch = 0;
+  double loss = 0;
+};
+
+/// What a model must give for a metric to be known.
+enum class Needs : std::uint8_t {
+  own_event,
+  classes,
+  positives,
+  scores,
+  intervals,
+  numbers,
+  losses,
+  abstention
+};
+
+enum class Loss : std::uint8_t {
+  zero_or_one,
+  /// Right answers are a share J of the rows that meet the condition, and F1 = 2J / (1 + J).
+  f1,
+  /// From 0 to 1.
+  fraction,
+  /// From 0 to a `loss_max`, at which it is clipped.
+  up_to_max,
+  /// Of a pair of rows, not of one.
+  pairwise
+};
+
 struct Metric {
   std::string_view name;
-  /// The claim, with {limit} for "at most 5%", and {tolerance}.
+  /// The claim. {limit} is "at most 5%", and {new} is "new" or, within a unit, "the".
   std::string_view words;
-  /// Its name in `Certificate::event`, if that is another.
+  /// The name of its loss in `Certificate::event`, if that is another.
   std::string_view event{};
+  Needs needs = Needs::own_event;
+  Side side = Side::upper;
+  bool (*applies)(const Case&) = [](const Case&) { return true; };
+  double (*loss)(const Case&) = [](const Case& c) { return c.is_right ? 0.0 : 1.0; };
+  Loss kind = Loss::zero_or_one;
+  /// Set if the loss is 1 exactly when this is above a cut, so that an order statistic can choose
+  /// the cut. It is `cut_sign` times the threshold, the sureness or the half-width.
+  double (*key)(const Case&) = nullptr;
+  int cut_sign = 1;
+  /// Among thresholds that meet a requirement on it, higher ones are more useful (1) or less (-1).
+  int useful_way = 0;
+  std::string_view alias{};
+
+  [[nodiscard]] bool is_share() const { return kind == Loss::zero_or_one || kind == Loss::f1; }
 };
 
 std::span<const Metric> metrics();
 /// By its name or its event. Any other word is the name of a user's own event.
 Metric metric_named(std::string_view name);
+/// For a name that a user typed, which must be a metric's or its alias.
+Metric metric_typed(std::string_view name);
+
+/// A claim's metric when the mean loss is this share of the greatest, and the reverse.
+double value_at(const Claim& claim, double share);
+double share_at(const Claim& claim, double value);
 
 }  // namespace riskcert

@@ -75,6 +75,18 @@ struct OptionValue<std::vector<double>> {
   }
 };
 
+template <>
+struct OptionValue<std::vector<std::string>> {
+  static void check(const OptionSpec& /*spec*/, const std::vector<std::string>& /*words*/) {}
+  static void write(const OptionSpec& spec, const std::vector<std::string>& words,
+                    json::object& object) {
+    object[spec.key()] = to_array(words);
+  }
+  static void read(const OptionSpec& spec, std::vector<std::string>& words, const Field& object) {
+    words = object[spec.key()].texts();
+  }
+};
+
 template <class Struct>
 void check_limits(const Struct& options) {
   for_each_option(options, []<class T>(const OptionSpec& spec, const T& value, auto...) {

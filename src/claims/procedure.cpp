@@ -13,9 +13,12 @@ ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& proced
 ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& procedure,
                                   const Protocol& protocol, const Control& control,
                                   std::vector<Message>& warnings) {
-  check_protocol(protocol);
   Protocol resolved = protocol;
-  resolved.method = protocol.method.value_or(Method::pick_to_learn);
+  resolved.method = method_for(protocol, procedure.values.value_or(Table{}), Method::pick_to_learn);
+  check_protocol(resolved);
+  if (protocol.bound == CompressionBound::tuned)
+    fail(option::bound("scenario-tuned"),
+         " needs a guess at the count, which a procedure does not give");
   if (resolved.method == Method::scenario) {
     fail("the scenario method needs a convex program; use pick-to-learn or hold-out");
   }
@@ -37,6 +40,7 @@ ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& proced
   Certificate certificate = rounds.conclude({subject_of(procedure.event, procedure.tolerance)});
   assume(certificate, "procedure-sees-only-its-rows");
   if (values) warnings = diagnose(*values, context);
+  for (Message& doubt : rounds.doubts()) warnings.push_back(std::move(doubt));
   return {std::move(certificate), pilot.rows(), rounds.picks().picked, texts_of(warnings)};
 }
 

@@ -20,6 +20,10 @@ inline constexpr Names<Method, 3> kMethodNames{&option::method,
                                                {"scenario", "pick-to-learn", "hold-out"}};
 inline std::string_view name_of(Method method) { return kMethodNames(method); }
 void parse(std::string_view word, Method& value);
+inline constexpr Names<CompressionBound, 2> kBoundNames{&option::bound,
+                                                        {"scenario-compression", "scenario-tuned"}};
+inline std::string_view name_of(CompressionBound bound) { return kBoundNames(bound); }
+void parse(std::string_view word, CompressionBound& value);
 
 template <Either<Protocol> Given, class Visit>
 void for_each_option(Given& protocol, const Visit& visit) {
@@ -30,9 +34,15 @@ void for_each_option(Given& protocol, const Visit& visit) {
   visit(option::pilot, protocol.pilot);
   visit(option::candidates, protocol.candidates);
   visit(option::max_picks, protocol.max_picks);
+  visit(option::block, protocol.block);
+  visit(option::bound, protocol.bound);
 }
 
 void check_protocol(const Protocol& protocol);
+
+/// Hold-out for a table with groups or blocks, which no compression of rows survives. Refuses
+/// another method there.
+Method method_for(const Protocol& protocol, const Table& table, Method usual);
 
 /// Refuses a pilot that has taken every row.
 void check_certified_rows(const Pilot& pilot);
@@ -76,6 +86,10 @@ class Rounds {
   [[nodiscard]] const Picks& picks() const { return picks_; }
   /// The pilot, then the picks.
   [[nodiscard]] const std::vector<std::size_t>& training() const { return training_; }
+  /// The rows that were picked or still fail.
+  [[nodiscard]] std::vector<bool> counted() const;
+  /// Warnings about groups or blocks.
+  [[nodiscard]] std::vector<Message> doubts() const;
   /// The certificate of the latest decision.
   [[nodiscard]] Certificate conclude(const Question& question) const;
 

@@ -1,39 +1,44 @@
 #include "claims/refutation.hpp"
 
-#include "claims/rounding.hpp"
-#include "core/text.hpp"
+#include <algorithm>
+
+#include "claims/certificate.hpp"
+#include "claims/metrics.hpp"
+#include "claims/wording.hpp"
 
 namespace riskcert {
 
-Test test_certificate(const Certificate& certificate, const std::vector<bool>& failed,
-                      std::span<const double> codes, std::size_t certificates) {
-  const std::vector<Claim>& claims = certificate.claims;
-  std::vector<Tally> tallies(claims.size());
-  for (std::size_t i = 0; i < failed.size(); ++i) {
-    const double code = certificate.classes.empty() ? 0 : codes[i];
-    if (code < 0) continue;  // nothing was claimed of a class that training never met
-    Tally& tally = tallies[static_cast<std::size_t>(code)];
-    ++tally.samples;
-    tally.failures += failed[i] ? 1 : 0;
-  }
-  const double level = kRefutationLevel / static_cast<double>(claims.size() * certificates);
-  for (std::size_t k = 0; k < claims.size(); ++k) {
-    if (least_mean(tallies[k], level) <= claims[k].limit) continue;
-    return {tally_of(failed),
-            concat("The test file refutes the certificate: ", percent(tallies[k].mean()),
-                   " of its ", tallies[k].samples, " rows",
-                   claims[k].subgroup ? " of class " + claims[k].subgroup->value : "",
-                   " fail, against a bound of ", percent_up(claims[k].limit),
-                   ". Chance would do that in at most ", percent(kRefutationLevel), " of tests.")};
-  }
-  return {tally_of(failed)};
+std::string refutation_of(const Claim& claim, const Tally& tally, std::size_t claims) {
+  if (least_mean(tally, kRefutationLevel / static_cast<double>(claims)) <=
+      share_at(claim, claim.limit))
+    return "";
+  return refutation_words(claim, value_at(claim, tally.mean()), tally.samples, kRefutationLevel);
+}
+
+Test test_certificate(const Certificate& certificate, const Pilot& fresh,
+                      const std::vector<bool>& failed, std::span<const double> codes,
+                      std::size_t certificates) {
+  const std::vector<std::string> classes(certificate.classes.size());
+  const std::vector<Tally> tallies =
+      tally_failures({.subject = {}, .values = classes, .codes = codes}, fresh, failed);
+  Test test{failed.size(), static_cast<double>(std::count(failed.begin(), failed.end(), true)) /
+                               static_cast<double>(failed.size())};
+  const std::size_t claims = std::max<std::size_t>(classes.size(), 1);
+  for (std::size_t k = 0; k < claims && test.refutation.empty(); ++k)
+    test.refutation = refutation_of(certificate.claims[k], tallies[classes.empty() ? 0 : k + 1],
+                                    claims * certificates);
+  return test;
 }
 
 json::object to_json(const Test& test) {
-  json::object object{{"rows", test.tally.samples}, {"error", test.tally.mean()}};
-  if (!test.refutation.empty())
-    object.insert({{"refutes", true}, {"level", kRefutationLevel}, {"text", test.refutation}});
+  json::object object{{"rows", test.rows}, {"error", test.error}};
+  add_refutation(test.refutation, object);
   return object;
+}
+
+void add_refutation(const std::string& refutation, json::object& test) {
+  if (!refutation.empty())
+    test.insert({{"refutes", true}, {"level", kRefutationLevel}, {"text", refutation}});
 }
 
 }  // namespace riskcert

@@ -13,17 +13,24 @@ namespace riskcert {
 inline constexpr double kRefutationLevel = 0.01;
 
 struct Test {
-  /// Over all of the fresh rows.
-  Tally tally;
+  std::size_t rows = 0;
+  /// The share of them that fail.
+  double error = 0;
   /// Empty unless they refute a claim.
   std::string refutation{};
 };
 
-/// `codes` places each row among the certificate's classes, if it has any. The level is shared by
-/// so many `certificates` that are tested together.
-Test test_certificate(const Certificate& certificate, const std::vector<bool>& failed,
-                      std::span<const double> codes = {}, std::size_t certificates = 1);
+/// Why the tally refutes the claim, if it does. So many claims that are tested share the level.
+std::string refutation_of(const Claim& claim, const Tally& tally, std::size_t claims);
+
+/// Tests a certificate on the units of `fresh`, which has no pilot. `codes` places each row among
+/// its classes, if it has any. The level is shared by so many `certificates`.
+Test test_certificate(const Certificate& certificate, const Pilot& fresh,
+                      const std::vector<bool>& failed, std::span<const double> codes = {},
+                      std::size_t certificates = 1);
 
 json::object to_json(const Test& test);
+/// Adds the members that mark a refuted certificate, if it is one.
+void add_refutation(const std::string& refutation, json::object& test);
 
 }  // namespace riskcert

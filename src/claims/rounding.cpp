@@ -48,6 +48,10 @@ std::string number_up(double value, int digits) {
   return concat(round_to_digits(value, digits, Rounding::up));
 }
 
+std::string number_down(double value, int digits) {
+  return concat(round_to_digits(value, digits, Rounding::down));
+}
+
 std::string confidence(double beta) {
   const double rounded = round_to_digits(beta, 3, Rounding::up);
   return rounded < 1e-9 ? concat("1 - ", rounded) : percent(1 - rounded, 12);

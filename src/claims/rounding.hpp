@@ -13,8 +13,9 @@ std::string percent_down(double share, int digits = 3);
 std::string percent(double share, int digits = 3);
 std::string figure(double value, int digits = 4);
 
-/// For an upper bound that is not a share.
+/// For bounds that are not shares.
 std::string number_up(double value, int digits = 3);
+std::string number_down(double value, int digits = 3);
 
 /// 1 - beta, rounded down: "99%", "99.9999%", or "1 - 1e-30" where the nines are past counting.
 std::string confidence(double beta);

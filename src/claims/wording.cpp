@@ -1,56 +1,222 @@
 #include "claims/wording.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 
 #include "claims/metrics.hpp"
 #include "claims/rounding.hpp"
 #include "claims/tally.hpp"
 #include "core/text.hpp"
+#include "data/cells.hpp"
 
 namespace riskcert {
 namespace {
 
-void fill_in(std::string& words, std::string_view blank, const std::string& text) {
-  if (const std::size_t place = words.find(blank); place != std::string::npos)
-    words.replace(place, blank.size(), text);
+std::string filled_in(std::string_view words,
+                      const std::map<std::string_view, std::string>& blanks) {
+  std::string text;
+  for (std::size_t open = 0; (open = words.find('{')) != std::string_view::npos;) {
+    const std::size_t close = words.find('}');
+    text.append(words.substr(0, open)).append(blanks.at(words.substr(open + 1, close - open - 1)));
+    words.remove_prefix(close + 1);
+  }
+  return text.append(words);
 }
 
 std::string opening(double beta) { return concat("With ", confidence(beta), " confidence, "); }
 
-std::string_view draws_of(const Claim& claim) {
-  return claim.metric == "violation" ? "scenarios" : "rows";
+std::string_view draw_of(const Claim& claim) {
+  if (claim.unit != Unit::row) return claim.unit == Unit::group ? "group" : "block";
+  return claim.metric == "violation" ? "scenario" : "row";
+}
+
+std::string subgroup_words(const Claim& claim) {
+  if (!claim.subgroup) return "";
+  const auto& [column, value] = *claim.subgroup;
+  return column.empty() ? " of class " + value
+                        : concat(" where ", column, " is ", in_quotes(value));
+}
+
+/// Around `words`, which state the claim for rows.
+std::string sentence(const Claim& claim, const std::string& words) {
+  if (claim.unit == Unit::row) return concat(opening(claim.joint_beta), words, ".");
+  return concat(opening(claim.joint_beta), "for a new ", claim.unit_name, ", ", words,
+                ", on average.");
+}
+
+std::string metric_words(const Claim& claim) {
+  return filled_in(metric_named(claim.metric).words,
+                   {{"limit", limit_words(claim)},
+                    {"new", claim.unit == Unit::row ? "new" : "the"},
+                    {"tolerance", number_up(claim.tolerance.value_or(0), 4)},
+                    {"loss_max", concat(claim.loss_max.value_or(1))},
+                    {"about", claim.about.empty() ? "the loss" : in_quotes(claim.about)},
+                    {"metric", claim.metric}});
 }
 
 std::string count_words(const Certificate& certificate) {
-  const std::string draws(draws_of(certificate.claims.front()));
-  std::string words = concat(certificate.support, " of ", certificate.samples);
-  switch (certificate.method) {
-    case Method::scenario:
-      words += concat(" ", draws, " may support the solution");
-      break;
-    case Method::pick_to_learn:
-      words +=
-          concat(" ", draws, " outside the pilot were picked or still fail, and no other fails");
-      break;
-    case Method::hold_out:
-      words += concat(" held-out ", draws, " fail");
-      break;
+  const Claim& first = certificate.claims.front();
+  const std::string counts = concat(certificate.support, " of ", certificate.samples, " ");
+  std::string words = concat(counts, "held-out ", draw_of(first), "s fail");
+  if (first.bound == "scenario-budget") {
+    words = concat("a budget of ", counts, "rows was enough to pick all that failed");
+  } else if (certificate.method == Method::scenario) {
+    words = concat(counts, draw_of(first), "s may support the solution");
+  } else if (certificate.method == Method::pick_to_learn) {
+    words = concat(counts, draw_of(first),
+                   "s outside the pilot were picked or still fail, and no other fails");
+  } else if (first.bound != "hold-out") {
+    words = concat("the mean over ", samples_words(first, first.samples), " that were held out",
+                   first.estimate ? " is " + value_words(first, *first.estimate) : "");
   }
   if (certificate.candidates > 1) words += concat("; beta is divided by ", certificate.candidates);
   return words;
 }
 
+std::vector<std::string> conditions_of(const Claim& claim) {
+  std::vector<std::string> conditions;
+  const auto assumes = [&](std::string_view name) {
+    return std::ranges::count(claim.assumptions, name) > 0;
+  };
+  if (claim.unit == Unit::group) {
+    conditions.push_back(concat(
+        "assumes that each ", claim.unit_name,
+        " is drawn independently from one source; each weighs the same, however many rows it has"));
+  } else if (claim.unit == Unit::block) {
+    conditions.emplace_back(
+        "assumes independent-blocks: that these blocks and future ones are independent draws from "
+        "one source, so that nothing drifts");
+  }
+  if (assumes("model-not-fitted-on-these-rows"))
+    conditions.emplace_back("assumes that the model was neither trained nor chosen on these rows");
+  if (assumes("same-classes-at-any-prevalence"))
+    conditions.emplace_back(
+        "assumes that only the classes' shares change with the prevalence, and not their cases");
+  if (assumes(kRandomOrder)) conditions.emplace_back(kRandomOrderWords);
+  if (claim.metric == "violation" && claim.tolerance.value_or(0) > 0)
+    conditions.push_back("a scenario is violated when a constraint fails by more than " +
+                         number_up(*claim.tolerance));
+  return conditions;
+}
+
 }  // namespace
 
+std::string joint_words(const std::vector<Claim>& claims) {
+  const Claim& first = claims.front();
+  const auto about = std::ranges::find_if(
+      claims, [](const Claim& c) { return !c.about.empty() && c.metric != "loss"; });
+  return concat(opening(first.joint_beta), "all of these claims hold together ",
+                first.unit == Unit::row ? "on new rows"
+                                        : concat("for a new ", first.unit_name, ", on average"),
+                about == claims.end()
+                    ? ""
+                    : concat(", with ", in_quotes(about->about), " as the positive class"),
+                ".");
+}
+
+std::string metric_title(const Claim& claim) {
+  return concat(
+      claim.metric,
+      claim.loss_max && claim.metric != "loss" ? concat(" clipped at ", *claim.loss_max) : "",
+      claim.is_among_answered ? " when it answers" : "",
+      claim.prevalence ? concat(" at a prevalence of ", percent(*claim.prevalence, 12)) : "");
+}
+
+std::string value_words(const Claim& claim, double value) {
+  return metric_named(claim.metric).is_share() ? percent(value) : figure(value, 3);
+}
+
+std::string limit_words(const Claim& claim) {
+  const bool is_share = metric_named(claim.metric).is_share();
+  if (claim.side == Side::upper)
+    return "at most " + (is_share ? percent_up : number_up)(claim.limit, claim.digits);
+  // 99.995% is not to become 99.9%.
+  const int nines = claim.limit < 1 ? static_cast<int>(-std::log10(1 - claim.limit)) : 0;
+  return "at least " + (is_share ? percent_down : number_down)(
+                           claim.limit, std::max(claim.digits, std::min(nines + 2, 12)));
+}
+
+std::string samples_words(const Claim& claim, std::uint64_t count) {
+  return count_of(count, draw_of(claim));
+}
+
 std::string Claim::text() const {
+  if (status == Status::not_applicable ||
+      (status == Status::vacuous && (subgroup || !reason.empty()))) {
+    return concat("Nothing is claimed about ", metric, subgroup_words(*this), ": ",
+                  reason.empty() ? "the bound is vacuous" : reason, ".");
+  }
   if (status != Status::ok)
-    return concat("The certificate is vacuous: these ", draws_of(*this),
-                  " promise nothing about new ones.");
-  std::string words(metric_named(metric).words);
-  fill_in(words, "{limit}", "at most " + percent_up(limit));
-  fill_in(words, "{tolerance}", number_up(tolerance.value_or(0), 4));
-  fill_in(words, "{metric}", metric);
-  return concat(opening(joint_beta), words, subgroup ? " of class " + subgroup->value : "", ".");
+    return concat("The certificate is vacuous: these ", draw_of(*this),
+                  "s promise nothing about new ones.");
+  return sentence(
+      *this,
+      concat(metric_words(*this), is_among_answered ? " that it answers" : "",
+             subgroup_words(*this),
+             prevalence ? concat(", if ", percent(*prevalence, 12), " of them are positive") : ""));
+}
+
+Statement statement_of(const Certificate& certificate) {
+  const Claim& first = certificate.claims.front();
+  Statement statement{.headline = first.text(), .count = count_words(certificate)};
+  if (std::ranges::count(certificate.claims, Status::ok, &Claim::status) == 0) return statement;
+  if (!certificate.classes.empty()) {
+    Claim largest = first;
+    largest.limit = certificate.upper;
+    statement.headline = certificate.status == Status::ok
+                             ? sentence(largest, metric_words(largest) + " of each class")
+                             : concat("The certificate is vacuous for some classes. ",
+                                      opening(certificate.beta), "it misclassifies:");
+  }
+  for (const ClassCertificate& part : certificate.classes) {
+    statement.parts.push_back(concat("at most ", percent_up(part.upper), " of new rows of class ",
+                                     part.label, " (", part.support, " of its ",
+                                     samples_words(first, part.samples), " count)"));
+  }
+  if (first.unit == Unit::row) statement.premise = premise_of(concat(draw_of(first), "s"));
+  for (const Claim& claim : certificate.claims) {
+    for (std::string& condition : conditions_of(claim)) {
+      if (std::ranges::count(statement.conditions, condition) == 0)
+        statement.conditions.push_back(std::move(condition));
+    }
+  }
+  return statement;
+}
+
+std::string requirement_words(const Requirement& requirement, const Claim* shortfall) {
+  if (shortfall == nullptr) return concat("Requirement met: ", requirement.require, ".");
+  const Claim& claim = *shortfall;
+  const std::string asked = requirement.require + subgroup_words(claim);
+  std::string evidence = "there are " + samples_words(claim, claim.samples);
+  if (claim.estimate || claim.counted > 0)
+    evidence = claim.estimate
+                   ? concat("the estimate is ", value_words(claim, *claim.estimate), ", from ",
+                            samples_words(claim, claim.samples))
+                   : concat(claim.counted, " of ", samples_words(claim, claim.samples), " count");
+  if (requirement.verdict == Requirement::Verdict::refuted)
+    return concat("Requirement not met: the rows refute ", asked, "; ", evidence, ".");
+  if (requirement.verdict == Requirement::Verdict::not_shown)
+    return concat("Requirement not met: this method cannot show ", asked,
+                  " with any number of rows, since ", evidence, "; hold-out may.");
+  const std::string opening =
+      concat("Requirement not met: too few ", draw_of(claim), "s to show ", asked, "; ", evidence);
+  return requirement.needed ? concat(opening, ", and about ", *requirement.needed, " such ",
+                                     draw_of(claim), "s would do.")
+                            : opening + ", which falls short, so more would probably refute it.";
+}
+
+std::string refutation_words(const Claim& claim, double value, std::size_t samples, double level) {
+  return concat("The test file refutes the certificate: on its ", samples_words(claim, samples),
+                subgroup_words(claim), ", ", claim.metric, " is ", value_words(claim, value),
+                ", against a claim of ", limit_words(claim), ". Chance would do that in at most ",
+                percent(level), " of tests.");
+}
+
+std::string squared_error_words(double upper, std::optional<double> clipped_at) {
+  return concat("the mean ",
+                clipped_at ? concat("of min(squared error, ", *clipped_at, ")") : "squared error",
+                " is at most ", number_up(upper));
 }
 
 std::string bound_words(std::string_view name, const Bound& bound) {
@@ -64,34 +230,6 @@ std::string bound_words(std::string_view name, const Bound& bound) {
 std::string premise_of(std::string_view draws) {
   return concat("assumes that new ", draws,
                 " are drawn independently from the same source as these");
-}
-
-Statement statement_of(const Certificate& certificate) {
-  const Claim& first = certificate.claims.front();
-  Statement statement{.headline = first.text(), .count = count_words(certificate)};
-  const auto says_something = [](const Claim& claim) { return claim.status == Status::ok; };
-  if (std::ranges::none_of(certificate.claims, says_something)) return statement;
-  if (!certificate.classes.empty()) {
-    statement.headline =
-        certificate.status == Status::ok
-            ? concat(opening(certificate.beta), "this model misclassifies at most ",
-                     percent_up(certificate.upper), " of new rows of each class.")
-            : "The certificate is vacuous for some classes. " + opening(certificate.beta) +
-                  "it misclassifies:";
-  }
-  for (const ClassCertificate& part : certificate.classes) {
-    statement.parts.push_back(concat("at most ", percent_up(part.upper), " of new rows of class ",
-                                     part.label, " (", part.support, " of its ", part.samples,
-                                     " rows count)"));
-  }
-  statement.premise = premise_of(draws_of(first));
-  if (std::ranges::count(certificate.assumptions, kRandomOrder) > 0)
-    statement.conditions.emplace_back(kRandomOrderWords);
-  if (first.metric == "violation" && first.tolerance.value_or(0) > 0) {
-    statement.conditions.push_back("a scenario is violated when a constraint fails by more than " +
-                                   number_up(*first.tolerance));
-  }
-  return statement;
 }
 
 }  // namespace riskcert

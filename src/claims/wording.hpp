@@ -1,6 +1,7 @@
 // Every sentence that states a claim, for the command, Python and the report alike.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,7 +13,7 @@ struct Statement {
   std::string headline;
   /// The claims that the headline sums up, if there are several.
   std::vector<std::string> parts{};
-  /// That the draws are independent, and what else a reader must know so as not to misread them.
+  /// That rows are independent, and what else a reader must know so as not to misread the claims.
   std::string premise{};
   std::vector<std::string> conditions{};
   /// What the bound counted.
@@ -21,14 +22,32 @@ struct Statement {
 
 Statement statement_of(const Certificate& certificate);
 
+/// The sentence above a table of claims, and a metric's name there, with what qualifies it.
+std::string joint_words(const std::vector<Claim>& claims);
+std::string metric_title(const Claim& claim);
+
+/// A value of the claim's metric, to the nearest, and its limit as "at most 24.1%".
+std::string value_words(const Claim& claim, double value);
+std::string limit_words(const Claim& claim);
+/// "130 rows", "14 groups".
+std::string samples_words(const Claim& claim, std::uint64_t count);
+
+/// `shortfall` is the claim that falls short of it, unless it is met.
+std::string requirement_words(const Requirement& requirement, const Claim* shortfall);
+
+/// That `samples` fresh units, on which the metric was `value`, refute the claim.
+std::string refutation_words(const Claim& claim, double value, std::size_t samples, double level);
+inline constexpr std::string_view kRefutationCauses =
+    "the two files may not share a source, or their rows may not be independent";
+
+/// "the mean squared error is at most 0.3", for a series.
+std::string squared_error_words(double upper, std::optional<double> clipped_at);
+
 /// "the risk is at most 24.1%", for a bound from numbers alone that is not vacuous.
 std::string bound_words(std::string_view name, const Bound& bound);
 
 inline constexpr std::string_view kRandomOrderWords =
     "assumes that the rows are in random order, not sorted; the seed \"random\" removes that need";
-
-inline constexpr std::string_view kRefutationCauses =
-    "the two files may not share a source, or their rows may not be independent";
 
 std::string premise_of(std::string_view draws);
 

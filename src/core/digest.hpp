@@ -57,6 +57,12 @@ class Digest {
   std::uint64_t state_ = 1;
 };
 
+inline std::uint64_t digest_of_text(std::string_view text) {
+  Digest digest;
+  digest.add(std::string(text));
+  return digest.bits();
+}
+
 inline std::string digest_of_json(const json::value& document) {
   Digest digest;
   digest.add_json(document);

@@ -39,6 +39,45 @@ inline constexpr OptionSpec time_limit{"time-limit",
                                        "Cut training short; the certificate stays true",
                                        {.least = kAboveZero}};
 
+inline constexpr OptionSpec block{
+    "block",
+    "ROWS",
+    "With --time: so many consecutive rows count as one independent draw",
+    {.least = 1, .words = "1 or more"}};
+inline constexpr OptionSpec bound{
+    "bound", "NAME",
+    "scenario-compression (default), or scenario-tuned, which the pilot makes a little tighter"};
+
+// Of claims.
+inline constexpr OptionSpec metric{
+    "metric", "LIST",
+    "What to bound: error, accuracy, recall, specificity, precision, npv, f1, auc, brier, "
+    "coverage, mae, mse, loss or answered"};
+inline constexpr OptionSpec require{"require", "'recall>=0.95'",
+                                    "Exit with 1 unless this is shown; may be repeated"};
+inline constexpr OptionSpec positive{
+    "positive", "LABEL", "The positive class (default: 1, true or yes, if the labels are such)"};
+inline constexpr OptionSpec threshold{
+    "threshold",
+    "T",
+    "A score at or above this is positive (default: the requirements choose one)",
+    {-kFinite, kFinite, "finite"}};
+inline constexpr OptionSpec abstain{
+    "abstain", "", "Let the requirements choose how sure the model must be to answer"};
+inline constexpr OptionSpec prevalence{
+    "prevalence",
+    "P",
+    "Bound precision and npv where this share of the cases is positive",
+    {kAboveZero, kBelowOne, "above 0 and below 1: for 2%, give 0.02"}};
+inline constexpr OptionSpec subgroups{
+    "subgroups", "A,B,...", "The values of --by to make claims about (default: all that occur)"};
+inline constexpr OptionSpec task{"task", "classify|regress",
+                                 "What to learn (default: from the pilot)"};
+inline constexpr OptionSpec alpha{"alpha",
+                                  "A",
+                                  "The chance of ever raising a false alarm (default 0.01)",
+                                  {1e-100, 0.5 - 0x1p-54, "above 0 and below 0.5"}};
+
 // Of models.
 inline constexpr OptionSpec model{"model", "KIND",
                                   "svm (default), svr, svdd, one-class, twin or interval"};
@@ -108,8 +147,9 @@ inline constexpr OptionSpec a1{"a1", "X", "The constant a1 of the vc criterion (
 inline constexpr OptionSpec a2{"a2", "X", "The constant a2 of the vc criterion (default 1)",
                                kPositive};
 inline constexpr OptionSpec fit_vc{"fit-vc", "", "Fit a1 and a2 by resampling"};
-inline constexpr OptionSpec loss_max{"loss-max", "B",
-                                     "Bound the series' squared error, clipped at B", kPositive};
+inline constexpr OptionSpec loss_max{
+    "loss-max", "B", "The largest loss that counts; a squared or absolute error is clipped there",
+    kPositive};
 inline constexpr OptionSpec moment{"moment",
                                    "P",
                                    "With --tau, bound the series' squared error; above 2",
@@ -130,6 +170,23 @@ inline constexpr OptionSpec target{
 inline constexpr OptionSpec ignore{"ignore", "COLUMN", "Leave a column out"};
 inline constexpr OptionSpec categorical{"categorical", "COLUMN",
                                         "Treat a column as categories, even if it holds numbers"};
+inline constexpr OptionSpec group{
+    "group", "COLUMN",
+    "Rows with one value here, such as a patient's, count as one independent draw"};
+inline constexpr OptionSpec time{
+    "time", "COLUMN", "The rows are a time series in this order: numbers, ISO dates or timestamps"};
+inline constexpr OptionSpec by{
+    "by", "COLUMN", "Make every claim and requirement for each value of this column too"};
+inline constexpr OptionSpec prediction{"prediction", "COLUMN",
+                                       "The model's answers: classes or numbers"};
+inline constexpr OptionSpec score{"score", "COLUMN",
+                                  "The model's scores, higher for more positive; beside "
+                                  "--prediction or --loss under --abstain, for surer"};
+inline constexpr OptionSpec lower{"lower", "COLUMN", "The lower ends of the model's intervals"};
+inline constexpr OptionSpec upper{"upper", "COLUMN", "Their upper ends"};
+inline constexpr OptionSpec loss{
+    "loss", "COLUMN",
+    "What each answer cost, from 0 to --loss-max (default 1), such as 1 for wrong and 0 for right"};
 inline constexpr OptionSpec header{"header", "yes|no",
                                    "Whether the first row holds names, if the file leaves it open"};
 inline constexpr OptionSpec delimiter{"delimiter", "MARK",
@@ -138,6 +195,7 @@ inline constexpr OptionSpec decimal{"decimal", "MARK", "The decimal mark: point 
 
 // Each command that takes one of these explains it in its own terms.
 inline constexpr OptionSpec risk{"risk"};
+inline constexpr OptionSpec losses{"losses"};
 inline constexpr OptionSpec samples{"samples"};
 inline constexpr OptionSpec rows{"rows"};
 inline constexpr OptionSpec trials{"trials"};

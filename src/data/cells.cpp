@@ -6,6 +6,7 @@
 
 #include "core/message.hpp"
 #include "core/random.hpp"
+#include "data/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -124,6 +125,11 @@ void check_shape(const Table& table) {
   if (table.target && table.target->cells.size() != cells.rows()) {
     fail(table.source, " has ", cells.rows(), " rows, but ", table.target->cells.size(),
          " targets");
+  }
+  for (const auto& [role, column] : table.roles) {
+    if (column.cells.size() != cells.rows())
+      fail(table.source, " has ", cells.rows(), " rows, but ", option_of(role), " has ",
+           column.cells.size());
   }
   if (cells.is_sparse() && std::any_of(table.columns.begin(), table.columns.end(),
                                        [](const Column& column) { return column.is_text; })) {

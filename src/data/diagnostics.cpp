@@ -7,7 +7,10 @@
 #include "core/options.hpp"
 #include "core/random.hpp"
 #include "data/cells.hpp"
+#include "data/likeness.hpp"
+#include "data/roles.hpp"
 #include "data/row_digests.hpp"
+#include "data/samples.hpp"
 
 namespace riskcert {
 namespace {
@@ -22,13 +25,6 @@ constexpr double kManyRepeats = 0.1;
 // deviations of a fair coin. One sorted column among two or three gives a share of 0.5.
 constexpr double kStrongLead = 0.6;
 constexpr double kBeyondChance = 4.5;
-
-/// Evenly spaced, ascending and without repeats.
-std::vector<std::size_t> spaced_sample(std::size_t count, std::size_t most) {
-  std::vector<std::size_t> sample(std::min(count, most));
-  for (std::size_t k = 0; k < sample.size(); ++k) sample[k] = k * count / sample.size();
-  return sample;
-}
 
 int sign_of(double x) { return static_cast<int>(x > 0) - static_cast<int>(x < 0); }
 
@@ -79,11 +75,11 @@ std::optional<std::size_t> draw_rival(const Table& table, std::size_t i, Random&
 
 /// A sign test: among independent rows, the next row and a random one are exchangeable.
 bool neighbours_are_alike(const Table& table) {
-  const auto columns = spaced_sample(table.cells.columns(), kSampledColumns);
+  const auto columns = evenly_spaced(table.cells.columns(), kSampledColumns);
   Random random(0);
   double trials = 0;
   double lead = 0;
-  for (const std::size_t i : spaced_sample(table.cells.rows() - 1, kSampledRows)) {
+  for (const std::size_t i : evenly_spaced(table.cells.rows() - 1, kSampledRows)) {
     if (const std::optional<std::size_t> rival = draw_rival(table, i, random)) {
       lead += next_row_wins(table, columns, i, *rival);
       ++trials;
@@ -122,7 +118,7 @@ bool is_identifier_name(std::string_view name) {
 
 /// What a column looks like, or nothing.
 std::string_view text_resembles(const Column& column, std::size_t rows) {
-  const auto sample = spaced_sample(column.words.size(), kFewestRows);
+  const auto sample = evenly_spaced(column.words.size(), kFewestRows);
   const auto is_date = [&](std::size_t k) { return is_date_word(column.words[k]); };
   if (!sample.empty() && std::all_of(sample.begin(), sample.end(), is_date))
     return "a date or time";
@@ -153,7 +149,7 @@ std::string_view numbers_resemble(const Table& table, std::size_t j,
 }
 
 void warn_of_columns(const Table& table, std::vector<Message>& warnings) {
-  const auto rows = spaced_sample(table.cells.rows(), kSampledRows);
+  const auto rows = evenly_spaced(table.cells.rows(), kSampledRows);
   const std::size_t most = warnings.size() + kMostColumnWarnings;
   for (std::size_t j = 0; j < table.cells.columns() && warnings.size() < most; ++j) {
     const bool is_text = is_text_column(table, j);
@@ -173,6 +169,19 @@ std::size_t repeats_in(const Table& table, Context& context) {
 
 }  // namespace
 
+std::optional<Message> warn_of_unit(const Table& table) {
+  const std::optional<SuspectedUnit> unit = find_unit_column(table);
+  if (!unit) return std::nullopt;
+  const Column heading = column_heading(table, unit->column);
+  return Message(
+      column_name(heading), " looks like a unit, such as a patient or a device: its ", unit->values,
+      unit->counted_every_row ? "" : " or more", " values account for ",
+      std::round(100 * unit->variance_share), "% of the variance of ",
+      unit->is_in_target ? "the outcome" : "the other columns",
+      ". If so the rows are not independent, and the certificate is false for a new one; give ",
+      option::group(column_argument(heading)));
+}
+
 std::vector<Message> diagnose_rows(const Table& table, Context& context) {
   return diagnose_rows(table, repeats_in(table, context));
 }
@@ -185,16 +194,27 @@ std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows
   check_shape(table);
   const std::size_t rows = table.cells.rows();
   std::vector<Message> warnings;
-  if (rows < kFewestRows) return warnings;
+  if (rows < kFewestRows || has_units(table)) return warnings;
+  if (std::optional<Message> unit = warn_of_unit(table)) warnings.push_back(*std::move(unit));
   if (static_cast<double>(repeated_rows) > kManyRepeats * static_cast<double>(rows)) {
     warnings.push_back(concat(repeated_rows, " of ", rows, " rows repeat an earlier row; chance ",
                               "repeats are harmless, but copies are not independent draws, which ",
                               "the certificate assumes"));
   }
+  if (const std::optional<double> share = near_copy_share(table)) {
+    warnings.emplace_back(
+        "about ", std::round(100 * *share),
+        "% of the rows or more are near-copies of another row, as repeated measurements or "
+        "augmented data are; they are not independent draws, which the certificate assumes. Name "
+        "each row's source with ",
+        option::group);
+  }
   if (neighbours_are_alike(table)) {
     warnings.emplace_back(
         "neighbouring rows are much more alike than others, as in a time series; unless the file "
-        "was merely sorted, they are not independent draws, which the certificate assumes");
+        "was merely sorted, they are not independent draws, which the certificate assumes. Name "
+        "their order with ",
+        option::time);
   }
   return warnings;
 }

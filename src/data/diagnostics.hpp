@@ -9,6 +9,9 @@
 
 namespace riskcert {
 
+/// Names a column whose values seem to mark patients or other units, if there is one.
+std::optional<Message> warn_of_unit(const Table& table);
+
 /// Warnings that the rows may not be independent draws. They never change a model or certificate.
 std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows);
 

@@ -44,4 +44,8 @@ Pilot Pilot::draw(std::size_t rows, double share, std::uint64_t seed, const IsEn
   return pilot;
 }
 
+std::vector<std::size_t> Pilot::unit_numbers() const {
+  return units_ ? unit_numbers_ : first_indices(rows_.size());
+}
+
 }  // namespace riskcert

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "data/units.hpp"
+
 namespace riskcert {
 
 /// The rows on which anything may be fitted: a seeded, uniformly random share, never stratified or
@@ -23,6 +25,13 @@ class Pilot {
   /// Ascending.
   [[nodiscard]] const std::vector<std::size_t>& certified_rows() const { return certified_rows_; }
 
+  /// Null if each row is its own unit. Otherwise the pilot has taken whole units, and these are the
+  /// others, ascending.
+  [[nodiscard]] const Units* units() const { return units_.get(); }
+  [[nodiscard]] const std::vector<std::size_t>& certified_units() const { return certified_units_; }
+  /// For each of `rows`, a number that only the rows of its unit share: 0, 1, 2 and so on.
+  [[nodiscard]] std::vector<std::size_t> unit_numbers() const;
+
   /// Whether it is a random share only if the rows came in random order.
   [[nodiscard]] bool needs_random_order() const { return needs_random_order_; }
 
@@ -32,6 +41,9 @@ class Pilot {
 
   std::vector<std::size_t> rows_;
   std::vector<std::size_t> certified_rows_;
+  std::shared_ptr<const Units> units_;
+  std::vector<std::size_t> certified_units_;
+  std::vector<std::size_t> unit_numbers_;
   bool needs_random_order_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include "data/cells.hpp"
 #include "data/limits.hpp"
 #include "data/mismatch.hpp"
+#include "data/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -179,6 +180,7 @@ Preprocessor Preprocessor::fit(const Table& table, const Pilot& pilot, Scale sca
     const Column& target = table.target->column;
     schema.target = Column{.name = target.name, .position = target.position};
   }
+  schema.roles = role_names(table);
   fitted.encoding_.has_pilot = !pilot.rows().empty();
   if (schema.is_sparse) {
     fit_sparse(table, pilot.rows(), scale, fitted.encoding_);

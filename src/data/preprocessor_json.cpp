@@ -5,6 +5,7 @@
 
 #include "data/limits.hpp"
 #include "data/preprocessor.hpp"
+#include "data/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -88,6 +89,7 @@ json::value Preprocessor::to_json() const {
                       {"has_pilot", encoding_.has_pilot},
                       {"file_columns", schema_.file_columns}};
   if (schema_.target) stored["target"] = heading_to_json(*schema_.target);
+  if (!schema_.roles.empty()) stored["roles"] = roles_to_json(schema_.roles);
   if (schema_.is_sparse) {
     json::array fills;
     json::array spreads;
@@ -113,6 +115,7 @@ Preprocessor Preprocessor::from_json(const Field& stored) {
   schema.is_sparse = stored["sparse"].boolean();
   schema.file_columns = column_count(stored["file_columns"]);
   if (const auto target = stored.find("target")) schema.target = heading_from_json(*target);
+  if (const auto roles = stored.find("roles")) schema.roles = roles_from_json(*roles);
   loaded.encoding_.has_pilot = stored["has_pilot"].boolean();
   if (schema.is_sparse) {
     sparse_from_json(stored, loaded.encoding_);

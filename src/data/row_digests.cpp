@@ -26,9 +26,7 @@ std::uint64_t word_bits(std::string_view word) {
   if (const std::optional<double> number = finite_number(word)) return number_bits(*number);
   const std::string small = fold_case(word);
   if (small == "true" || small == "false") return number_bits(small == "true" ? 1 : 0);
-  Digest digest;
-  digest.add(std::string(word));
-  return digest.bits();
+  return digest_of_text(word);
 }
 
 class CellBits {
@@ -81,9 +79,16 @@ std::vector<std::uint64_t> cell_digests(const Target& column) {
 std::vector<std::uint64_t> row_digests(const Table& table, bool with_target, Context& context) {
   check_shape(table);
   const Matrix& cells = table.cells;
-  std::vector<std::uint64_t> digests = with_target && table.target
-                                           ? target_digests(*table.target)
-                                           : std::vector<std::uint64_t>(cells.rows());
+  // Rows that have times may come in any order, so which of them is first must not matter.
+  std::vector<std::uint64_t> digests =
+      with_target && table.target
+          ? (table.roles.contains(Role::time) ? cell_digests : target_digests)(*table.target)
+          : std::vector<std::uint64_t>(cells.rows());
+  for (const auto& [role, column] : table.roles) {
+    if (role == Role::group || role == Role::time || role == Role::subgroup) continue;
+    const std::vector<std::uint64_t> more = cell_digests(column);
+    for (std::size_t i = 0; i < more.size(); ++i) digests[i] = scramble(digests[i]) + more[i];
+  }
   const std::vector<CellBits> columns(table.columns.begin(), table.columns.end());
   // Dense column j is sparse index j + 1, as in a LIBSVM file.
   const std::size_t shift = cells.is_sparse() ? 0 : 1;

@@ -1,8 +1,10 @@
 #include "data/split.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "core/digest.hpp"
+#include "core/options.hpp"
 #include "data/row_digests.hpp"
 
 namespace riskcert {
@@ -22,17 +24,60 @@ void draw_fresh_seed(Protocol& protocol) {
 Split Split::by_values(const Table& table, bool uses_target, const Protocol& protocol,
                        Context& context) {
   const std::vector<std::uint64_t> rows = row_digests(table, uses_target, context);
+  const std::shared_ptr<const Units> units = units_of(table, protocol.block, rows);
   Digest digest;
   digest.add(protocol.seed);
-  for (const std::uint64_t row : rows) digest.add(row);
+  for (std::size_t k = 0; k < rows.size(); ++k) digest.add(rows[units ? units->rows[k] : k]);
+  for (std::size_t u = 0; units && u < units->size(); ++u)
+    digest.add(std::uint64_t{units->starts[u]});
   const std::size_t different = count_different(rows, kHandful + 1);
-  const bool is_coarse = different <= kHandful && 2 * different <= rows.size();
-  return {rows.size(), digest.bits(), is_coarse && !protocol.is_seed_fresh};
+  const bool is_coarse = different <= kHandful && 2 * different <= rows.size() &&
+                         (!units || units->kind == Unit::group);
+  Split split(rows.size(), digest.bits(), is_coarse && !protocol.is_seed_fresh);
+  split.units_ = units;
+  return split;
 }
 
 Pilot Split::draw(double share, const Pilot::IsEnough& is_enough) const {
-  Pilot pilot = Pilot::draw(rows_, share, seed_, is_enough);
+  Pilot pilot = units_ ? draw_units(share, is_enough) : Pilot::draw(rows_, share, seed_, is_enough);
   pilot.needs_random_order_ = needs_random_order_ && !pilot.rows().empty();
+  return pilot;
+}
+
+Pilot Split::draw_units(double share, const Pilot::IsEnough& is_enough) const {
+  option::pilot.check(share);
+  const Units& units = *units_;
+  Random random(seed_);
+  const std::vector<std::size_t> order =
+      units.kind == Unit::group ? random.permutation(units.size()) : first_indices(units.size());
+  // Each row with the number of its unit. Those that fill no block join the first.
+  std::vector<std::size_t> rows(units.rows.begin(),
+                                units.rows.begin() + static_cast<std::ptrdiff_t>(units.starts[0]));
+  std::vector<std::size_t> numbers(rows.size());
+  std::size_t taken = 0;
+  const auto grow_to = [&](std::size_t wanted) {
+    for (; taken < std::min(wanted, units.size()); ++taken) {
+      rows.insert(rows.end(), units[order[taken]].begin(), units[order[taken]].end());
+      numbers.resize(rows.size(), taken);
+    }
+  };
+  if (share > 0)
+    grow_to(static_cast<std::size_t>(
+        std::max(1.0, std::round(share * static_cast<double>(units.size())))));
+  while (taken < units.size() && is_enough && !is_enough(rows)) grow_to(taken + 1 + taken / 4);
+
+  Pilot pilot;
+  pilot.units_ = units_;
+  for (const std::size_t k : random.permutation(rows.size())) {
+    pilot.rows_.push_back(rows[k]);
+    pilot.unit_numbers_.push_back(numbers[k]);
+  }
+  pilot.certified_units_.assign(order.begin() + static_cast<std::ptrdiff_t>(taken), order.end());
+  std::ranges::sort(pilot.certified_units_);
+  for (const std::size_t unit : pilot.certified_units_)
+    pilot.certified_rows_.insert(pilot.certified_rows_.end(), units[unit].begin(),
+                                 units[unit].end());
+  std::ranges::sort(pilot.certified_rows_);
   return pilot;
 }
 

@@ -24,16 +24,19 @@ class Split {
     return {rows, seed, needs_random_order};
   }
 
-  /// As `Pilot::draw`.
+  /// As `Pilot::draw`, but the share counts units, and of blocks it takes the earliest.
   [[nodiscard]] Pilot draw(double share, const Pilot::IsEnough& is_enough = {}) const;
 
  private:
   Split(std::size_t rows, std::uint64_t seed, bool needs_random_order)
       : rows_(rows), seed_(seed), needs_random_order_(needs_random_order) {}
 
+  [[nodiscard]] Pilot draw_units(double share, const Pilot::IsEnough& is_enough) const;
+
   std::size_t rows_;
   std::uint64_t seed_;
   bool needs_random_order_;
+  std::shared_ptr<const Units> units_;
 };
 
 }  // namespace riskcert

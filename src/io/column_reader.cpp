@@ -6,9 +6,11 @@
 #include <limits>
 #include <set>
 
+#include "core/digest.hpp"
 #include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
+#include "data/times.hpp"
 #include "io/numerals.hpp"
 
 namespace riskcert {
@@ -33,6 +35,11 @@ bool has_few_numbers(ColumnReader::Cells column) {
     if (numbers.size() > kShortList) return false;
   }
   return true;
+}
+
+/// Negative and huge, so that it meets no number that a file would use as a name.
+double stand_in(std::string_view name) {
+  return -0x1p53 - 2 * static_cast<double>(digest_of_text(name) >> 12U);
 }
 
 bool is_infinity(std::string_view cell) {
@@ -63,11 +70,15 @@ void MarkEvidence::check(std::string_view source, bool point_is_usual) const {
 
 double ColumnReader::read(std::string_view cell, std::size_t line) {
   std::optional<Numeral> numeral = parse_numeral(cell, decimal_);
+  // Two long identifiers could round to one double.
+  if (numeral && expect_ == Expect::names && std::abs(numeral->value) >= 0x1p53)
+    return stand_in(cell);
   if (!numeral) {
     const std::string_view trimmed = trim(cell);
     return trimmed.size() < cell.size() ? read(trimmed, line) : read_word(cell, line);
   }
   ++number_cells_;
+  if (expect_ == Expect::names) return numeral->value;
   if (numeral->mark != 0) {
     std::optional<Example>& first = numeral->mark == '.' ? marks_.point : marks_.comma;
     if (!first) first = {std::string(cell), line};
@@ -76,8 +87,16 @@ double ColumnReader::read(std::string_view cell, std::size_t line) {
   return numeral->value;
 }
 
+double ColumnReader::read_time(std::string_view cell, std::size_t line) {
+  if (!first_word_) first_word_ = {std::string(cell), line};
+  if (const std::optional<double> time = parse_time(cell)) return *time;
+  fail(source_, ", line ", line, ", ", column_name(heading_), ": ", in_quotes(cell), kNotATime);
+}
+
 double ColumnReader::read_word(std::string_view cell, std::size_t line) {
   if (is_missing_word(cell)) return std::numeric_limits<double>::quiet_NaN();
+  if (expect_ == Expect::names) return stand_in(cell);
+  if (expect_ == Expect::times) return read_time(cell, line);
   if (expect_ == Expect::numbers) {
     if (cell == "True" || cell == "False") return cell == "True" ? 1 : 0;  // as pandas writes them
     fail_as_word({std::string(cell), line});
@@ -119,6 +138,10 @@ void ColumnReader::refuse_stray_words(Cells cells) const {
 }
 
 void ColumnReader::finish(Column& column, Cells cells, MarkEvidence& marks) {
+  if (expect_ == Expect::times && first_word_ && number_cells_ > 0) {
+    fail(source_, ", line ", first_word_->line, ", ", column_name(heading_), ": ",
+         in_quotes(first_word_->text), " is a date, but other cells are plain numbers");
+  }
   column.is_text = expect_ == Expect::words || word_cells_ > 0;
   if (!column.is_text) {
     if (decimal_ == 0) marks.add(marks_);

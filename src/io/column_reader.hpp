@@ -19,6 +19,10 @@ enum class Expect : std::uint8_t {
   /// Either, but not a stray word among numbers.
   one_kind,
   anything,
+  /// Identifiers, of which there may be millions. Each word becomes a number that stands for it.
+  names,
+  /// Numbers, or dates that become their seconds.
+  times,
 };
 
 /// A cell, kept for a message.
@@ -60,6 +64,7 @@ class ColumnReader {
   void review_feature(const Column& column, std::vector<std::string>& warnings) const;
 
  private:
+  double read_time(std::string_view cell, std::size_t line);
   double read_word(std::string_view cell, std::size_t line);
   std::size_t code_of(std::string word);
   void refuse_stray_words(Cells cells) const;

@@ -42,7 +42,9 @@ bool is_asked_for(const Column& column, const ReadOptions& options) {
     if (is_it(model->columns[0]) || (model->target && is_it(*model->target))) return true;
   }
   return names_it(options.target) || std::ranges::any_of(options.ignore, names_it) ||
-         std::ranges::any_of(options.categorical, names_it);
+         std::ranges::any_of(options.categorical, names_it) ||
+         std::ranges::any_of(options.roles,
+                             [&](const auto& role) { return names_it(role.second); });
 }
 
 Layout lay_out(const Dialect& dialect, Header& header, const ReadOptions& options) {
@@ -116,7 +118,8 @@ void check_width(Fields fields, const Layout& layout, std::string_view source, s
 
 }  // namespace
 
-Table read_delimited(LineReader& lines, const ReadOptions& options, Context& context) {
+Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts& parts,
+                     Context& context) {
   const std::string& source = lines.source();
   const char decimal = decimal_mark(options.decimal);
   const Dialect dialect = find_dialect(lines, options.delimiter, decimal);
@@ -129,7 +132,10 @@ Table read_delimited(LineReader& lines, const ReadOptions& options, Context& con
     return {};
   }
   const Layout layout = lay_out(dialect, header, options);
-  TableBuilder builder(source, select_columns(layout.columns, options, source), decimal);
+  const Selection selection = select_columns(layout.columns, options, source);
+  TableBuilder builder(source, selection, decimal);
+  // Semicolons are the mark of locales in which a point separates thousands.
+  const bool point_is_usual = dialect.delimiter != ';';
 
   std::size_t empty_rows = 0;
   std::size_t summary_line = 0;
@@ -141,6 +147,9 @@ Table read_delimited(LineReader& lines, const ReadOptions& options, Context& con
       ++empty_rows;
     } else if (!is_remark(fields, layout)) {
       check_width(fields, layout, source, tokenizer.first_line());
+      if (builder.rows() == parts.rows)
+        parts.take(
+            std::exchange(builder, {source, selection, decimal}).finish(point_is_usual, context));
       builder.add_row(fields, tokenizer.first_line());
       if (!long_cell && line->number > tokenizer.first_line() && hides_a_row(fields, dialect)) {
         long_cell = concat("lines ", tokenizer.first_line(), " to ", line->number,
@@ -152,8 +161,7 @@ Table read_delimited(LineReader& lines, const ReadOptions& options, Context& con
   }
   tokenizer.finish();
 
-  // Semicolons are the mark of locales in which a point separates thousands.
-  Table table = std::move(builder).finish(dialect.delimiter != ';', context);
+  Table table = std::move(builder).finish(point_is_usual, context);
   table.warnings.insert(table.warnings.begin(), header.warnings.begin(), header.warnings.end());
   if (!table.lines.empty() && table.lines.back() == summary_line) {
     table.warnings.push_back(

@@ -12,6 +12,14 @@ Table read_arff(LineReader& lines, const ReadOptions& options, Context& context)
 bool is_libsvm(const LineReader& lines);
 Table read_libsvm(LineReader& lines, const ReadOptions& options);
 
-Table read_delimited(LineReader& lines, const ReadOptions& options, Context& context);
+/// Who takes the rows each time that so many have been read.
+struct Parts {
+  std::size_t rows = std::numeric_limits<std::size_t>::max();
+  std::function<void(Table)> take{};
+};
+
+/// Returns the last part.
+Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts& parts,
+                     Context& context);
 
 }  // namespace riskcert

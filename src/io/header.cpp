@@ -196,7 +196,10 @@ class HeaderFinder {
     const auto is_named = [&](const std::string& name) {
       return is_word(name) && name != "none" && is_present(name);
     };
-    if (is_named(options_.target)) return true;
+    if (is_named(options_.target) || std::ranges::any_of(options_.roles, [&](const auto& role) {
+          return is_named(role.second);
+        }))
+      return true;
     if (!options_.like || !has_names(options_.like->columns)) return false;
     const std::vector<Column>& columns = options_.like->columns;
     return std::ranges::any_of(columns, is_named, &Column::name) ||

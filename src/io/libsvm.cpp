@@ -6,6 +6,7 @@
 #include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
+#include "data/roles.hpp"
 #include "io/column_reader.hpp"
 #include "io/formats.hpp"
 #include "io/growing_array.hpp"
@@ -90,6 +91,7 @@ void check_options(const ReadOptions& options, std::string_view source) {
   if (!options.target.empty() && options.target != "none") refuse(option::target);
   if (!options.ignore.empty()) refuse(option::ignore);
   if (!options.categorical.empty()) refuse(option::categorical);
+  if (!options.roles.empty()) refuse(option_of(options.roles.begin()->first));
 }
 
 }  // namespace

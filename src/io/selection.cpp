@@ -5,11 +5,21 @@
 
 #include "core/options.hpp"
 #include "data/cells.hpp"
+#include "data/roles.hpp"
+#include "data/unit_names.hpp"
 
 namespace riskcert {
 namespace {
 
 constexpr std::size_t kListedColumns = 12;
+
+constexpr std::size_t kMostSuspectedUnits = 3;
+
+Expect expected_of(Role role) {
+  if (role == Role::group) return Expect::names;
+  if (role == Role::time) return Expect::times;
+  return role == Role::subgroup || role == Role::prediction ? Expect::anything : Expect::numbers;
+}
 
 class Selector {
  public:
@@ -25,6 +35,37 @@ class Selector {
       if (ignored_.contains(*target_))
         fail(option::target, " and ", option::ignore, " name the same column");
     }
+    for (const auto& [role, name] : options.roles) {
+      const std::size_t j = find(option_of(role), name);
+      roles_.emplace(role, Pick{found[j],
+                                {.name = found[j].name, .position = found[j].position},
+                                expected_of(role)});
+      if (role == Role::subgroup) continue;
+      if (j == target_) fail(option::target, " and ", option_of(role), " name the same column");
+      ignored_.insert(j);
+    }
+  }
+
+  Selection select() {
+    Selection selection = options_.like ? for_model(*options_.like)
+                                        : (options_.holds_answers ? for_answers() : for_training());
+    selection.roles = roles_;
+    return selection;
+  }
+
+ private:
+  Selection for_answers() {
+    Selection selection{.file_columns = found_.back().position};
+    const auto pick = [&](std::size_t j, Expect expect) {
+      return Pick{found_[j], {.name = found_[j].name, .position = found_[j].position}, expect};
+    };
+    if (target_) selection.target = pick(*target_, Expect::anything);
+    for (const std::size_t j : unclaimed()) {
+      if (hint_in_name(found_[j].name) == NameHint::unit &&
+          selection.features.size() < kMostSuspectedUnits)
+        selection.features.push_back(pick(j, Expect::names));
+    }
+    return selection;
   }
 
   Selection for_training() {
@@ -74,7 +115,6 @@ class Selector {
     return selection;
   }
 
- private:
   /// The place of a name or else a position; past the end if there is none.
   [[nodiscard]] std::size_t look_up(std::string_view name) const {
     auto place = std::ranges::find(found_, trim(name), &Column::name);
@@ -163,14 +203,14 @@ class Selector {
   std::string_view source_;
   std::set<std::size_t> ignored_;
   std::optional<std::size_t> target_;
+  std::map<Role, Pick> roles_;
 };
 
 }  // namespace
 
 Selection select_columns(const std::vector<Column>& found, const ReadOptions& options,
                          std::string_view source) {
-  Selector selector(found, options, source);
-  return options.like ? selector.for_model(*options.like) : selector.for_training();
+  return Selector(found, options, source).select();
 }
 
 }  // namespace riskcert

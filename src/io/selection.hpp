@@ -22,6 +22,7 @@ struct Selection {
   std::vector<Pick> features{};
   std::optional<Pick> target{};
   std::size_t file_columns = 0;
+  std::map<Role, Pick> roles{};
 };
 
 /// `found` lists the columns on offer, with `kind_is_guessed` set unless the file declares it.

@@ -8,15 +8,18 @@ TableBuilder::TableBuilder(std::string_view source, Selection selection, char de
     readers_.emplace_back(source, pick.found, pick.expect, decimal);
     fields_.push_back(pick.found.position - 1);
   };
-  readers_.reserve(selection_.features.size() + 1);
+  readers_.reserve(selection_.features.size() + 1 + selection_.roles.size());
   for (const Pick& feature : selection_.features) add_reader(feature);
   if (selection_.target) add_reader(*selection_.target);
+  for (const auto& [role, pick] : selection_.roles) add_reader(pick);
+  others_.resize(readers_.size() - selection_.features.size());
 }
 
 void TableBuilder::add_row(std::span<const std::string_view> fields, std::size_t line) {
   const std::size_t features = selection_.features.size();
   for (std::size_t j = 0; j < readers_.size(); ++j) {
-    (j < features ? cells_ : targets_).push_back(readers_[j].read(fields[fields_[j]], line));
+    (j < features ? cells_ : others_[j - features])
+        .push_back(readers_[j].read(fields[fields_[j]], line));
   }
   lines_.push_back(line);
 }
@@ -33,11 +36,13 @@ Table TableBuilder::finish(bool point_is_usual, Context& context) && {
     readers_[j].finish(column, {cells_.span().subspan(j), features}, marks);
     readers_[j].review_feature(column, table.warnings);
   }
-  if (selection_.target) {
-    Column column = std::move(selection_.target->column);
-    readers_.back().finish(column, {targets_.span()}, marks);
-    table.target = Target{std::move(column), std::move(targets_).to_vector()};
-  }
+  std::size_t other = 0;
+  const auto finish_other = [&](Pick& pick) {
+    readers_[features + other].finish(pick.column, {others_[other].span()}, marks);
+    return Target{std::move(pick.column), std::move(others_[other++]).to_vector()};
+  };
+  if (selection_.target) table.target = finish_other(*selection_.target);
+  for (auto& [role, pick] : selection_.roles) table.roles[role] = finish_other(pick);
   marks.check(source_, point_is_usual);
   const std::shared_ptr<const double> cells = std::move(cells_).release();
   table.cells = Matrix::view(rows, features, cells.get(), cells);

@@ -18,17 +18,18 @@ class TableBuilder {
 
   /// There must be a field for every selected position.
   void add_row(std::span<const std::string_view> fields, std::size_t line);
+  [[nodiscard]] std::size_t rows() const { return lines_.size(); }
   /// `point_is_usual`: whether 1.234 can be taken to have a decimal point without other evidence.
   Table finish(bool point_is_usual, Context& context) &&;
 
  private:
   std::string_view source_;
   Selection selection_;
-  /// The features, then the target.
+  /// The features, then the target, then the roles.
   std::vector<ColumnReader> readers_;
   std::vector<std::size_t> fields_;
   GrowingArray<double> cells_;
-  GrowingArray<double> targets_;
+  std::vector<GrowingArray<double>> others_;
   GrowingArray<std::size_t> lines_;
 };
 

@@ -29,7 +29,22 @@ class Run {
         rounds_(problem.options.protocol, problem.pilot, {.growth = kPickGrowth}, context) {}
 
   void optimise() {
-    stage([&](Procedure::Rows rows) { learner_.solve(rows); });
+    stage([&](Procedure::Rows rows) {
+      learner_.solve(rows);
+      if (rows.size() == problem_.pilot.rows().size()) pilot_support_ = learner_.binding().size();
+    });
+  }
+
+  /// A guess from the pilot at the share of the other scenarios that will count. With soft
+  /// constraints a share binds, and otherwise about as many as before each time the scenarios grow
+  /// e-fold.
+  [[nodiscard]] double expected_share(bool is_soft) const {
+    const auto pilot = static_cast<double>(std::max<std::size_t>(problem_.pilot.rows().size(), 1));
+    const auto others = static_cast<double>(problem_.pilot.certified_rows().size());
+    const auto support = static_cast<double>(pilot_support_);
+    if (is_soft) return support / pilot;
+    return (support * std::log1p(others / pilot) + static_cast<double>(problem_.options.discard)) /
+           others;
   }
 
   /// Gives up the scenario whose loss improves the cost most. False when none is in the way.
@@ -98,6 +113,7 @@ class Run {
   Context& context_;
   Learner learner_;
   Rounds rounds_;
+  std::size_t pilot_support_ = 0;
 };
 
 [[noreturn]] void fail_as_infeasible(const Problem& problem, const Infeasible& infeasible) {
@@ -159,11 +175,13 @@ Decided decide(const Problem& problem, std::optional<double> penalty, Context& c
     fail_as_infeasible(problem, infeasible);
   }
   const bool is_complete = run.rounds().picks().failing.empty();
+  Question question{subject_of("violation", problem.options.tolerance)};
+  if (problem.options.protocol.bound == CompressionBound::tuned)
+    question.expected_share = run.expected_share(penalty.has_value());
   Decided decided{.decision = {.penalty = penalty,
                                .values = learner.values(),
                                .is_optimal = learner.has_converged() && is_complete,
-                               .certificate = run.rounds().conclude(
-                                   {subject_of("violation", problem.options.tolerance)}),
+                               .certificate = run.rounds().conclude(question),
                                .tolerance = problem.options.tolerance,
                                .supporting = run.rows_at(learner.binding()),
                                .discarded = run.rows_at(learner.discarded())},

@@ -24,8 +24,6 @@ void add_decision(const ProgramResult& result, const ProgramDecision& decision,
     entry["describes"] = "exact-unique-optimum";
     comparison.push_back(std::move(entry));
   }
-  json::object certificate = to_json(decision.certificate);
-  certificate["tolerance"] = decision.tolerance;
   object["penalty"] = or_null(decision.penalty);
   object["decision"] = std::move(values);
   object["cost"] = decision.cost;
@@ -34,7 +32,8 @@ void add_decision(const ProgramResult& result, const ProgramDecision& decision,
   object["scenarios"] = json::object{{"supporting", lines(decision.supporting)},
                                      {"violated", lines(decision.violated)},
                                      {"discarded", lines(decision.discarded)}};
-  object["certificate"] = std::move(certificate);
+  add_certificate(decision.certificate, object);
+  object["certificate"].as_object()["tolerance"] = decision.tolerance;
   object["comparison"] = std::move(comparison);
 }
 

@@ -4,6 +4,7 @@
 #include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/diagnostics.hpp"
+#include "data/roles.hpp"
 #include "data/split.hpp"
 #include "programs/decide.hpp"
 #include "programs/distance.hpp"
@@ -48,9 +49,13 @@ void certify_by_distance(const Problem& problem, ProgramDecision& decision, Cont
                          std::vector<Message>& warnings) {
   const auto certificate_for = [&](std::size_t support) {
     const Protocol& protocol = problem.options.protocol;
-    return summarise(
-        protocol, {make_claim(subject_of("violation", decision.tolerance),
-                              CompressionCount{problem.cells.rows(), support}, Budget(protocol))});
+    CompressionCount count{problem.cells.rows(), support};
+    // There is no pilot, but no more scenarios than variables hold a hard program's optimum.
+    if (protocol.bound == CompressionBound::tuned)
+      count.expected_share =
+          static_cast<double>(decision.values.size()) / static_cast<double>(count.samples);
+    return summarise(protocol, {make_claim(subject_of("violation", decision.tolerance), count,
+                                           Budget(protocol))});
   };
   const std::optional<Proximity> proximity = prove_proximity(problem, decision.values, context);
   if (!proximity) {
@@ -155,6 +160,8 @@ ProgramResult solve(const Program& program, const Table& scenarios, const SolveO
 ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
                     const Control& control, std::vector<Message>& warnings) {
   const Stopwatch clock;
+  if (has_units(scenarios) || options.protocol.block)
+    fail("solve takes independent scenarios, without groups or blocks");
   const Matrix cells = programs::scenario_cells(program.form(), scenarios);
   ProgramResult result{.options = programs::resolved(options, program.form(), cells.rows()),
                        .variables = program.variables(),

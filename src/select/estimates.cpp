@@ -7,6 +7,7 @@
 #include "certify/model_state.hpp"
 #include "core/options.hpp"
 #include "core/random.hpp"
+#include "data/roles.hpp"
 #include "riskcert/select.hpp"
 #include "select/trial.hpp"
 
@@ -37,14 +38,19 @@ class Resampler {
       fail(table.source, " has too few rows or classes to resample");
   }
 
-  Estimate k_fold(std::size_t folds) {
+  Estimate k_fold(std::size_t folds, const Units* units) {
     if (folds < 2) fail(option::folds, " is ", folds, ", but must be at least 2");
-    folds = std::min(folds, examples_.size());
-    const std::vector<std::size_t> order =
-        Random(seed_, kResamplingStream).permutation(examples_.size());
+    const std::size_t count = units == nullptr ? examples_.size() : units->size();
+    folds = std::min(folds, count);
+    const std::vector<std::size_t> order = Random(seed_, kResamplingStream).permutation(count);
+    std::vector<std::size_t> numbers(examples_.size());
+    for (std::size_t k = 0; k < count; ++k) {
+      for (const std::size_t row : units == nullptr ? std::span(&order[k], 1) : (*units)[order[k]])
+        numbers[row] = k;
+    }
     std::vector<double> failed(examples_.size());
     each(folds, [&](std::size_t index) {
-      const Fold fold(order, folds, index);
+      const Fold fold(numbers, folds, index);
       const std::vector<double> found = failures(fold.training, examples_.select(fold.held_out));
       for (std::size_t i = 0; i < found.size(); ++i) failed[fold.held_out[i]] = found[i];
     });
@@ -139,7 +145,14 @@ void parse(std::string_view word, Resampling& value) { value = kResamplingNames.
 Estimate estimate(const Model& model, const Table& table, Resampling resampling, std::size_t count,
                   const Control& control) {
   Resampler resampler(model.state(), table, control);
-  if (resampling == Resampling::k_fold) return resampler.k_fold(count == 0 ? 10 : count);
+  if (model.certificate().claims.front().unit != Unit::row &&
+      (resampling != Resampling::k_fold || !has_units(table)))
+    fail("these rows come in groups or blocks, which only ", option::estimate("k-fold"),
+         " keeps whole, given the same ", option::group, " or ", option::time);
+  const auto units = units_of(table, model.options().protocol.block,
+                              std::vector<std::uint64_t>(table.cells.rows()));
+  if (resampling == Resampling::k_fold)
+    return resampler.k_fold(count == 0 ? 10 : count, units.get());
   if (resampling == Resampling::bootstrap) return resampler.bootstrap(count == 0 ? 100 : count);
   return resampler.leave_one_out(resampling == Resampling::jackknife);
 }

@@ -120,6 +120,7 @@ Options shared_options(const Table& table, const Split& split, const Search& sea
   options.protocol.method = method;
   if (method != Method::pick_to_learn && search.methods.size() > 1)
     options.protocol.max_picks.reset();
+  if (method == Method::hold_out && search.methods.size() > 1) options.protocol.bound.reset();
   const bool scales_c = search.c.empty() && options.model.kind == ModelKind::svr;
   if (method == Method::scenario && (criterion == Criterion::cv || scales_c)) {
     options.protocol.pilot =
@@ -146,7 +147,8 @@ std::vector<Path> make_paths(const Table& table, const Split& split, const Searc
   std::sort(methods.begin(), methods.end());
   methods.erase(std::unique(methods.begin(), methods.end()), methods.end());
   if (methods.empty())
-    methods = {search.options.protocol.method.value_or(default_method(search.options.model.kind))};
+    methods = {
+        method_for(search.options.protocol, table, default_method(search.options.model.kind))};
 
   std::vector<Path> paths;
   for (const Method method : methods) {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "core/random.hpp"
-
 namespace riskcert {
 namespace {
 
@@ -33,9 +31,9 @@ bool is_saturated(const Training& training) {
 }
 
 /// The mean loss over all rows or, for a certificate per class, over the worst class.
-class Loss {
+class HeldOutLoss {
  public:
-  Loss(const Options& options, std::size_t classes, double level)
+  HeldOutLoss(const Options& options, std::size_t classes, double level)
       : options_(options),
         level_(level),
         sums_(options.per_class ? classes : 1),
@@ -110,9 +108,9 @@ std::vector<Trial> try_in_turn(std::size_t count, const Deadline& deadline,
 
 }  // namespace
 
-Fold::Fold(const std::vector<std::size_t>& rows, std::size_t folds, std::size_t fold) {
-  for (std::size_t i = 0; i < rows.size(); ++i)
-    (i % folds == fold ? held_out : training).push_back(rows[i]);
+Fold::Fold(const std::vector<std::size_t>& units, std::size_t folds, std::size_t fold) {
+  for (std::size_t i = 0; i < units.size(); ++i)
+    (units[i] % folds == fold ? held_out : training).push_back(i);
 }
 
 PathResult certify_path(const Path& path, std::size_t count, const Deadline& deadline,
@@ -154,11 +152,11 @@ PathResult cross_validate_path(const Path& path, std::size_t folds, const Deadli
   return {try_in_turn(path.candidates.size(), deadline, [&](std::size_t at) {
     const Options& options = path.candidates[at];
     const std::unique_ptr<Learner> learner = path.prepared->learner(options.model, context);
-    Loss loss(options, path.prepared->classes.size(), path.interval_level);
+    HeldOutLoss loss(options, path.prepared->classes.size(), path.interval_level);
     for (std::size_t index = 0; index < std::min(folds, pilot.size()); ++index) {
-      const Fold fold(first_indices(pilot.size()), folds, index);
+      const Fold fold(path.prepared->pilot.unit_numbers(), folds, index);
       const Examples training = pilot.select(fold.training);
-      if (!can_train(*learner, training)) continue;
+      if (!can_train(*learner, training) || fold.held_out.empty()) continue;
       std::optional<Training>& latest = previous[index];
       latest = train(*learner, training, effort.get(*learner, context), context,
                      latest ? &*latest : nullptr);

@@ -32,9 +32,9 @@ PathResult certify_path(const Path& path, std::size_t count, const Deadline& dea
 PathResult cross_validate_path(const Path& path, std::size_t folds, const Deadline& deadline,
                                Context& context);
 
-/// Rows i with i % folds == fold, and the others.
+/// The places whose unit's number leaves `fold` when it is divided by `folds`, and the others.
 struct Fold {
-  Fold(const std::vector<std::size_t>& rows, std::size_t folds, std::size_t fold);
+  Fold(const std::vector<std::size_t>& units, std::size_t folds, std::size_t fold);
   std::vector<std::size_t> held_out;
   std::vector<std::size_t> training;
 };

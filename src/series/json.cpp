@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bounds/json.hpp"
+#include "claims/json.hpp"
 #include "claims/tally.hpp"
 #include "series/options.hpp"
 
@@ -17,6 +18,7 @@ json::object options_json(const Options& options) {
                       {"beta", options.beta},
                       {"seed", options.seed}};
   write_options(options, object);
+  if (options.holds_out) object["method"] = "hold-out";
   return object;
 }
 
@@ -67,19 +69,16 @@ json::object loss_bound_json(const LossBound& loss, const Selection& selection) 
   const bool is_clipped = loss.inputs.contains("loss-max");
   object["loss"] = is_clipped ? "clipped-squared-error" : "squared-error";
   object["beta"] = loss.beta;
-  object["candidates"] = selection.members.size();
+  object["candidates"] = selection.options.holds_out ? 1 : selection.members.size();
   for (const auto& [name, value] : loss.inputs) {
     std::string key = name;
     std::ranges::replace(key, '-', '_');
     const bool is_count = name == "samples" || name == "dimension";
     object[key] = is_count ? json::value(static_cast<std::uint64_t>(value)) : json::value(value);
   }
-  json::array assumptions;
-  assumptions.emplace_back("independent-draws");
-  assumptions.emplace_back("settings-fixed-beforehand");
-  if (selection.needs_random_order) assumptions.emplace_back(kRandomOrder);
-  if (!is_clipped) assumptions.emplace_back("moment-ratio");
-  object["assumptions"] = assumptions;
+  const auto claim = std::ranges::find(selection.claims, loss.name, &Claim::bound);
+  object["assumptions"] = to_array(claim != selection.claims.end() ? claim->assumptions
+                                                                   : subject_of("mse").assumptions);
   return object;
 }
 
@@ -91,6 +90,7 @@ json::object selection_to_json(const Selection& selection) {
   json::object result{
       {"family", kFamilyNames(selection.options.family)},
       {"options", options_json(selection.options)},
+      {"claims", to_json(selection.claims)},
       {"candidates", candidates},
       {"chosen", chosen_json(selection)},
       {"comparison", json::array{loss_bound_json(selection.bounded_loss, selection),

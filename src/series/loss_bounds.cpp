@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/options.hpp"
+#include "data/labels.hpp"
 #include "series/basis.hpp"
 
 namespace riskcert::series {
@@ -80,6 +81,23 @@ std::size_t loss_dimension(Family family, std::size_t inputs, std::size_t degree
   return static_cast<std::size_t>(std::min(by_squaring, by_counting));
 }
 
+Claim clipped_subject(double loss_max) {
+  Claim subject = subject_of("mse");
+  subject.loss_max = loss_max;
+  return subject;
+}
+
+Tally tally_losses(const Selection& selection, const Table& fresh) {
+  const std::vector<double> values = predict(selection.model, fresh);
+  const std::vector<double> targets = numeric_targets(fresh);
+  Tally tally;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double share = std::pow(targets[i] - values[i], 2) / selection.options.loss_max.value();
+    tally.add_loss(share < 1 ? share : 1);
+  }
+  return tally;
+}
+
 void bound_losses(const Structure& structure, Selection& selection) {
   constexpr const char* kBounded = "vc-bounded-loss";
   constexpr const char* kUnbounded = "vc-unbounded-loss";
@@ -94,6 +112,20 @@ void bound_losses(const Structure& structure, Selection& selection) {
                                std::numeric_limits<double>::infinity(), structure, selection)
                   : not_applying(kUnbounded, "it needs ", option::moment, " and ", option::tau,
                                  ", which limit the error's tail");
+  for (const LossBound* loss : {&selection.bounded_loss, &selection.unbounded_loss}) {
+    if (loss->bound.status != Status::ok) continue;
+    const bool is_clipped = loss == &selection.bounded_loss;
+    Claim& claim = selection.claims.emplace_back(is_clipped ? clipped_subject(*options.loss_max)
+                                                            : subject_of("unclipped-mse"));
+    if (structure.needs_random_order) claim.assumptions.emplace_back(kRandomOrder);
+    if (!is_clipped) claim.assumptions.emplace_back("moment-ratio");
+    claim.samples = structure.certified_rows.size();
+    claim.bound = loss->name;
+    claim.status = Status::ok;
+    claim.limit = loss->bound.upper;
+    claim.beta = loss->beta;
+    claim.joint_beta = options.beta;
+  }
 }
 
 }  // namespace riskcert::series

@@ -2,6 +2,7 @@
 // beta is split among the members, so it does not matter how the model was fitted or chosen.
 #pragma once
 
+#include "claims/tally.hpp"
 #include "series/structure.hpp"
 
 namespace riskcert::series {
@@ -14,6 +15,10 @@ namespace riskcert::series {
 ///  - the set is {y - f - s > 0} or {f - y - s > 0}, with s = sqrt(t). On v rows these are 2v signs
 ///    with D = n + 1, so by Sauer's lemma at most (2ev / D)^D patterns: below 2^v once v > 4.7 D.
 std::size_t loss_dimension(Family family, std::size_t inputs, std::size_t degree);
+
+/// A claim about min(squared error, loss_max), and those losses on fresh rows.
+Claim clipped_subject(double loss_max);
+Tally tally_losses(const Selection& selection, const Table& fresh);
 
 /// Sets both bounds of a selection whose model is chosen.
 void bound_losses(const Structure& structure, Selection& selection);

@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claims/protocol.hpp"
 #include "core/options.hpp"
 #include "core/random.hpp"
 #include "data/diagnostics.hpp"
 #include "data/pilot.hpp"
+#include "data/roles.hpp"
 #include "series/criteria.hpp"
 #include "series/loss_bounds.hpp"
 #include "series/options.hpp"
@@ -62,17 +64,55 @@ std::vector<Message> warnings_of(const Selection& selection, const Options& give
   return warnings;
 }
 
+Selection select_by_hold_out(const Table& table, const Options& options, const Control& control) {
+  if (!options.loss_max || options.tau)
+    fail(option::method("hold-out"), " bounds the squared error clipped at ", option::loss_max,
+         ", so it needs that, and takes no ", option::tau);
+  Context context(control);
+  const Protocol protocol{
+      .beta = options.beta, .seed = options.seed, .is_seed_fresh = options.is_seed_fresh};
+  const double share = options.pilot.value_or(0.5);
+  const Pilot pilot = Split::by_values(table, true, protocol, context).draw(share);
+  check_certified_rows(pilot);
+  Options plain = options;
+  plain.holds_out = false;
+  plain.loss_max = plain.pilot = std::nullopt;
+  Table training = select_rows(table, pilot.rows());
+  training.source = "the pilot of " + table.source;
+  Selection selection = select(training, plain, control);
+  selection.options.holds_out = true;
+  selection.options.loss_max = options.loss_max;
+  selection.options.pilot = share;
+  selection.pilot_rows = pilot.rows().size();
+
+  const Table others = select_rows(table, pilot.certified_rows());
+  const Claim claim = make_claim(drawn_as(clipped_subject(*options.loss_max), pilot),
+                                 tally_losses(selection, others), Budget(protocol));
+  selection.bounded_loss = {claim.bound,
+                            {claim.status, claim.limit},
+                            {{"samples", claim.samples},
+                             {"empirical", claim.estimate.value()},
+                             {"loss-max", *options.loss_max}},
+                            claim.beta};
+  selection.claims = {claim};
+  for (const Message& doubt : diagnose_rows(table, context))
+    selection.warnings.push_back(doubt.text());
+  return selection;
+}
+
 }  // namespace
 
 Selection select(const Table& table, const Options& options, const Control& control) {
   check_options(options);
+  if (has_units(table))
+    fail(option::family, " takes independent rows, without ", option::group, " or ", option::time);
+  if (options.holds_out) return select_by_hold_out(table, options, control);
   Selection selection{.options = options};
   Options& resolved = selection.options;
   Context context(control);
   const Protocol seeding{.seed = options.seed, .is_seed_fresh = options.is_seed_fresh};
   const Structure structure =
       make_structure(table, Split::by_values(table, true, seeding, context), resolved);
-  selection.needs_random_order = structure.needs_random_order;
   const std::size_t rows = structure.targets.size();
   resolved.folds = checked_folds(options.folds, rows);
   if (*resolved.pilot > 0) selection.pilot_rows = rows - structure.certified_rows.size();

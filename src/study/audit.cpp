@@ -44,9 +44,7 @@ class AuditDesign final : public Experiment::Design {
   [[nodiscard]] AuditCase case_of(const Subject& subject, std::size_t index) const {
     const std::size_t distribution = index % subject.distributions.size();
     const std::size_t round = index / subject.distributions.size();
-    Digest name;
-    name.add(subject.name);
-    const std::uint64_t stream = name.bits();
+    const std::uint64_t stream = digest_of_text(subject.name);
     return {subject.distributions[distribution],
             subject.sizes[(round + distribution) % subject.sizes.size()], options_.beta,
             trial_seed(options_.seed, stream + index)};

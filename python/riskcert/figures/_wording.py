@@ -26,3 +26,9 @@ def printable(text: str) -> str:
         ascii(letter)[1:-1] if unicodedata.category(letter) in {"Cc", "Cf", "Cs"} else letter
         for letter in text
     )
+
+
+def among(claim: Field) -> str:
+    """The rows that a claim is about."""
+    part = claim.find("subgroup")
+    return f"{part['column'].text()} = {part['value'].text()}" if part else "all"

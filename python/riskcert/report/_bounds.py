@@ -7,7 +7,7 @@ from . import _claims as claims
 from ._library import theorem_of
 from ._page import Page
 
-_ON_A_LOSS = ("vc-bounded-loss", "vc-unbounded-loss")
+_ON_A_LOSS = ("vc-bounded-loss", "vc-unbounded-loss", "bounded-mean")
 
 
 def _add_conditions(page: Page, name: str) -> None:
@@ -46,7 +46,7 @@ def bound_page(result: Field) -> Page:
         state = "is vacuous" if status == "vacuous" else "does not apply"
         page.verdict(f"The bound {state}: {reason}.", "caution")
     inputs = _add_inputs(page, name, result["options"])
-    page.commands([claims.command("bound", name, options=inputs)])
+    page.commands([claims.bound_command(name, inputs)])
     return page
 
 

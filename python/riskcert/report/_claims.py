@@ -13,6 +13,12 @@ from ._page import Page
 ASSUMPTIONS = {
     "independent-draws": "The rows are independent draws from the same source as the new cases. "
     "Time series, several rows from one subject, oversampling and a changing source break this.",
+    "independent-groups": "The groups are independent draws from the same source as a new one. Rows "
+    "within a group may depend on each other in any way, and each group weighs the same.",
+    "independent-blocks": "These blocks of consecutive rows, and future ones, are independent draws "
+    "from one source. A trend, a season or a slow change breaks this, and no data can confirm it.",
+    "same-classes-at-any-prevalence": "At the stated prevalence, the positive cases are like these "
+    "positive rows, and the negative cases like these negative rows.",
     "settings-fixed-beforehand": "The settings, the seed and the method were chosen before the "
     "certified rows were looked at, or every alternative tried is counted among the candidates.",
     "inputs-not-fitted-on-these-rows": "Nothing that made the inputs, such as a scaler or a choice "
@@ -28,7 +34,7 @@ ASSUMPTIONS = {
 }
 
 
-def _statement(result: Field) -> tuple[str, list[str], str, str]:
+def statement_of(result: Field) -> tuple[str, list[str], str, str]:
     return statement({name: field.value for name, field in result.members().items()})
 
 
@@ -47,14 +53,22 @@ def add_refutation(page: Page, result: Field) -> bool:
     return refutation is not None
 
 
+def add_requirements(page: Page, result: Field) -> None:
+    for requirement in sorted(result.listed("requirements"), key=lambda r: r["met"].boolean()):
+        page.verdict(
+            requirement["text"].text(), "claim" if requirement["met"].boolean() else "failure"
+        )
+
+
 def add_claim(page: Page, result: Field) -> None:
     certificate = result["certificate"]
     beta = certificate["beta"].share()
     uppers = [claim["upper"].share() for claim in certificate.listed("classes") or [certificate]]
-    headline, parts, conditions, _ = _statement(result)
+    headline, parts, conditions, _ = statement_of(result)
     if add_refutation(page, result):
         page.paragraph(f"The refuted claim was: {headline}")
         return
+    add_requirements(page, result)
     page.verdict(headline, "claim" if max(uppers) < 1 else "caution")
     page.items(parts)
     if min(uppers) < 1:
@@ -79,7 +93,7 @@ def proof_facts(result: Field) -> dict[str, str]:
     certificate = result["certificate"]
     facts = {
         "Method": f"{certificate['method'].text()}, with the bound {certificate['bound'].text()}",
-        "Proof": _statement(result)[3],
+        "Proof": statement_of(result)[3],
     }
     if test := result.find("test"):
         facts["Test file"] = (
@@ -132,26 +146,33 @@ def command(*words: str, options: Mapping[str, object]) -> str:
     return shlex.join(["riskcert", *words, *flags])
 
 
-def add_arithmetic(page: Page, certificate: Field) -> None:
+def bound_command(name: str, inputs: Mapping[str, object]) -> str:
+    if name == "bounded-mean":  # it reads the losses themselves
+        inputs = {"losses": "LOSSES"} | {
+            k: v for k, v in inputs.items() if k in ("loss_max", "beta")
+        }
+    return command("bound", name, options=inputs)
+
+
+def add_arithmetic(page: Page, result: Field) -> None:
+    certificate = result["certificate"]
     name = certificate["bound"].text()
-    counted = "errors" if name == "hold-out" else "support"
+    parts = certificate.listed("classes") or [certificate]
+    claims = result.listed("claims") or parts
     page.paragraph(
-        "The bound follows from the counts alone. Beta here is what is left for one bound after "
+        "The bound follows from what was counted. Beta here is what is left for one bound after "
         "paying for candidates, classes and rounds:"
     )
-    page.commands(
-        command(
-            "bound",
-            name,
-            options={
-                "samples": claim["samples"].count(),
-                counted: claim["support"].count(),
-                "beta": certificate["bound_beta"].share(),
-            },
-        )
-        for claim in certificate.listed("classes") or [certificate]
-        if claim["samples"].count() > 0
-    )
+    lines = []
+    for part, claim in zip(parts, claims, strict=False):
+        inputs = {
+            "samples": part["samples"].count(),
+            "errors" if name == "hold-out" else "support": part["support"].count(),
+            **({"focus": claim["focus"].count()} if "focus" in claim else {}),
+            "beta": certificate["bound_beta"].share(),
+        }
+        lines += [bound_command(name, inputs)] if inputs["samples"] else []
+    page.commands(lines)
 
 
 def add_settings(page: Page, result: Field) -> None:

@@ -8,7 +8,7 @@ from .._core import Model, describe_bounds
 
 def theorem_of(bound: str) -> str:
     """What a bound is stated for, from the library's table."""
-    for name, source, _, conditions in describe_bounds():
+    for name, source, _, conditions, _ in describe_bounds():
         if name == bound:
             return f"The theorem ({source}) is for {conditions}."
     return f'The conditions that "riskcert bound" lists for {bound} hold.'

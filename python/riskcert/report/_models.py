@@ -6,6 +6,7 @@ from ..figures._choices import varied_settings
 from ..figures._field import Field
 from ..figures._wording import shown
 from . import _claims as claims
+from ._assessments import add_verdicts, has_plain_claim
 from ._page import Page
 
 _KINDS = {
@@ -140,7 +141,7 @@ def _add_verification(page: Page, result: Field) -> None:
         page.commands(["riskcert verify MODEL DATA"])
     else:
         page.paragraph("Fit it again on the same rows with the settings below, and compare.")
-    claims.add_arithmetic(page, result["certificate"])
+    claims.add_arithmetic(page, result)
     page.paragraph("No program can check the assumptions: ask whoever gathered the data.")
     if replay := result.find("replay"):
         digest, checksum = replay["data_digest"].text(), result["checksum"].text()
@@ -173,8 +174,8 @@ def verification_page(result: Field) -> Page:
     is_partial = result["partial"].boolean()
     holds = result["holds"].boolean() and not is_partial
     if holds:
-        page.paragraph("The certificate was recomputed from the training data, and it holds.")
-        claims.add_claim(page, result)
+        page.paragraph("The certificate was recomputed from its data, and it holds.")
+        add_verdicts(page, result)
         claims.add_assumptions(page, result["certificate"]["assumptions"].items())
     else:
         verdict = result.find("verdict") or Field("The certificate was not shown to hold.")
@@ -192,6 +193,6 @@ def verification_page(result: Field) -> Page:
     page.section("How to verify it")
     page.paragraph("Repeat the check, with the saved model and its training file:")
     page.commands(["riskcert verify MODEL DATA"])
-    if holds:
-        claims.add_arithmetic(page, result["certificate"])
+    if holds and has_plain_claim(result):
+        claims.add_arithmetic(page, result)
     return page

@@ -84,6 +84,6 @@ def program_page(result: Field) -> Page:
         "the settings below, and compare:"
     )
     page.commands(["riskcert solve PROGRAM SCENARIOS --json"])
-    claims.add_arithmetic(page, result["certificate"])
+    claims.add_arithmetic(page, result)
     claims.add_settings(page, result)
     return page

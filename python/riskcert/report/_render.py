@@ -7,6 +7,7 @@ from pathlib import Path
 from ..figures._field import Field, as_result, parse_result
 from ..figures._folder import summary_file
 from ..figures._wording import shown
+from ._assessments import assessment_page, monitor_page
 from ._audit import audit_page
 from ._bounds import bound_list_page, bound_page, plan_page
 from ._library import check_model_file
@@ -33,6 +34,10 @@ def _page_for(result: Field, folder: Path | None) -> Page:
     command = shown(result.find("command"))
     if command == "audit":
         return audit_page(result)
+    if command in ("assess", "fit"):
+        return assessment_page(result)
+    if command == "monitor":
+        return monitor_page(result)
     if command == "study":
         return study_page(result, folder)
     # The first member that a result has tells its kind.
@@ -53,7 +58,7 @@ def _page_for(result: Field, folder: Path | None) -> Page:
 
 def render_content(content: bytes, name: str, folder: Path | None = None) -> str:
     result = parse_result(content)
-    is_model = "format" in result and "predictor" in result
+    is_model = "format" in result and ("predictor" in result or "base" in result)
     if is_model:
         check_model_file(content)
     page = _page_for(result, folder)

@@ -1,7 +1,7 @@
 """The page for select --family."""
 
 from .. import figures
-from .._core import confidence, number_up
+from .._core import confidence, number_up, squared_error_words
 from ..figures._field import Field
 from ..figures._wording import shown
 from . import _claims as claims
@@ -11,10 +11,8 @@ _BOUND_INPUTS = ("samples", "dimension", "empirical", "loss_max", "moment", "tau
 
 
 def _loss_claim(bound: Field) -> str:
-    loss = "squared error"
-    if clip := bound.find("loss_max"):
-        loss = f"of min(squared error, {clip.value})"
-    return f"the mean {loss} is at most {number_up(bound['upper'].number())}"
+    clip = bound["loss_max"].number() if "loss_max" in bound else None
+    return squared_error_words(bound["upper"].number(), clip)
 
 
 def _add_claim(page: Page, result: Field, bounds: list[Field]) -> None:
@@ -23,6 +21,8 @@ def _add_claim(page: Page, result: Field, bounds: list[Field]) -> None:
         f"The {options['criterion'].text()} criterion chooses degree "
         f"{result['chosen']['degree'].count()} of the {result['family'].text()} family."
     )
+    if claims.add_refutation(page, result):
+        return
     if not bounds:
         page.verdict(f"{choice} Nothing is guaranteed about its error.", "caution")
         return
@@ -96,7 +96,7 @@ def series_page(result: Field) -> Page:
     lines = [claims.command("select", "DATA", options={"family": result["family"].text()})]
     for bound in bounds:
         inputs = {name: bound[name].value for name in _BOUND_INPUTS if name in bound}
-        lines.append(claims.command("bound", bound["bound"].text(), options=inputs))
+        lines.append(claims.bound_command(bound["bound"].text(), inputs))
     page.commands(lines)
     claims.add_settings(page, result)
     return page

@@ -1,0 +1,88 @@
+#include "assess/assess.hpp"
+
+#include "assess/options.hpp"
+#include "cli/commands.hpp"
+#include "cli/reading.hpp"
+
+namespace riskcert::cli {
+namespace {
+
+class AssessCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {
+        "assess",
+        "Certify any model from its answers on fresh rows; exit 1 unless each requirement is shown",
+        "riskcert assess scores.csv --target ill --score p --require 'recall>=0.95' --by site\n"
+        "riskcert assess answers.csv --target truth --prediction answer --metric accuracy,f1\n"
+        "riskcert assess graded.csv --loss wrong --require 'loss<=0.05'\n"
+        "riskcert assess model.json fresh.csv --require 'precision>=0.9' -o tuned.json"};
+  }
+
+  void declare(Options& options) override {
+    options.positional("FILE", "A file of answers, or a saved MODEL", first_);
+    options.positional("DATA", "After a MODEL: labelled rows that it has never seen", second_);
+    options.option(
+        "-o,--output", "FILE",
+        "Save the result for verify; with a MODEL, the model with its new rule and claims",
+        output_);
+    declare_answers(options, reading_);
+    declare_roles(options, reading_, {Role::subgroup});
+    options.bind_all(options_);
+    options.explain(
+        option::pilot,
+        "The rows that list the thresholds to test, if the requirements need that (default: 0.2)");
+    declare_layout(options, reading_);
+  }
+
+  Exit run(const Settings& settings, Console& console) override {
+    settings.apply_to(options_.protocol);
+    check_assess_options(options_);
+    if (output_) check_output(*output_, {first_, second_.value_or(first_)});
+    const Assessment assessment = second_ ? assess_model(console) : assess_file(console);
+    for (const std::string& warning : assessment.warnings) console.warn(warning);
+    console.print(settings.json ? assessment.json() + "\n" : assessment.text());
+    return exit_for(assessment.passed());
+  }
+
+ private:
+  Assessment assess_file(Console& console) {
+    if (!names_answers(reading_))
+      fail(
+          "name the model's answers with --prediction, --score, --lower and --upper, or --loss; or "
+          "give a saved MODEL before the DATA");
+    reading_.holds_answers = true;
+    Assessment assessment =
+        assess(read_table(first_, reading_, console.control()), options_, console.control());
+    if (output_) save(*output_, assessment.json() + "\n");
+    return assessment;
+  }
+
+  Assessment assess_model(Console& console) {
+    const Model model = Model::load(first_);
+    adopt_units(model, reading_, options_.protocol);
+    reading_.like = model.schema();
+    AssessedModel assessed = assess(model, read_table(*second_, reading_, console.control()),
+                                    options_, console.control());
+    const Rule& rule = assessed.assessment.rule;
+    if (output_) {
+      save(*output_, assessed.model.serialize());
+    } else if (rule.threshold != model.rule().threshold || rule.sureness != model.rule().sureness) {
+      console.warn(concat("these claims are about the model with its new rule, not about ", first_,
+                          " as it stands; save that model with -o"));
+    }
+    return std::move(assessed.assessment);
+  }
+
+  std::string first_;
+  std::optional<std::string> second_;
+  std::optional<std::string> output_;
+  ReadOptions reading_;
+  AssessOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> assess_command() { return std::make_unique<AssessCommand>(); }
+
+}  // namespace riskcert::cli

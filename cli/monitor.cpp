@@ -1,0 +1,90 @@
+#include "riskcert/monitor.hpp"
+
+#include "cli/commands.hpp"
+#include "cli/reading.hpp"
+
+namespace riskcert::cli {
+namespace {
+
+constexpr std::size_t kRowsAtOnce = 16'384;
+
+class MonitorCommand final : public Command {
+ public:
+  [[nodiscard]] Help help() const override {
+    return {"monitor", "Watch a deployed model on the labelled cases so far; exit 1 on an alarm",
+            "riskcert monitor model.json january.csv february.csv\n"
+            "riskcert monitor log.csv --target truth --prediction answer --risk 0.05"};
+  }
+
+  void declare(Options& options) override {
+    AssessOptions& losses = options_.losses;
+    options.positional(
+        "FILES",
+        "A saved MODEL, unless the answers are columns; then the logs, in order of arrival",
+        files_);
+    options.option(
+        "--risk", "E",
+        "The failure rate or mean loss that was promised (default: the MODEL's certificate)",
+        options_.risk);
+    options.bind(option::alpha, options_.alpha);
+    declare_answers(options, reading_);
+    options.explain(option::time, "Check that the rows are in the order of this column");
+    options.bind(option::block, losses.protocol.block);
+    options.explain(
+        option::block,
+        "So many consecutive rows count as one case (default: as in the MODEL's certificate)");
+    options.option("--metric", "NAME",
+                   "What to watch (default: the certificate's metric, or the error)",
+                   losses.metrics);
+    options.bind(option::positive, losses.positive);
+    options.bind(option::threshold, losses.threshold);
+    options.explain(option::threshold, "A score at or above this is positive");
+    options.bind(option::loss_max, losses.loss_max);
+    declare_layout(options, reading_);
+  }
+
+  Exit run(const Settings& settings, Console& console) override {
+    settings.apply_to(options_.losses.protocol);
+    Monitor monitor = names_answers(reading_) ? watch_answers() : watch_model();
+    for (const std::string& path : files_) {
+      read_in_parts(
+          path, reading_, kRowsAtOnce,
+          [&](const Table& part) { monitor.add(part, console.control()); }, console.control());
+    }
+    const Watch watch = monitor.result();
+    for (const std::string& warning : watch.warnings) console.warn(warning);
+    console.print(settings.json ? watch.json() + "\n" : watch.text());
+    return exit_for(!watch.alarm_row);
+  }
+
+ private:
+  Monitor watch_answers() {
+    reading_.holds_answers = true;
+    return Monitor(options_);
+  }
+
+  Monitor watch_model() {
+    if (files_.size() == 1)
+      fail(
+          "give a saved MODEL and then the logs, or name the answers with --prediction, --score, "
+          "--lower and --upper, or --loss");
+    const Model model = Model::load(files_.front());
+    files_.erase(files_.begin());
+    const Schema schema = model.schema();
+    if (const auto group = schema.roles.find(Role::group);
+        group != schema.roles.end() && !group->second.empty())
+      reading_.roles.insert(*group);
+    reading_.like = schema;
+    return Monitor(model, options_);
+  }
+
+  std::vector<std::string> files_;
+  ReadOptions reading_;
+  MonitorOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> monitor_command() { return std::make_unique<MonitorCommand>(); }
+
+}  // namespace riskcert::cli

@@ -1,0 +1,69 @@
+// Watching a deployed model: docs/dependence.md.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "riskcert/assess.hpp"
+
+namespace riskcert {
+
+struct MonitorOptions {
+  /// How answers become losses: at most one metric, `positive`, `threshold` and `loss_max`; and of
+  /// the protocol, `block`, and `beta` for the bound on the average.
+  AssessOptions losses{};
+  /// The mean loss that was promised. Default: the model's certificate.
+  std::optional<double> risk{};
+  /// The chance of ever raising the alarm while that promise is kept.
+  double alpha = 0.01;
+};
+
+struct Watch {
+  /// The row, from 1, at which the evidence first refuted the risk.
+  std::optional<std::uint64_t> alarm_row{};
+  /// With an alarm: a guess at the row from which the risk has been too high.
+  std::optional<std::uint64_t> since_row{};
+  double risk = 0;
+  double alpha = 0;
+  std::uint64_t rows = 0;
+  /// The average risk so far: a bound that holds however often one looks, with its estimate.
+  Claim average{};
+
+  /// At most 512 rows, with the most evidence (as log10) up to each, and the mean and bound there.
+  struct Point {
+    std::uint64_t row = 0;
+    double evidence = 0;
+    double estimate = 0;
+    double upper = 0;
+  };
+  std::vector<Point> history{};
+  std::vector<std::string> warnings{};
+
+  /// What `riskcert monitor` prints, without and with --json.
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string json() const;
+};
+
+/// Takes labelled cases in the order of their arrival. Its memory does not grow with them.
+class Monitor {
+ public:
+  /// For tables that hold answers, as `assess` takes them.
+  explicit Monitor(const MonitorOptions& options);
+  explicit Monitor(const Model& model, const MonitorOptions& options = {});
+  Monitor(Monitor&& other) noexcept;
+  Monitor& operator=(Monitor&& other) noexcept;
+  ~Monitor();
+
+  /// With groups, the rows of each must come together, and one counts when the next begins.
+  void add(const Table& table, const Control& control = {});
+  [[nodiscard]] Watch result() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace riskcert

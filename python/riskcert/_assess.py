@@ -1,0 +1,178 @@
+"""Claims about a model that is already made, and watching one that is deployed."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from . import _core, _settings
+from ._base import CertifiedEstimator
+from ._errors import Error, warn_all
+from ._files import estimator_of, fitted_model
+from ._results import (
+    Certificate,
+    Claim,
+    Json,
+    Requirement,
+    certificate_in,
+    claims_in,
+    requirements_in,
+)
+from ._roles import read_roles, read_values
+from ._settings import Seed
+from ._table import Data, Table, Target
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """What `assess` found. It prints as the command does, and is true if every requirement is met.
+
+    The claims hold together, for the model that answers by `threshold`, `sureness` and `half_width`,
+    each of which is None unless it was given or chosen. `report_` is the command's JSON.
+    """
+
+    claims: list[Claim]
+    requirements: list[Requirement]
+    passed: bool
+    threshold: float | None
+    sureness: float | None
+    half_width: float | None
+    certificate: Certificate
+    #: If one of riskcert's was assessed: a copy that answers by that rule, with these claims.
+    model: CertifiedEstimator | None
+    report_: Json = field(repr=False)
+    _text: str = field(repr=False)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@dataclass(frozen=True)
+class Watch:
+    """What `monitor` found. `upper` bounds the average risk so far, however often one looks."""
+
+    alarm: bool
+    #: Counted from 1, and None without an alarm. `since_row` is only a guess.
+    alarm_row: int | None
+    since_row: int | None
+    risk: float
+    rows: int
+    estimate: float | None
+    upper: float
+    report_: Json = field(repr=False)
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+def _table_of(roles: dict[str, Target], target: Target | None = None) -> Table:
+    rows = len((target or next(iter(roles.values()))).cells) if target or roles else 0
+    return Table(np.empty((rows, 0)), target=target, source="the data", roles=roles)
+
+
+def _alike(y: Data, prediction: Data) -> tuple[Data, Data]:
+    """Beside numbers, booleans are 0 and 1, as they are to NumPy."""
+    if y is None or prediction is None:
+        return y, prediction
+    kinds = {np.asarray(y).dtype.kind, np.asarray(prediction).dtype.kind}
+    if "b" in kinds and kinds & set("iuf"):
+        return np.asarray(y, dtype=np.float64), np.asarray(prediction, dtype=np.float64)
+    return y, prediction
+
+
+def assess(
+    y: Data = None,
+    *,
+    prediction: Data = None,
+    score: Data = None,
+    lower: Data = None,
+    upper: Data = None,
+    loss: Data = None,
+    model: object = None,
+    X: Data = None,
+    metrics: str | Iterable[str] | None = None,
+    require: str | Iterable[str] | None = None,
+    positive: object = None,
+    threshold: float | None = None,
+    abstain: bool = False,
+    loss_max: float | None = None,
+    prevalence: float | None = None,
+    by: Data = None,
+    subgroups: Iterable[object] | None = None,
+    groups: Data = None,
+    time: Data = None,
+    block: int | None = None,
+    beta: float = 0.01,
+    pilot: float | None = None,
+    candidates: int = 1,
+    random_state: Seed = None,
+) -> Assessment:
+    """Certifies a model from its answers on rows that it has never seen, as `riskcert assess` does.
+
+    Give the true values `y` with a `prediction`, a `score` (higher is more positive), or the `lower`
+    and `upper` ends of intervals; or a `loss` alone; or one of riskcert's own as `model`, with `X`.
+    docs/assess.md describes the rest.
+
+    >>> result = assess(y, score=model.predict_proba(X)[:, 1], require="recall>=0.95")
+    >>> result.passed, result.threshold
+    """
+    settings = _settings.checked(locals())
+    y, prediction = _alike(y, prediction)
+    roles = read_roles(
+        prediction=prediction,
+        score=score,
+        lower=lower,
+        upper=upper,
+        loss=loss,
+        by=by,
+        group=groups,
+        time=time,
+    )
+    if (model is None) != (X is None):
+        raise Error("model and X go together")
+    if model is None:
+        table, core = _table_of(roles, None if y is None else read_values("target", y)), None
+    else:
+        own = fitted_model(model, "give its answers as prediction or score")
+        table, core = replace(own._read(X, y, has_target=True), roles=roles), own._model
+    text, words, warnings, assessed = _core.assess(table, settings, core)
+    warn_all(warnings)
+    result: Json = json.loads(text)
+    return Assessment(
+        claims=claims_in(result),
+        requirements=requirements_in(result),
+        **{name: result[name] for name in ("passed", "threshold", "sureness", "half_width")},
+        certificate=certificate_in(result),
+        model=None if assessed is None else estimator_of(assessed),
+        report_=result,
+        _text=words.rstrip("\n"),
+    )
+
+
+def monitor(
+    losses: Data,
+    risk: float,
+    *,
+    alpha: float = 0.01,
+    beta: float = 0.01,
+    loss_max: float | None = None,
+    groups: Data = None,
+    block: int | None = None,
+) -> Watch:
+    """Whether the losses so far, in order of arrival, refute a mean of at most `risk`.
+
+    While that promise is kept, the chance of ever raising the alarm is at most `alpha`, however
+    often this is called. Under a certificate for groups or blocks, give the same `groups` or `block`.
+
+    >>> monitor(model.failures(X, y), risk=model.certificate_.upper).alarm
+    """
+    settings = _settings.checked(locals())
+    text, words = _core.monitor(_table_of(read_roles(loss=losses, group=groups)), settings)
+    result: Json = json.loads(text)
+    names = ("alarm", "alarm_row", "since_row", "risk", "rows", "estimate", "upper")
+    return Watch(**{name: result[name] for name in names}, report_=result, _text=words.rstrip("\n"))

@@ -1,0 +1,41 @@
+"""Columns that are no features: groups, times, subgroups, and another model's answers."""
+
+import numpy as np
+
+from ._errors import Error
+from ._options import parameter
+from ._table import MISSING_WORDS, Column, Data, Target, name_of
+
+_NOTHING = MISSING_WORDS | {"None", "NaT"}
+
+
+def read_values(option: str, data: Data) -> Target:
+    """One value a row. Missing ones become NaN, and are refused by the library with their row."""
+    values = np.asarray(data)
+    if values.ndim == 2 and values.shape[1] == 1:
+        values = values[:, 0]
+    if values.ndim != 1:
+        hint = "; of predict_proba, give the positive class's column" if option == "score" else ""
+        raise Error(
+            f"{parameter(option)} must hold one value a row, not shape {values.shape}{hint}"
+        )
+    name = name_of(data)
+    if values.dtype.kind in "mM":
+        return Target(Column(name), np.where(np.isnat(values), np.nan, values.astype(np.int64)))
+    is_long = values.dtype.kind in "iu" and values.size > 0 and np.abs(values).max() >= 2**53
+    if option == "group" and is_long:  # as doubles, two identifiers could become one
+        values = np.unique(values, return_inverse=True)[1]
+    if values.dtype.kind in "iuf" or (
+        values.dtype.kind == "b" and option not in ("by", "target", "prediction")
+    ):
+        return Target(Column(name), values.astype(np.float64))
+    words, codes = np.unique(values.astype(str), return_inverse=True)
+    places = [np.nan if word.strip() in _NOTHING else k for k, word in enumerate(words)]
+    return Target(Column(name, words.tolist()), np.array(places, dtype=np.float64)[codes])
+
+
+def read_roles(**columns: Data) -> dict[str, Target]:
+    """Those that are given, by the name of the command's option."""
+    return {
+        option: read_values(option, data) for option, data in columns.items() if data is not None
+    }

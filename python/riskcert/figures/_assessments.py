@@ -1,0 +1,105 @@
+"""Claims, the choice of a rule, and the evidence against a deployed model."""
+
+import math
+from typing import TYPE_CHECKING
+
+from ._canvas import (
+    BLUE,
+    GREEN,
+    GREY,
+    INK,
+    ORANGE,
+    RED,
+    legend_below,
+    literal,
+    new_axes,
+    new_figure,
+    styled,
+)
+from ._field import Field, as_result
+from ._wording import among
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+_MOST_CLAIMS = 60
+
+
+def _draw_claims(axes: "Axes", listed: list[Field]) -> None:
+    for place, claim in enumerate(listed):
+        limit = (claim.find("upper") or claim["lower"]).number()
+        estimate = claim["estimate"].number() if "estimate" in claim else limit
+        colour = INK if "subgroup" not in claim else BLUE
+        if claim["status"].text() == "ok":
+            axes.plot([estimate, limit], [place, place], color=colour, linewidth=2)
+            axes.plot(limit, place, "|", color=colour, markersize=12, markeredgewidth=2)
+        if "estimate" in claim:
+            axes.plot(
+                estimate, place, "o", color=colour if claim["status"].text() == "ok" else GREY
+            )
+    axes.set_yticks(range(len(listed)), [literal(among(claim), 30) for claim in listed])
+    axes.set_ylim(len(listed) - 0.5, -0.5)
+    axes.grid(axis="x", color="#e6eaee")
+
+
+def claims(result: object) -> "Figure":
+    """A forest plot: each claim's estimate, and a line to its certified limit."""
+    by_metric: dict[str, list[Field]] = {}
+    for claim in as_result(result)["claims"].items()[:_MOST_CLAIMS]:
+        by_metric.setdefault(claim["metric"].text(), []).append(claim)
+    if not by_metric:
+        raise ValueError("the result has no claims")
+    heights = [0.3 * len(listed) + 0.3 for listed in by_metric.values()]
+    figure = new_figure(sum(heights) + 0.6 * len(heights))
+    grid = figure.add_gridspec(len(heights), 1, height_ratios=heights)
+    for k, (metric, listed) in enumerate(by_metric.items()):
+        axes = styled(figure.add_subplot(grid[k]))
+        _draw_claims(axes, listed)
+        side = "at most" if "upper" in listed[0] else "at least"
+        axes.set_title(f"{literal(metric)} ({side})", loc="left", fontsize=10)
+    return figure
+
+
+def rule_curve(result: object) -> "Figure":
+    """Estimated metrics against the threshold, sureness or half-width, with the chosen one marked."""
+    stored = as_result(result)
+    knob, *lines = stored["curve"].items()
+    name, values = knob["name"].text(), knob["values"].numbers()
+    figure, axes = new_axes(3.4)
+    for line, colour in zip(lines, (BLUE, ORANGE, GREEN, RED, INK), strict=False):
+        points = [
+            math.nan if item.value is None else item.number() for item in line["values"].items()
+        ]
+        axes.plot(values, points, color=colour, label=literal(line["name"].text()))
+    if chosen := stored.find(name.replace("-", "_")):
+        axes.axvline(max(chosen.number(), min(values)), color=INK, linestyle="--", label="chosen")
+    axes.set_xlabel(literal(name))
+    axes.set_ylabel("estimate")
+    legend_below(figure, axes, 5)
+    return figure
+
+
+def evidence(result: object) -> "Figure":
+    """What `monitor` saw: the evidence against the promised risk, and the average loss."""
+    stored = as_result(result)
+    history = stored["history"]
+    rows, risk = history["row"].numbers(), stored["risk"].number()
+    figure = new_figure(5)
+    above = styled(figure.add_subplot(2, 1, 1))
+    level = -math.log10(max(stored["alpha"].share(), 1e-300))
+    above.plot(rows, [min(x, 3 * level) for x in history["log10_evidence"].numbers()], color=BLUE)
+    above.axhline(level, color=RED, linestyle="--")
+    above.set_ylabel("evidence (log10)")
+    below = styled(figure.add_subplot(2, 1, 2, sharex=above))
+    below.plot(rows, history["estimate"].numbers(), color=BLUE, label="average so far")
+    below.plot(rows, history["upper"].numbers(), color=ORANGE, label="its bound")
+    below.axhline(risk, color=INK, linestyle=":", label="promised risk")
+    below.set_ylim(0, 1.5 * max(risk, stored["upper"].number()))
+    below.set_xlabel("row")
+    below.set_ylabel("loss")
+    if alarm := stored.find("alarm_row"):
+        for axes in (above, below):
+            axes.axvline(alarm.number(), color=RED, label="alarm")
+    legend_below(figure, below, 4)
+    return figure

@@ -1,0 +1,1 @@
+riskcert_layer(assess USES riskcert_claims)

@@ -1,0 +1,76 @@
+// What a fixed model said of each row, beside what was true. Nothing else is known of the model.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "claims/metrics.hpp"
+#include "core/message.hpp"
+#include "riskcert/assess.hpp"
+
+namespace riskcert {
+
+/// Each list has a value for every row, or is empty if the model does not give it.
+struct Answers {
+  /// What `is_right` means: the right class, a target inside its interval, or no `own_event`.
+  Needs kind = Needs::own_event;
+  std::string own_event{};
+  std::vector<std::uint8_t> is_right{};
+  std::vector<std::uint8_t> is_positive{};
+  std::vector<std::uint8_t> says_positive{};
+  /// Set where the label is none of a saved model's classes, so that no threshold makes it right.
+  std::vector<std::uint8_t> is_unknown{};
+  std::vector<double> scores{};
+  std::vector<double> sureness{};
+  std::vector<double> misses{};
+  std::vector<double> spreads{};
+  std::vector<double> losses{};
+  std::string loss_name{};
+  /// The classes, for a message that asks which is positive.
+  std::string classes{};
+  /// As far as it is fixed beforehand.
+  Rule rule{};
+  /// Whether requirements on a class may replace the model's own answers by a threshold.
+  bool may_take_threshold = false;
+
+  /// Whether the scores were computed here, so that another processor may round them otherwise.
+  bool are_computed = false;
+
+  /// How far a chosen value must keep from any row's, for every processor to agree on its side.
+  [[nodiscard]] double clearance(double value) const {
+    return are_computed ? 1e-7 * (1 + std::abs(value)) : 0;
+  }
+  [[nodiscard]] Case at(std::size_t row, const Rule& applied) const;
+};
+
+/// The loss that a metric counts on this row, as a share of `loss_max`; nothing if it does not
+/// meet the metric's condition.
+inline std::optional<double> loss_on(const Metric& metric, const Case& c, double loss_max) {
+  if (!metric.applies(c) || (!c.is_answered && metric.needs != Needs::abstention)) return {};
+  return metric.kind == Loss::up_to_max ? std::min(metric.loss(c) / loss_max, 1.0) : metric.loss(c);
+}
+
+/// From the table's target and roles. A `Part` of a log may lack classes that the whole has.
+enum class Extent : std::uint8_t { whole, part };
+Answers answers_in(const Table& table, const AssessOptions& options, Extent extent = Extent::whole);
+
+/// The position in `classes` of the positive one: that which is named, or else 1, true or yes.
+std::optional<std::size_t> find_positive(const std::vector<std::string>& classes,
+                                         const std::optional<std::string>& named);
+
+/// The metric to claim if none is asked for.
+Metric main_metric(const Answers& answers, const AssessOptions& options);
+
+/// Refuses a metric that these answers, under this rule, do not give.
+void check_known(const Metric& metric, const Answers& answers, const Rule& rule, const Table& table,
+                 const AssessOptions& options);
+
+/// What is claimed about the metric, short of its counts.
+Claim subject_for(const Metric& metric, const Answers& answers, const AssessOptions& options);
+
+/// A few of the words, quoted, for a message.
+std::string some_of(const std::vector<std::string>& words);
+
+}  // namespace riskcert

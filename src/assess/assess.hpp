@@ -1,0 +1,39 @@
+#pragma once
+
+#include "assess/answers.hpp"
+#include "core/context.hpp"
+#include "core/json.hpp"
+
+namespace riskcert {
+
+/// Refuses options that no table could satisfy, before any work is done.
+void check_assess_options(const AssessOptions& options);
+
+/// `table` gives the rows' units, subgroups and lines, and seeds the pilot if one is needed.
+Assessment assess_answers(const Answers& answers, const Table& table, const AssessOptions& options,
+                          Context& context, std::vector<Message>& warnings);
+
+/// `assess`, for a front end that spells options in its own way.
+Assessment assess(const Table& table, const AssessOptions& options, const Control& control,
+                  std::vector<Message>& warnings);
+
+/// Notes what was read, and that the model is taken to be independent of it. `features` is a digest
+/// of those, if a model read them.
+void record_source(const Table& table, std::uint64_t features, Assessment& assessment);
+
+/// Why fresh answers refute one of the claims, if they do.
+std::string refute_claims(const std::vector<Claim>& claims, const Answers& fresh,
+                          const Table& table, const AssessOptions& options, Context& context);
+
+/// The result without its "schema_version".
+json::object to_json(const Assessment& assessment);
+/// Only the claims, the requirements and the rule, which a model from `fit` has too.
+void add_verdicts(const Assessment& assessment, json::object& result);
+Rule rule_in(const Field& result);
+
+/// The requirements, the rule and the claims, as text.
+std::string verdicts_text(const Assessment& assessment);
+/// What a rule means, a sentence for each of its parts.
+std::vector<std::string> rule_words(const Rule& rule, bool has_spreads);
+
+}  // namespace riskcert

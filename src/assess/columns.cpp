@@ -1,0 +1,220 @@
+// Answers from columns of predictions, scores, intervals or losses.
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "assess/answers.hpp"
+#include "claims/gate.hpp"
+#include "data/cells.hpp"
+#include "data/roles.hpp"
+#include "data/row_digests.hpp"
+
+namespace riskcert {
+namespace {
+
+bool has_fractions(const Target& column) {
+  return !column.column.is_text && std::ranges::any_of(column.cells, [](double x) {
+    return std::isfinite(x) && x != std::floor(x);
+  });
+}
+
+/// Classes such as 0.5 and 1.5 are few.
+bool is_quantity(const Target& column) {
+  constexpr std::size_t kMostFractionalClasses = 10;
+  return has_fractions(column) &&
+         count_different(cell_digests(column), kMostFractionalClasses + 1) > kMostFractionalClasses;
+}
+
+bool asks_about_numbers(const AssessOptions& options) {
+  const auto is_about_numbers = [](const Metric& metric) {
+    return metric.needs == Needs::numbers || metric.needs == Needs::intervals;
+  };
+  if (options.metrics.empty() && options.require.empty()) return options.loss_max.has_value();
+  return std::ranges::any_of(options.metrics, is_about_numbers, metric_typed) ||
+         std::ranges::any_of(options.require, [&](const std::string& text) {
+           return is_about_numbers(parse_demand(text).metric);
+         });
+}
+
+class ColumnsReader {
+ public:
+  ColumnsReader(const Table& table, const AssessOptions& options, Extent extent)
+      : table_(table), options_(options), is_whole_(extent == Extent::whole) {}
+
+  Answers read() && {
+    check_roles();
+    if (has(Role::loss)) {
+      read_losses();
+    } else if (has(Role::lower) || (has(Role::prediction) && asks_about_numbers(options_))) {
+      read_numbers();
+    } else {
+      read_classes();
+    }
+    if (has(Role::score))
+      (is_score_sureness() ? answers_.sureness : answers_.scores) = numbers(Role::score);
+    answers_.rule.threshold = options_.threshold;
+    return std::move(answers_);
+  }
+
+ private:
+  [[nodiscard]] bool has(Role role) const { return table_.roles.contains(role); }
+  [[nodiscard]] std::vector<double> numbers(Role role) const {
+    return numbers_of(table_, table_.roles.at(role), option_of(role).name);
+  }
+  [[nodiscard]] bool has_own_answers() const {
+    return has(Role::prediction) || has(Role::loss) || has(Role::lower);
+  }
+  [[nodiscard]] bool is_score_sureness() const { return options_.abstain && has_own_answers(); }
+
+  void check_roles() const {
+    if (has(Role::lower) != has(Role::upper))
+      fail(option::lower, " and ", option::upper, " go together");
+    if (!has_own_answers() && !has(Role::score))
+      fail("name the model's answers: ", option::prediction, ", ", option::score, ", ",
+           option::lower, " and ", option::upper, ", or ", option::loss);
+    if (has(Role::loss) && (has(Role::prediction) || has(Role::lower) || table_.target))
+      fail(option::loss, " already says how good each answer is, so it takes no ", option::target,
+           " or answers");
+    if (!has(Role::loss) && !table_.target) fail("name the true values with ", option::target);
+    if (has(Role::score) && (has(Role::loss) || has(Role::lower)) && !options_.abstain)
+      fail("beside those answers, ", option::score, " says how sure the model is, which needs ",
+           option::abstain);
+    if (options_.abstain && !has(Role::score))
+      fail(option::abstain, " needs a ", option::score, " that says how sure the model is");
+    if (options_.threshold && (has_own_answers() || !has(Role::score)))
+      fail(option::threshold, " turns a ", option::score,
+           " into answers, and takes no other answers");
+  }
+
+  void read_losses() {
+    const Column& column = table_.roles.at(Role::loss).column;
+    const double most = options_.loss_max.value_or(1);
+    answers_.losses = numbers(Role::loss);
+    answers_.loss_name = column.name;
+    const auto odd =
+        std::ranges::find_if(answers_.losses, [&](double loss) { return loss < 0 || loss > most; });
+    if (odd == answers_.losses.end()) return;
+    fail(place_of(table_, odd - answers_.losses.begin(), column), ": the loss ", *odd,
+         " is not from 0 to ", most,
+         *odd > most
+             ? Message("; give the largest that is possible, not the largest that occurs, as ",
+                       option::loss_max)
+             : "");
+  }
+
+  void read_numbers() {
+    const std::vector<double> targets = numbers_of(table_, *table_.target, "target");
+    if (has(Role::prediction)) {
+      answers_.misses = numbers(Role::prediction);
+      for (std::size_t i = 0; i < targets.size(); ++i)
+        answers_.misses[i] = std::abs(targets[i] - answers_.misses[i]);
+    }
+    if (!has(Role::lower)) return;
+    const std::vector<double> lower = numbers(Role::lower);
+    const std::vector<double> upper = numbers(Role::upper);
+    answers_.kind = Needs::intervals;
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      if (lower[i] > upper[i])
+        fail(table_.source, ", ", line_name(table_, i), ": the interval's lower end, ", lower[i],
+             ", is above its upper end, ", upper[i]);
+      answers_.is_right.push_back(lower[i] <= targets[i] && targets[i] <= upper[i] ? 1 : 0);
+    }
+  }
+
+  void read_classes() {
+    if (is_quantity(*table_.target)) {
+      fail(table_.source, ": the target holds quantities, not classes. With ", option::prediction,
+           ", ask for ", option::metric("mae"), " with ", option::loss_max,
+           ", or for intervals with ", option::require, " 'coverage>=0.9'");
+    }
+    const Levels labels = levels_of(table_, *table_.target, "label");
+    std::vector<std::string> classes = labels.names;
+    std::vector<std::uint32_t> said;
+    if (has(Role::prediction)) said = read_predictions(classes);
+    answers_.classes = some_of(classes);
+    for (std::size_t i = 0; i < said.size(); ++i)
+      answers_.is_right.push_back(said[i] == labels.codes[i] ? 1 : 0);
+    if (!said.empty()) answers_.kind = Needs::classes;
+
+    const std::optional<std::size_t> positive = find_positive(classes, options_.positive);
+    if (options_.positive && positive == classes.size() && is_whole_)
+      fail(option::positive, " is ", in_quotes(*options_.positive),
+           ", which no row has; the labels are ", answers_.classes);
+    if (!positive && said.empty())
+      fail("it is unclear which of ", answers_.classes, " a higher score stands for; give ",
+           option::positive);
+    if (!positive) return;
+    answers_.rule.positive = *positive < classes.size()
+                                 ? classes[*positive]
+                                 : options_.positive.value_or(usual_positive(classes));
+    for (const std::uint32_t code : labels.codes)
+      answers_.is_positive.push_back(code == *positive ? 1 : 0);
+    for (const std::uint32_t code : said)
+      answers_.says_positive.push_back(code == *positive ? 1 : 0);
+  }
+
+  /// When every row has the negative label.
+  static std::string usual_positive(const std::vector<std::string>& classes) {
+    const std::string negative = fold_case(classes.front());
+    if (negative == "no") return "yes";
+    return negative == "false" ? "true" : "1";
+  }
+
+  /// As positions in `classes`, to which it adds the answers that are no row's label.
+  std::vector<std::uint32_t> read_predictions(std::vector<std::string>& classes) const {
+    const Target& column = table_.roles.at(Role::prediction);
+    if (has_fractions(column) && !has_fractions(*table_.target)) {
+      fail(table_.source,
+           ": the predictions have fractions and the labels have none. If they are scores, give "
+           "them as ",
+           option::score, "; if they are quantities, ask for ", option::metric("mae"));
+    }
+    Levels said = levels_of(table_, column, "prediction");
+    std::map<std::string_view, std::uint32_t> exact;
+    std::map<std::string, std::string_view> by_small_letters;
+    const std::vector<std::string> labels = classes;
+    for (const std::string& label : labels) {
+      exact.emplace(label, exact.size());
+      by_small_letters.emplace(fold_case(label), label);
+    }
+    std::vector<std::uint32_t> places;
+    for (const std::string& word : said.names) {
+      const auto known = exact.find(word);
+      if (const auto twin = by_small_letters.find(fold_case(word));
+          known == exact.end() && twin != by_small_letters.end()) {
+        fail(place_of(table_, std::ranges::find(said.codes, places.size()) - said.codes.begin(),
+                      column.column),
+             ": the prediction ", in_quotes(word), " differs only in case from the label ",
+             in_quotes(twin->second), "; spell them alike");
+      }
+      places.push_back(known != exact.end() ? known->second
+                                            : static_cast<std::uint32_t>(classes.size()));
+      if (known == exact.end()) classes.push_back(word);
+    }
+    const std::size_t shared = labels.size() + said.names.size() - classes.size();
+    if (is_whole_ &&
+        (shared == 0 || (shared == 1 && labels.size() == 2 && said.names.size() == 2))) {
+      fail(table_.source, ": the labels (", some_of(labels), ") and the predictions (",
+           some_of(said.names), ") ",
+           shared == 0 ? "have nothing in common" : "are spelled differently",
+           "; spell them alike");
+    }
+    for (std::uint32_t& code : said.codes) code = places[code];
+    return std::move(said.codes);
+  }
+
+  const Table& table_;
+  const AssessOptions& options_;
+  bool is_whole_;
+  Answers answers_;
+};
+
+}  // namespace
+
+Answers answers_in(const Table& table, const AssessOptions& options, Extent extent) {
+  check_shape(table);
+  if (table.cells.rows() == 0) fail(table.source, " has no rows");
+  return ColumnsReader(table, options, extent).read();
+}
+
+}  // namespace riskcert

@@ -1,0 +1,135 @@
+// An assessment as JSON and as text. docs/assess.md lists the members.
+#include <algorithm>
+
+#include "assess/assess.hpp"
+#include "assess/options.hpp"
+#include "claims/json.hpp"
+#include "claims/layout.hpp"
+#include "claims/rounding.hpp"
+#include "data/cells.hpp"
+#include "data/roles.hpp"
+
+namespace riskcert {
+namespace {
+
+std::string estimate_words(const Claim& claim) {
+  return claim.estimate ? value_words(claim, *claim.estimate) : "";
+}
+
+TextRows claim_rows(const std::vector<Claim>& claims) {
+  TextRows rows{{}, {"metric", "among", "claim", "estimate", "from"}};
+  for (const Claim& claim : claims) {
+    std::string limit = claim.status == Status::ok ? limit_words(claim) : "none";
+    std::string from = samples_words(claim, claim.samples);
+    if (!claim.reason.empty()) from += "; " + claim.reason;
+    rows.push_back(
+        {metric_title(claim),
+         claim.subgroup ? concat(claim.subgroup->column, " = ", claim.subgroup->value) : "all",
+         std::move(limit), estimate_words(claim), std::move(from)});
+  }
+  rows.emplace_back();
+  return rows;
+}
+
+}  // namespace
+
+std::vector<std::string> rule_words(const Rule& rule, bool has_spreads) {
+  std::vector<std::string> lines;
+  if (rule.threshold)
+    lines.push_back(concat("The answer is ", in_quotes(rule.positive),
+                           " when the score is at least ", *rule.threshold, "."));
+  if (rule.sureness == std::numeric_limits<double>::lowest() ||
+      (rule.sureness && *rule.sureness <= 0 && rule.threshold)) {
+    lines.emplace_back("The model need never abstain.");
+  } else if (rule.sureness) {
+    lines.push_back(rule.threshold ? concat("The model abstains when the score is less than ",
+                                            *rule.sureness, " from that.")
+                                   : concat("The model abstains when its sureness is below ",
+                                            *rule.sureness, "."));
+  }
+  if (rule.half_width && !has_spreads)
+    lines.push_back(concat("The interval reaches ", number_up(*rule.half_width, 6),
+                           " to each side of the prediction."));
+  return lines;
+}
+
+std::string verdicts_text(const Assessment& assessment) {
+  const std::vector<Claim>& claims = assessment.certificate.claims;
+  const Statement statement = statement_of(assessment.certificate);
+  std::string text = requirements_text(assessment.requirements);
+  const bool has_spreads = assessment.roles.count(Role::prediction) == 0;
+  for (const std::string& line : rule_words(assessment.rule, has_spreads))
+    text += harmless(line) + "\n";
+  if (claims.size() == 1 || !assessment.certificate.classes.empty() ||
+      std::ranges::all_of(claims,
+                          [](const Claim& c) { return c.status != Status::ok && !c.estimate; }))
+    return text + statement_text(statement);
+  TextRows conditions;
+  if (!statement.premise.empty()) conditions.push_back({statement.premise});
+  for (const std::string& condition : statement.conditions) conditions.push_back({condition});
+  return concat(text, harmless(joint_words(claims)), "\n", aligned(claim_rows(claims)),
+                aligned(conditions));
+}
+
+std::string Assessment::text() const {
+  std::string data = count_of(rows, "row");
+  if (pilot_rows > 0)
+    data += concat("; ", pilot_rows, " are not counted",
+                   curve.empty() ? ", as they fill no block"
+                                 : concat(": a pilot (seed ", options.protocol.seed, ")"));
+  TextRows facts{{}, {"data", data}};
+  const Claim& first = certificate.claims.front();
+  if (certificate.claims.size() == 1 && first.estimate)
+    facts.push_back({"estimate", concat(first.metric, " ", estimate_words(first), ", from ",
+                                        samples_words(first, first.samples))});
+  std::string others;
+  for (const auto& [metric, value] : estimates)
+    add_to_list(others, concat(metric, " ", percent(value)));
+  if (!others.empty()) facts.push_back({"also", others + " (estimates, not bounds)"});
+  return verdicts_text(*this) + aligned(facts);
+}
+
+void add_verdicts(const Assessment& assessment, json::object& result) {
+  add_certificate(assessment.certificate, result);
+  const Rule& rule = assessment.rule;
+  result.insert({{"requirements", to_json(assessment.requirements)},
+                 {"passed", assessment.passed()},
+                 {"positive", rule.positive.empty() ? json::value() : json::value(rule.positive)},
+                 {"threshold", or_null(rule.threshold)},
+                 {"sureness", or_null(rule.sureness)},
+                 {"half_width", or_null(rule.half_width)}});
+  json::object& estimates = result["other_estimates"].emplace_object();
+  for (const auto& [metric, value] : assessment.estimates) estimates[metric] = value;
+  json::array curve;
+  for (const auto& [name, values] : assessment.curve)
+    curve.push_back(json::object{{"name", name}, {"values", to_array(values)}});
+  if (!curve.empty()) result["curve"] = std::move(curve);
+}
+
+Rule rule_in(const Field& result) {
+  const auto number = [&](std::string_view key) {
+    return result.find(key) ? std::optional(result[key].number()) : std::nullopt;
+  };
+  return {result.find("positive") ? result["positive"].text() : "", number("threshold"),
+          number("sureness"), number("half_width")};
+}
+
+json::object to_json(const Assessment& assessment) {
+  json::object result{{"command", "assess"}};
+  add_verdicts(assessment, result);
+  json::object columns = roles_to_json(assessment.roles);
+  if (!assessment.target.empty()) columns["target"] = assessment.target;
+  result["data"] = {{"rows", assessment.rows},
+                    {"pilot_rows", assessment.pilot_rows},
+                    {"columns", std::move(columns)},
+                    {"digest", assessment.data_digest}};
+  result["model_digest"] =
+      assessment.model_digest.empty() ? json::value() : json::value(assessment.model_digest);
+  result["options"] = options_to_json(assessment.options);
+  result["warnings"] = to_array(assessment.warnings);
+  return result;
+}
+
+std::string Assessment::json() const { return to_document(to_json(*this)); }
+
+}  // namespace riskcert

@@ -1,0 +1,47 @@
+#include "assess/subgroups.hpp"
+
+#include <algorithm>
+
+#include "data/cells.hpp"
+#include "data/limits.hpp"
+#include "data/roles.hpp"
+
+namespace riskcert {
+
+Subgroups::Subgroups(const Table& table, const std::vector<std::string>& listed,
+                     const Units* units) {
+  const Target* column = find_role(table, Role::subgroup);
+  if (column == nullptr) {
+    if (!listed.empty()) fail(option::subgroups, " needs ", option::by);
+    return;
+  }
+  column_ = column->column.name.empty() ? "the subgroup" : column->column.name;
+  Levels levels = levels_of(table, *column, "subgroup");
+  for (const std::string& value : listed) {
+    if (std::ranges::count(values_, category_name(value)) == 0)
+      values_.push_back(category_name(value));
+  }
+  if (listed.empty()) values_ = levels.names;
+  if (values_.size() > kMaxClasses) {
+    fail(option::by, " has ", values_.size(), " different values, over the limit of ", kMaxClasses,
+         "; put a quantity into bands first, or if they are patients or other units, give ",
+         option::group);
+  }
+  std::vector<std::uint32_t> numbers;
+  for (const std::string& name : levels.names)
+    numbers.push_back((std::ranges::find(values_, name) - values_.begin() + 1) %
+                      (std::ssize(values_) + 1));
+  codes_ = std::move(levels.codes);
+  for (std::uint32_t& code : codes_) code = numbers[code];
+
+  for (std::size_t u = 0; units != nullptr && listed.empty() && u < units->size(); ++u) {
+    for (const std::size_t row : (*units)[u]) {
+      if (codes_[row] == codes_[(*units)[u].front()]) continue;
+      fail(place_of(table, row, column->column), ": the value differs from that on ",
+           line_name(table, (*units)[u].front()), " within one ", units->name,
+           ", so the subgroups must be listed beforehand with ", option::subgroups);
+    }
+  }
+}
+
+}  // namespace riskcert

@@ -1,0 +1,140 @@
+#include "claims/gate.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "bounds/kl.hpp"
+#include "claims/rounding.hpp"
+#include "claims/tally.hpp"
+#include "claims/wording.hpp"
+#include "core/options.hpp"
+#include "data/cells.hpp"
+
+namespace riskcert {
+namespace {
+
+using Verdict = Requirement::Verdict;
+
+/// The share of the draws that counted against a claim.
+std::optional<double> counted_share(const Claim& claim) {
+  if (claim.estimate) return share_at(claim, *claim.estimate);
+  if (claim.samples == 0) return std::nullopt;
+  return static_cast<double>(claim.counted) / static_cast<double>(claim.samples);
+}
+
+std::optional<std::uint64_t> samples_needed(const Claim& claim, double value) {
+  const double allowed = share_at(claim, value);
+  const double share = counted_share(claim).value_or(0);
+  if (!(share < allowed && allowed < 1)) return std::nullopt;
+  const bool is_compression = claim.bound.starts_with("scenario");
+  const std::optional<bounds::Count> by_counts =
+      bounds::plan(is_compression ? "scenario-compression" : "hold-out", allowed,
+                   {{is_compression ? "support-share" : "error-rate", share}}, claim.beta)
+          .samples;
+  if (is_compression || (claim.bound == "hold-out" && !claim.prevalence) || claim.samples == 0)
+    return by_counts;
+  // Other bounds approach the mean as one over the root of the samples, or faster.
+  const double factor = std::pow((share_at(claim, claim.limit) - share) / (allowed - share), 2);
+  const auto by_width = static_cast<std::uint64_t>(
+      std::min(1e15, std::ceil(factor * static_cast<double>(claim.samples))));
+  return claim.bound == "bounded-mean" && by_counts && claim.samples < 30 ? *by_counts : by_width;
+}
+
+}  // namespace
+
+Demand parse_demand(std::string_view text) {
+  const auto refuse = [&](const auto&... parts) {
+    fail(option::require, " is ", in_quotes(text), parts...);
+  };
+  std::string plain(text);
+  for (const auto& [sign, ascii] : {std::pair{"≥", ">="}, {"≤", "<="}}) {
+    if (const std::size_t place = plain.find(sign); place != std::string::npos)
+      plain.replace(place, 3, ascii);
+  }
+  const std::size_t sign = plain.find_first_of("<>");
+  if (sign == std::string::npos)
+    refuse(", but must be like 'recall>=0.95' or 'error<=5%'. In a shell, put it in quotes");
+  std::string_view number =
+      trim(std::string_view(plain).substr(sign + (plain[sign + 1] == '=' ? 2 : 1)));
+  const bool is_percent = number.ends_with('%');
+  if (is_percent) number = trim(number.substr(0, number.size() - 1));
+  const std::optional<double> value =
+      finite_number(is_percent ? concat(number, "e-2") : std::string(number));
+  if (!value) refuse(", but ", in_quotes(number), " is not a number");
+  Demand demand{std::string(trim(text)), {}, *value};
+  try {
+    demand.metric = metric_typed(std::string_view(plain).substr(0, sign));
+  } catch (const Refusal& refusal) {
+    refuse(", but ", refusal.message());
+  }
+  const bool is_upper = demand.metric.side == Side::upper;
+  if ((plain[sign] == '<') != is_upper)
+    refuse(", but a ", is_upper ? "lower " : "higher ", demand.metric.name, " is better, so write ",
+           is_upper ? "<=" : ">=");
+  if (!(*value > 0 && (*value < 1 || demand.metric.kind == Loss::up_to_max)))
+    refuse(
+        ", but the value must be above 0 and below 1, such as 0.95 or 95%: no number of rows can "
+        "show perfection");
+  while (demand.digits < 12 && parse_number(figure(*value, demand.digits)) != *value)
+    ++demand.digits;
+  return demand;
+}
+
+Demand demand_on(std::string_view metric, Demand demand) {
+  const std::string_view asked = demand.metric.name;
+  const bool is_about_intervals = metric.starts_with("outside-") || metric == "coverage";
+  if (asked != metric && asked != "error" && asked != "accuracy" &&
+      !(asked == "coverage" && is_about_intervals)) {
+    fail(option::require, " is ", in_quotes(demand.text),
+         ", but this certificate bounds only how often a case fails, as in "
+         "'error<=0.2'. riskcert assess and riskcert fit bound other metrics");
+  }
+  const Metric own = metric_named(metric);
+  if (own.side != demand.metric.side) demand.value = 1 - demand.value;
+  demand.metric = own;
+  return demand;
+}
+
+std::optional<double> best_case(const Claim& claim) {
+  if (!claim.estimate) return std::nullopt;
+  if (claim.bound == "hold-out")
+    return value_at(claim, least_mean({claim.samples, claim.counted}, claim.beta));
+  const double gain = 1 - share_at(claim, *claim.estimate);
+  return value_at(claim, 1 - bounds::inverse_kl(
+                                 gain, -std::log(claim.beta) / static_cast<double>(claim.samples)));
+}
+
+Requirement judge(const Demand& demand, std::span<const Shown> shown) {
+  const auto is_refuted = [&](const Shown& one) { return one.best && !demand.allows(*one.best); };
+  const auto falls_short = [&](const Shown& one) { return !demand.allows(one.claim.limit); };
+  auto worst = std::ranges::find_if(shown, is_refuted);
+  if (worst == shown.end()) worst = std::ranges::find_if(shown, falls_short);
+  Requirement requirement{demand.text, Verdict::met};
+  if (worst != shown.end()) {
+    const Claim& claim = worst->claim;
+    if (!is_refuted(*worst)) requirement.needed = samples_needed(claim, demand.value);
+    const bool is_compression = claim.bound.starts_with("scenario");
+    requirement.verdict =
+        is_refuted(*worst)
+            ? Verdict::refuted
+            : (is_compression && !requirement.needed ? Verdict::not_shown : Verdict::too_few_rows);
+  }
+  requirement.text = requirement_words(requirement, worst == shown.end() ? nullptr : &worst->claim);
+  return requirement;
+}
+
+std::vector<Requirement> check_requirements(const Certificate& certificate,
+                                            const std::vector<std::string>& require) {
+  std::vector<Shown> shown;
+  for (const Claim& claim : certificate.claims) {
+    if (claim.metric == certificate.claims.front().metric)
+      shown.push_back({claim, best_case(claim)});
+  }
+  std::vector<Requirement> requirements;
+  requirements.reserve(require.size());
+  for (const std::string& text : require)
+    requirements.push_back(judge(demand_on(shown.at(0).claim.metric, parse_demand(text)), shown));
+  return requirements;
+}
+
+}  // namespace riskcert

@@ -1,0 +1,46 @@
+// Requirements: reading them, and saying whether and why the claims fall short.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "claims/metrics.hpp"
+#include "riskcert/certificate.hpp"
+
+namespace riskcert {
+
+/// A requirement as it was read.
+struct Demand {
+  std::string text;
+  Metric metric;
+  double value = 0;
+  /// The significant digits that were typed, and at least 3.
+  int digits = 3;
+
+  [[nodiscard]] bool allows(double limit) const {
+    return metric.side == Side::upper ? limit <= value : limit >= value;
+  }
+};
+
+/// Reads "recall>=0.95" or "error <= 5%".
+Demand parse_demand(std::string_view text);
+
+/// The same demand on the failure rate that a certificate about `metric` bounds. Refuses a demand
+/// on anything else.
+Demand demand_on(std::string_view metric, Demand demand);
+
+/// With the confidence of the claim, its metric is no better than this. Nothing for a compression,
+/// whose count is no number of failures.
+std::optional<double> best_case(const Claim& claim);
+
+/// A claim about the demand's metric, with its `best_case`.
+struct Shown {
+  Claim claim;
+  std::optional<double> best{};
+};
+
+/// It is met only if every claim, overall and in each subgroup, implies it.
+Requirement judge(const Demand& demand, std::span<const Shown> shown);
+
+}  // namespace riskcert

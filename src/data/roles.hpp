@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+
+#include "core/json.hpp"
+#include "core/options.hpp"
+#include "riskcert/table.hpp"
+
+namespace riskcert {
+
+/// In the order of `Role`.
+inline constexpr std::array kRoleOptions{&option::group,      &option::time,  &option::by,
+                                         &option::prediction, &option::score, &option::lower,
+                                         &option::upper,      &option::loss};
+
+inline const OptionSpec& option_of(Role role) {
+  return *kRoleOptions.at(static_cast<std::size_t>(role));
+}
+
+/// Null if the table has no such column.
+inline const Target* find_role(const Table& table, Role role) {
+  const auto found = table.roles.find(role);
+  return found == table.roles.end() ? nullptr : &found->second;
+}
+
+inline bool has_units(const Table& table) {
+  return table.roles.contains(Role::group) || table.roles.contains(Role::time);
+}
+
+/// `data.csv, line 7, column "age"`, for a target or a column with a role.
+std::string place_of(const Table& table, std::size_t row, const Column& column);
+
+/// A column's different values, in the order of class labels: numbers by value, then words.
+struct Levels {
+  std::vector<std::string> names;
+  /// For each row, its position in `names`.
+  std::vector<std::uint32_t> codes;
+};
+/// Refuses a missing cell. `what` names the value, such as "group".
+Levels levels_of(const Table& table, const Target& column, std::string_view what);
+
+/// Refuses a cell that is missing or no finite number.
+std::vector<double> numbers_of(const Table& table, const Target& column, std::string_view what);
+
+/// How each column with a role is named in an option: by its name, or else its position.
+std::map<Role, std::string> role_names(const Table& table);
+json::object roles_to_json(const std::map<Role, std::string>& names);
+std::map<Role, std::string> roles_from_json(const Field& stored);
+
+/// A copy of some of the rows, with their targets, roles and lines.
+Table select_rows(const Table& table, std::span<const std::size_t> rows);
+
+}  // namespace riskcert

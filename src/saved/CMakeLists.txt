@@ -1,0 +1,1 @@
+riskcert_layer(saved USES riskcert_certify)

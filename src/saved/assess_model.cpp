@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include "assess/assess.hpp"
+#include "certify/hinge_predictor.hpp"
+#include "core/digest.hpp"
+#include "core/row_hash.hpp"
+#include "data/cells.hpp"
+#include "data/diagnostics.hpp"
+#include "data/roles.hpp"
+#include "saved/saved.hpp"
+
+namespace riskcert {
+namespace {
+
+/// A file of version 1 has no sketch, but it has its support vectors and the digest of all its
+/// rows.
+bool has_seen(const Model::State& state, const Table& table,
+              const std::vector<std::uint64_t>& hashes, Context& context) {
+  const Job job = state.predictor->job();
+  if (state.version > 1) return state.seen.overlaps(hashes, table, job != Job::detect);
+  if (digest_of(state.classes, hashes, targets_for(job, table, state.classes)) ==
+      state.replay.data_digest)
+    return true;
+  const json::value result = state.stored_result;
+  const Field data = Field(result, "the model")["data"];
+  return Sketch::of_some(row_hashes(hinge_of(state).fit().centres, context), data["rows"].count(),
+                         2 * data["repeated_rows"].count())
+      .overlaps(hashes, table, false);
+}
+
+}  // namespace
+
+void check_same_units(const Model::State& state, const Table& table,
+                      std::optional<std::size_t> block) {
+  const Claim& claim = state.certificate.claims.front();
+  if (claim.unit == Unit::row || table.roles.contains(Role::group) || block) return;
+  fail("this model was certified for a new ", claim.unit_name, ", so these rows need ",
+       state.options.protocol.block ? Message(option::time, " and ", option::block)
+                                    : Message(option::group),
+       " too");
+}
+
+AssessedModel assess(const Model& model, const Table& table, const AssessOptions& options,
+                     const Control& control, std::vector<Message>& warnings) {
+  check_assess_options(options);
+  if (table.cells.rows() == 0) fail(table.source, " has no rows");
+  Context context(control);
+  const Model::State& state = model.state();
+  check_same_units(state, table, options.protocol.block);
+  const Answers answers = answers_of(state, table, options, context);
+  if (!answers.is_unknown.empty() && std::ranges::count(answers.is_unknown, 0) == 0)
+    fail(table.source, ": its labels and the model's classes (", answers.classes,
+         ") have nothing in common; spell them alike");
+  const Matrix points = state.predictor->preprocessor().apply(table, context);
+  const std::vector<std::uint64_t> hashes = row_hashes(points, context);
+  for (const Model::State* earlier = &state; earlier != nullptr; earlier = earlier->base.get()) {
+    // An assessment that chose nothing has not used its rows up.
+    const bool has_chosen = !earlier->base || earlier->stored_result.contains("curve");
+    if (!has_chosen || !has_seen(*earlier, table, hashes, context)) continue;
+    fail(table.source, " holds rows that ",
+         earlier->base ? "chose this model's rule" : "this model was trained on",
+         ", and they would flatter it; assess it on fresh rows",
+         earlier->base ? "" : ". To check its own certificate, use verify");
+  }
+
+  warnings.assign(table.warnings.begin(), table.warnings.end());
+  for (const std::string& mismatch : model.review(table)) warnings.emplace_back(mismatch);
+  for (Message& doubt : diagnose_rows(table, count_repeats(points, hashes)))
+    warnings.push_back(std::move(doubt));
+  Assessment assessment = assess_answers(answers, table, options, context, warnings);
+  Digest features;
+  for (const std::uint64_t hash : hashes) features.add(hash);
+  record_source(table, features.bits(), assessment);
+  assessment.model_digest = checksum_of(state);
+  assessment.warnings = texts_of(warnings);
+
+  Model::State assessed = state;
+  assessed.version = kModelVersion;
+  assessed.base = std::make_shared<const Model::State>(state);
+  assessed.options.protocol = options.protocol;
+  assessed.roles = assessment.roles;
+  assessed.certificate = assessment.certificate;
+  assessed.requirements = assessment.requirements;
+  assessed.rule = assessment.rule;
+  assessed.seen = Sketch(hashes, table, state.predictor->job() != Job::detect);
+  assessed.summary.reset();
+  assessed.stored_result = to_json(assessment);
+  return {std::move(assessment), model_of(std::move(assessed))};
+}
+
+AssessedModel assess(const Model& model, const Table& table, const AssessOptions& options,
+                     const Control& control) {
+  std::vector<Message> warnings;
+  return assess(model, table, options, control, warnings);
+}
+
+}  // namespace riskcert
