@@ -1,6 +1,7 @@
 #include "kernels/centres.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -33,6 +34,8 @@ KernelForm choose_form(const Kernel& kernel, const Matrix& centres, bool is_roug
           kernel.gamma * largest_squared_norm(centres) > (is_rough ? kRoughNorm : kSmallNorm))
         return KernelForm::differences;
       break;
+    case KernelKind::laplace:
+      return KernelForm::differences;
     case KernelKind::linear:
     case KernelKind::poly:
       break;
@@ -46,7 +49,9 @@ Centres::Centres(const Kernel& kernel, const Matrix& points, KernelForm form, Co
       points_(form == KernelForm::sparse_products ? without_zeros(points, context)
                                                   : with_zeros(points)),
       exponent_scale_(-kernel.gamma * std::numbers::log2e),
+      norm_scale_(kernel.kind == KernelKind::laplace ? 1 : exponent_scale_),
       row_terms_(points.rows()) {
+  if (kernel.kind == KernelKind::laplace) originals_ = points_;
   if (points_.is_sparse() && points_.columns() > kNarrowColumns) {
     UsedColumns used(points_);
     points_ = used.points;
@@ -57,7 +62,7 @@ Centres::Centres(const Kernel& kernel, const Matrix& points, KernelForm form, Co
     const Matrix::Row row = points_.row(i);
     dense_rows_.push_back(row.values.data());
     sparse_starts_.push_back(sparse_starts_.back() + row.values.size());
-    if (form != KernelForm::differences) row_terms_[i] = exponent_scale_ * squared_norm(row);
+    if (form != KernelForm::differences) row_terms_[i] = norm_scale_ * squared_norm(row);
   }
 }
 
@@ -66,6 +71,10 @@ Centres::Centres(const Kernel& kernel, const Matrix& points, KernelForm form, Co
 // - Differences get a = gamma |x - z|^2 within n u a, and a exp(-a) <= 1/e.
 // - Products get it within n u gamma (|x| + |z|)^2 <= n u (2 sqrt(G) + sqrt(a))^2, where G is the
 //   largest gamma |z|^2. Times exp(-a), that is at most n u (4 G + 2 sqrt(G) + 1).
+// - Laplace needs a = gamma |x - z| within a share of itself, as a root magnifies the error of a
+//   small square. Differences give the share n u. Products give the square within
+//   2 n u (|x|^2 + |z|^2), and are kept only if it is at least a quarter of that sum: a share of
+//   8 n u, which the root halves and its own roundings raise to no more than 5 n u.
 double Centres::value_error(std::size_t length) const {
   const auto roundings = static_cast<double>(std::max(length, longest_row(points_)) + 8);
   const double relative = 1.05 * roundings * kRoundoff;  // 1.05 covers the higher orders
@@ -81,6 +90,9 @@ double Centres::value_error(std::size_t length) const {
       }
       return exponent_error < 0.01 ? exponent_error + 1.05 * kExp2Roundoffs * kRoundoff : 1;
     }
+    case KernelKind::laplace:
+      return (form_ == KernelForm::differences ? 1 : 5) * relative / std::numbers::e +
+             1.05 * kExp2Roundoffs * kRoundoff + laplace_range_error(kernel_.gamma, roundings);
   }
   fail_as_unknown_kernel();
 }
@@ -100,15 +112,16 @@ void Centres::Panel::load(const Matrix& points, std::span<const std::size_t> row
   lines_.reserve(std::max<std::size_t>(lines, 1) * kLanes);
   if (!centres_.is_wide()) std::fill_n(lines_.data(), lines * kLanes, 0.0);
 
+  loaded_.clear();
   for (std::size_t lane = 0; lane < rows.size(); ++lane) {
-    const Matrix::Row row = points.row(rows[lane]);
+    const Matrix::Row row = loaded_.emplace_back(points.row(rows[lane]));
     double unseen = 0;
     if (centres_.is_wide()) {
       load_wide(row, lane);
     } else {
       unseen = load_narrow(row, lane);
     }
-    lane_terms_[lane] = centres_.exponent_scale_ *
+    lane_terms_[lane] = centres_.norm_scale_ *
                         (centres_.form_ == KernelForm::differences ? unseen : squared_norm(row));
   }
 }
@@ -141,6 +154,24 @@ void Centres::Panel::load_wide(Matrix::Row row, std::size_t lane) {
   }
 }
 
+void Centres::Panel::finish_squared_distances(std::size_t first, std::size_t count) {
+  for (std::size_t r = 0; r < count; ++r) {
+    double* squares = block_.data() + r * kLanes;
+    if (centres_.form_ == KernelForm::differences) {
+      tiles().add_multiple(squares, 1, lane_terms_.data(), kLanes);
+      continue;
+    }
+    for (std::size_t lane = 0; lane < loaded_.size(); ++lane) {
+      const double norms = centres_.row_terms_[first + r] + lane_terms_[lane];
+      squares[lane] = norms - 2 * squares[lane];
+      if (std::isfinite(squares[lane]) && squares[lane] >= norms / 4) continue;
+      squares[lane] = static_cast<double>(std::min<long double>(
+          extended_squared_distance(centres_.originals_.row(first + r), loaded_[lane]),
+          std::numeric_limits<double>::max()));
+    }
+  }
+}
+
 const double* Centres::Panel::block(std::size_t first, std::size_t count) {
   const Tiles& tile = tiles();
   const Kernel& kernel = centres_.kernel_;
@@ -160,6 +191,13 @@ const double* Centres::Panel::block(std::size_t first, std::size_t count) {
       tile.exp2(block_.data(), count, (has_differences ? 1 : -2) * centres_.exponent_scale_,
                 &centres_.row_terms_[first], lane_terms_.data());
       break;
+    case KernelKind::laplace: {
+      static constexpr std::array<double, kBlockRows> kNoTerms{};
+      finish_squared_distances(first, count);
+      tile.square_root(block_.data(), count * kLanes);
+      tile.exp2(block_.data(), count, centres_.exponent_scale_, kNoTerms.data(), kNoTerms.data());
+      break;
+    }
     case KernelKind::poly:
       tile.power(block_.data(), count, kernel.gamma, kernel.coef0, kernel.degree);
       break;

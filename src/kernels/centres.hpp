@@ -14,7 +14,8 @@ namespace riskcert {
 enum class KernelForm {
   /// Sums (x - z)^2, which cannot cancel.
   differences,
-  /// Sums x z; for RBF, |x|^2 + |z|^2 - 2 x.z, and so only when the norms are small.
+  /// Sums x z; for RBF, |x|^2 + |z|^2 - 2 x.z, and so only when the norms are small. Laplace
+  /// goes back to differences for each pair where that cancels.
   products,
   /// As `products`, skipping the zeros.
   sparse_products,
@@ -42,6 +43,7 @@ class Centres {
   class Panel {
    public:
     explicit Panel(const Centres& centres);
+    /// The points must outlive the blocks that follow.
     void load(const Matrix& points, std::span<const std::size_t> rows);
     /// K(z, x) for up to kBlockRows centres from `first`: one centre a row of kLanes values.
     const double* block(std::size_t first, std::size_t count);
@@ -49,11 +51,14 @@ class Centres {
    private:
     void load_wide(Matrix::Row row, std::size_t lane);
     double load_narrow(Matrix::Row row, std::size_t lane);
+    /// Turns the block's sums into |x - z|^2, each with a small relative error.
+    void finish_squared_distances(std::size_t first, std::size_t count);
 
     const Centres& centres_;
     Buffer lines_;
     Buffer block_{kBlockRows * kLanes};
     std::vector<double> lane_terms_;
+    std::vector<Matrix::Row> loaded_;
     std::vector<std::uint32_t> slots_;
     std::vector<std::uint32_t> filled_;
   };
@@ -64,7 +69,9 @@ class Centres {
   Kernel kernel_;
   KernelForm form_;
   Matrix points_;
+  Matrix originals_;       // for Laplace: the points, with their columns as they were numbered
   double exponent_scale_;  // -gamma / ln 2
+  double norm_scale_;      // of the squared norms in the row and lane terms
   std::vector<double> row_terms_;
   std::vector<const double*> dense_rows_;
   std::vector<std::size_t> sparse_starts_;

@@ -77,6 +77,10 @@ std::vector<Expansions::Errors> Expansions::errors(std::size_t length) const {
     case KernelKind::rbf:
       value_roundoffs = roundings / std::numbers::e + 4;
       break;
+    case KernelKind::laplace:
+      value_roundoffs = roundings / std::numbers::e + 4 +
+                        laplace_range_error(kernel_.gamma, roundings) / kExtendedRoundoff;
+      break;
     case KernelKind::linear:
     case KernelKind::poly:
       value_roundoffs = roundings * kernel_.degree;

@@ -24,6 +24,7 @@ inline constexpr std::array kKernelFamilies{
     KernelFamily{.name = "rbf", .title = "RBF", .is_bounded = true},
     KernelFamily{.name = "linear", .title = "linear", .has_gamma = false},
     KernelFamily{.name = "poly", .title = "polynomial", .has_degree = true},
+    KernelFamily{.name = "laplace", .title = "Laplace", .is_bounded = true},
 };
 
 constexpr const KernelFamily& family_of(KernelKind kind) {

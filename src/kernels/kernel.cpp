@@ -58,6 +58,7 @@ long double extended_squared_distance(Matrix::Row x, Matrix::Row z) {
 double Kernel::diagonal(Matrix::Row x) const {
   switch (kind) {
     case KernelKind::rbf:
+    case KernelKind::laplace:
       return 1;
     case KernelKind::linear:
       return squared_norm(x);
@@ -72,6 +73,8 @@ long double Kernel::extended(Matrix::Row x, Matrix::Row z) const {
   switch (kind) {
     case KernelKind::rbf:
       return std::exp(-gamma * extended_squared_distance(x, z));
+    case KernelKind::laplace:
+      return std::exp(-gamma * std::sqrt(extended_squared_distance(x, z)));
     case KernelKind::linear:
       return sum_over_columns(x, z, product);
     case KernelKind::poly:
@@ -83,6 +86,7 @@ long double Kernel::extended(Matrix::Row x, Matrix::Row z) const {
 std::optional<double> Kernel::vc_dimension(std::size_t features) const {
   switch (kind) {
     case KernelKind::rbf:
+    case KernelKind::laplace:
       return std::nullopt;
     case KernelKind::linear:
     case KernelKind::poly: {
@@ -94,6 +98,13 @@ std::optional<double> Kernel::vc_dimension(std::size_t features) const {
     }
   }
   fail_as_unknown_kernel();
+}
+
+// A square that underflows is off by at most the least double, and the root of a sum of such errors
+// bounds their effect on the distance. Squares overflow only beyond a distance of 1e154.
+double laplace_range_error(double gamma, double roundings) {
+  return 2 * gamma * std::sqrt(4 * roundings * std::numeric_limits<double>::denorm_min()) +
+         std::exp(-gamma * 1e154);
 }
 
 void fail_as_unknown_kernel() { fail("there is no such kind of kernel"); }

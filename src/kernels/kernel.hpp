@@ -31,6 +31,10 @@ struct Kernel {
   [[nodiscard]] std::optional<double> vc_dimension(std::size_t features) const;
 };
 
+/// Bounds what squares beyond the range of a double do to a Laplace kernel's value. It matters
+/// only for a gamma beyond 1e140 or below 1e-152.
+double laplace_range_error(double gamma, double roundings);
+
 /// Follows a switch that has returned for every `KernelKind`.
 [[noreturn]] void fail_as_unknown_kernel();
 

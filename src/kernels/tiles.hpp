@@ -69,11 +69,14 @@ struct Tiles {
   void (*multiply)(const Product&);           // out = sum a b
   void (*multiply_subtract)(const Product&);  // out -= sum a b
   void (*squared_distance)(const Product&);   // out = sum (a - b)^2
+  void (*absolute_distance)(const Product&);  // out = sum |a - b|
   void (*multiply_sparse)(const SparseProduct&);
 
   /// block[r][l] = 2^min(0, scale * block[r][l] + row_terms[r] + lane_terms[l])
   void (*exp2)(double* block, std::size_t rows, double scale, const double* row_terms,
                const double* lane_terms);
+  /// Correctly rounded, in place.
+  void (*square_root)(double* values, std::size_t size);
   /// block = (scale * block + shift)^degree
   void (*power)(double* block, std::size_t rows, double scale, double shift, unsigned degree);
   /// sums[l] + sums[kLanes + l] += sum over t of weights[t] * block[rows[t]][l]
@@ -81,6 +84,8 @@ struct Tiles {
                        std::size_t count, double* sums);
 
   double (*dot)(const double* x, const double* y, std::size_t size);
+  /// The sum of the terms whose key is above `pivot`, less that of the others. `size` is padded.
+  double (*signed_sum)(const double* terms, const double* keys, double pivot, std::size_t size);
   /// y += factor * x
   void (*add_multiple)(double* y, double factor, const double* x, std::size_t size);
   /// (x, y) = (cosine x + sine y, cosine y - sine x)

@@ -22,9 +22,12 @@ Vector load(const double* from) {
 }
 void store(double* to, Vector value) { __builtin_memcpy(to, &value, sizeof value); }
 Vector splat(double value) { return value - Vector{}; }
+Vector magnitude(Vector value) {
+  return __builtin_bit_cast(Vector, __builtin_bit_cast(Bits, value) & (~std::uint64_t{0} >> 1U));
+}
 double fused_scalar(double a, double b, double c) { return fused(splat(a), splat(b), splat(c))[0]; }
 
-enum class Term { product, negative_product, squared_difference };
+enum class Term { product, negative_product, squared_difference, absolute_difference };
 
 // Rows by two vectors of sums stay in registers for the whole depth.
 template <Term Kind, std::size_t Rows>
@@ -50,6 +53,9 @@ void product_tile(const Product& job, std::size_t row, std::size_t lane) {
       if constexpr (Kind == Term::squared_difference) {
         left[r] = fused(a - b_left, a - b_left, left[r]);
         right[r] = fused(a - b_right, a - b_right, right[r]);
+      } else if constexpr (Kind == Term::absolute_difference) {
+        left[r] += magnitude(a - b_left);
+        right[r] += magnitude(a - b_right);
       } else {
         left[r] = fused(a, b_left, left[r]);
         right[r] = fused(a, b_right, right[r]);
@@ -76,6 +82,7 @@ void product(const Product& job, std::size_t row) {
 void multiply(const Product& job) { product<Term::product, 6>(job, 0); }
 void multiply_subtract(const Product& job) { product<Term::negative_product, 6>(job, 0); }
 void squared_distance(const Product& job) { product<Term::squared_difference, 4>(job, 0); }
+void absolute_distance(const Product& job) { product<Term::absolute_difference, 4>(job, 0); }
 
 template <bool HasSlots>
 void sparse_rows(const SparseProduct& job) {
@@ -141,6 +148,11 @@ void exp2_block(double* block, std::size_t rows, double scale, const double* row
   }
 }
 
+void square_root(double* values, std::size_t size) {
+  // Plain enough for the compiler to vectorise.
+  for (std::size_t at = 0; at < size; ++at) values[at] = __builtin_sqrt(values[at]);
+}
+
 void power(double* block, std::size_t rows, double scale, double shift, unsigned degree) {
   for (std::size_t at = 0; at < rows * kLanes; at += kWidth) {
     const Vector base = fused(splat(scale), load(block + at), splat(shift));
@@ -194,6 +206,20 @@ double dot(const double* x, const double* y, std::size_t size) {
     total = parts[0];
   }
   for (; at < size; ++at) total += x[at] * y[at];
+  return total;
+}
+
+double signed_sum(const double* terms, const double* keys, double pivot, std::size_t size) {
+  Vector sums[kVectorsPerPad] = {};
+  for (std::size_t first = 0; first < size; first += kPadding) {
+#pragma GCC unroll 16
+    for (std::size_t v = 0; v < kVectorsPerPad; ++v) {
+      const Vector term = load(terms + first + v * kWidth);
+      sums[v] += load(keys + first + v * kWidth) > splat(pivot) ? term : -term;
+    }
+  }
+  double total = 0;
+  for (std::size_t i = 0; i < kPadding; ++i) total += sums[i / kWidth][i % kWidth];
   return total;
 }
 
@@ -285,11 +311,14 @@ constexpr Tiles make_tiles(const char* name) {
           multiply,
           multiply_subtract,
           squared_distance,
+          absolute_distance,
           multiply_sparse,
           exp2_block,
+          square_root,
           power,
           weighted_sum,
           dot,
+          signed_sum,
           add_multiple,
           rotate,
           move_pair,

@@ -95,7 +95,7 @@ Setup fit_setup(const ModelOptions& options, const PilotExamples& pilot,
   Setup setup{
       .kind = options.kind, .kernel = {options.kernel}, .c = options.c, .tube = options.tube};
   if (family_of(options.kernel).has_gamma) {
-    setup.kernel.gamma = options.gamma ? *options.gamma : default_gamma(pilot);
+    setup.kernel.gamma = options.gamma ? *options.gamma : default_gamma(options.kernel, pilot);
   }
   if (family_of(options.kernel).has_degree) {
     setup.kernel.coef0 = options.coef0;
@@ -117,7 +117,7 @@ bool uses_first_column(const Matrix& points) {
   return false;
 }
 
-double default_gamma(const PilotExamples& pilot) {
+double default_gamma(KernelKind kind, const PilotExamples& pilot) {
   const Matrix& points = pilot.points;
   double sum = 0;
   double nonzero = 0;
@@ -138,7 +138,9 @@ double default_gamma(const PilotExamples& pilot) {
   }
   squares += (cells - nonzero) * mean * mean;
   const double gamma = static_cast<double>(points.rows()) / squares;
-  return gamma >= 1e-300 && gamma <= 1e300 ? gamma : 1;
+  if (!(gamma >= 1e-300 && gamma <= 1e300)) return 1;
+  // Laplace's exponent is a distance, where the others' is a square.
+  return kind == KernelKind::laplace ? std::sqrt(gamma) : gamma;
 }
 
 double target_deviation(const PilotExamples& pilot) {

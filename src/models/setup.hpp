@@ -38,8 +38,8 @@ Setup fit_setup(const ModelOptions& options, const PilotExamples& pilot,
 
 /// Whether any row stores column 0. Sparse rows that count from 1, as LIBSVM files do, never do.
 bool uses_first_column(const Matrix& points);
-/// 1 / (features * variance of all cells), as scikit-learn's "scale".
-double default_gamma(const PilotExamples& pilot);
+/// 1 / (features * variance of all cells), as scikit-learn's "scale"; for Laplace, its root.
+double default_gamma(KernelKind kind, const PilotExamples& pilot);
 /// The targets' standard deviation, or 1 if they have none.
 double target_deviation(const PilotExamples& pilot);
 

@@ -172,7 +172,7 @@ std::vector<Path> make_paths(const Table& table, const Split& split, const Searc
         prepared = std::make_shared<const Prepared>(prepare(table, split, options, context));
       const PilotExamples& pilot = prepared->pilot_examples;
       if (family_of(options.model.kernel).has_gamma && !options.model.gamma) {
-        options.model.gamma = draft.gamma_factor * default_gamma(pilot);
+        options.model.gamma = draft.gamma_factor * default_gamma(options.model.kernel, pilot);
       }
       // A regression's C is in the units of its target.
       const double unit =

@@ -36,10 +36,13 @@ std::vector<double> outputs_of(const Tiles& tile) {
   std::vector<double> all;
   const auto keep = [&] { all.insert(all.end(), block.begin(), block.end()); };
 
-  for (const auto product : {tile.multiply, tile.multiply_subtract, tile.squared_distance}) {
+  for (const auto product :
+       {tile.multiply, tile.multiply_subtract, tile.absolute_distance, tile.squared_distance}) {
     product({rows.data(), kRows, 1, panel.data(), kLanes, kLanes, kDepth, block.data(), kLanes});
     keep();
   }
+  tile.square_root(block.data(), block.size());
+  keep();
   tile.exp2(block.data(), kRows, -0.05, left.data(), panel.data());
   keep();
   tile.power(block.data(), kRows, 0.7, 1, 3);
@@ -56,6 +59,7 @@ std::vector<double> outputs_of(const Tiles& tile) {
   tile.add_multiple(block.data(), 0.3, left.data(), 101);
   tile.rotate(block.data(), &block[200], 0.6, 0.8, 77);
   all.push_back(tile.dot(left.data(), panel.data(), 203));
+  all.push_back(tile.signed_sum(left.data(), panel.data(), panel[7], 208));
 
   std::vector<double> masks(64);
   masks[5] = masks[40] = kInfinity;
@@ -116,6 +120,7 @@ long double plain_kernel(const Kernel& kernel, Matrix::Row x, Matrix::Row z) {
     distance += (a - b) * (a - b);
   }
   if (kernel.kind == KernelKind::rbf) return std::exp(-kernel.gamma * distance);
+  if (kernel.kind == KernelKind::laplace) return std::exp(-kernel.gamma * std::sqrt(distance));
   return std::pow(kernel.gamma * dot + kernel.coef0, kernel.degree);
 }
 
@@ -151,7 +156,8 @@ TEST(Expansions, StayWithinTheirStatedErrorInEveryForm) {
     const Matrix centres = random_points(53, columns, density, 0, random);
     const Matrix wider = random_points(35, columns + 2, density, 0, random);
     for (const Kernel& kernel :
-         {Kernel{KernelKind::rbf, gamma}, Kernel{KernelKind::poly, gamma, 1, 3}, Kernel{}}) {
+         {Kernel{KernelKind::rbf, gamma}, Kernel{KernelKind::laplace, std::sqrt(gamma)},
+          Kernel{KernelKind::poly, gamma, 1, 3}, Kernel{}}) {
       expect_within_stated_error(kernel, centres, wider, false);
       expect_within_stated_error(kernel, centres, wider, true);
     }
@@ -162,6 +168,30 @@ TEST(Expansions, DoNotCancelFarFromTheOrigin) {
   Random random(5);
   expect_within_stated_error({KernelKind::rbf, 0.02}, random_points(50, 40, 1, 1e8, random),
                              random_points(9, 40, 1, 1e8, random), false);
+}
+
+TEST(Expansions, LaplaceKeepsItsErrorBetweenNearCopies) {
+  Random random(7);
+  for (const auto& [columns, density] : {std::pair<std::size_t, double>{40, 1}, {2500, 0.01}}) {
+    const Matrix centres = random_points(50, columns, density, 100, random);
+    std::vector<double> moved;
+    for (std::size_t i = 0; i < centres.rows(); ++i) {
+      const double shift = i == 0 ? 0 : std::ldexp(1.0, -static_cast<int>(i));
+      for (const double x : centres.row(i).values) moved.push_back(x * (1 + shift));
+    }
+    const Matrix copies = Matrix::dense(centres.rows(), columns, moved);
+    for (const bool as_sparse : {false, true})
+      expect_within_stated_error({KernelKind::laplace, 0.01}, centres, copies, as_sparse);
+  }
+}
+
+TEST(Expansions, LaplaceOwnsUpToSquaresThatUnderflow) {
+  Context context;
+  const Expansions expansion({KernelKind::laplace, 1e200}, Matrix::dense(1, 1, {0}), {{{0}, {1}}},
+                             KernelForm::differences, context);
+  const double value =
+      expansion.evaluate(Matrix::dense(1, 1, {1e-200}), first_indices(1), context)[0];
+  EXPECT_LE(std::abs(value - std::exp(-1.0)), expansion.errors(1).front().plain);
 }
 
 TEST(Gram, HoldsEveryPairAndZeroPadding) {
