@@ -33,6 +33,7 @@ class Preprocessor {
   [[nodiscard]] std::vector<std::string> review(const Table& table) const;
 
   [[nodiscard]] Schema schema() const;
+  [[nodiscard]] const Encoding& encoding() const { return encoding_; }
   [[nodiscard]] json::value to_json() const;
 
   /// Whether the two give the same points, whatever their columns were called and wherever they

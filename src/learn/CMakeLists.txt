@@ -1,0 +1,1 @@
+riskcert_layer(learn USES riskcert_data riskcert_solvers)

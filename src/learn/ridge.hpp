@@ -1,0 +1,31 @@
+// Kernel ridge regression: (K + ridge I) a = y. Targets, coefficients and scores have a row for
+// each output and a column for each example.
+#pragma once
+
+#include <span>
+
+#include "learn/pairwise.hpp"
+#include "solvers/cholesky.hpp"
+
+namespace riskcert::learn {
+
+struct Smoother {
+  Shape shape = Shape::laplace;
+  double width = 1;
+  double ridge = 1;
+
+  bool operator==(const Smoother&) const = default;
+};
+
+/// Factors K + ridge I, given the measures among the examples, with room for `spare` more.
+void factor_ridge(Cholesky& system, const Grid& measures, const Smoother& smoother,
+                  Context& context, std::size_t spare = 0);
+
+Grid solve_ridge(const Cholesky& system, Grid targets, Context& context);
+
+/// The scores of the last `units.size()` examples, each from a fit without its whole unit. No
+/// earlier example may share a unit with them.
+Grid left_out_scores(const Cholesky& system, const Grid& targets,
+                     std::span<const std::size_t> units, Context& context);
+
+}  // namespace riskcert::learn
