@@ -38,7 +38,7 @@ class Nystrom {
   }
 
   [[nodiscard]] Member solve(Context& context) const {
-    constexpr double kJitter = 1e-10;  // C'C squares the condition number
+    constexpr double kJitter = 1e-8;  // C'C squares the condition number
     const std::size_t size = negated_.rows();
     const auto system = context.lease<Cholesky>();
     system->reset(size, size);

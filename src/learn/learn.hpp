@@ -85,9 +85,9 @@ struct Limits {
   Deadline deadline{};
   std::size_t steps = std::numeric_limits<std::size_t>::max();
   /// The most rows on which recipes are compared, and the most that a kernel keeps as centres.
-  /// Time grows as the cube of each; 6000 centres take 600 MB to train.
+  /// Time grows as the cube of each; 5000 centres take 400 MB to train.
   std::size_t search_rows = 2000;
-  std::size_t centres = 6000;
+  std::size_t centres = 5000;
 };
 
 struct Found {

@@ -12,13 +12,15 @@ namespace {
 constexpr double kSettingTolerance = 1e-6;
 /// On the scale of a class's score or a target's deviation.
 constexpr double kScoreTolerance = 1e-5;
+/// Residual quantiles enter no prediction, and a small spread magnifies their rounding.
+constexpr double kQuantileUnit = 1000;
 
 bool is_near(double a, double b, double unit = 0) {
   return std::abs(a - b) <= kSettingTolerance * std::max({unit, std::abs(a), std::abs(b)});
 }
 
-bool are_near(std::span<const double> a, std::span<const double> b) {
-  return std::ranges::equal(a, b, [](double x, double y) { return is_near(x, y, 1); });
+bool are_near(std::span<const double> a, std::span<const double> b, double unit = 1) {
+  return std::ranges::equal(a, b, [&](double x, double y) { return is_near(x, y, unit); });
 }
 
 bool have_same_rows(const Matrix& a, const Matrix& b) {
@@ -81,7 +83,7 @@ bool Predictor::is_same_as(const Predictor& other, Context& context) const {
          is_near(a.estimated_error, b.estimated_error, a.coding.unit) &&
          is_near(a.calibration.slope, b.calibration.slope) &&
          are_near(a.calibration.offsets, b.calibration.offsets) &&
-         are_near(a.residual_quantiles, b.residual_quantiles) &&
+         are_near(a.residual_quantiles, b.residual_quantiles, kQuantileUnit) &&
          std::ranges::equal(a.members, b.members, is_same_member) &&
          (!a.spread || (is_near(a.spread->mean, b.spread->mean) &&
                         is_same_member(a.spread->member, b.spread->member)));

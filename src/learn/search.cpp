@@ -103,15 +103,17 @@ class Learner {
       return std::move(fitted_);
     }
     // An exact fit of middling size is quick, and shows which recipes gain from more rows.
-    std::vector<std::size_t> examples =
-        first_indices(std::clamp(all_.size() - checked_, searched_, 2 * searched_));
-    for (std::size_t i = std::max(examples.size(), all_.size() - checked_); i < all_.size(); ++i)
+    const std::size_t unchecked = all_.size() - checked_;
+    const std::size_t room = most_centres_ - std::min(most_centres_, checked_);
+    std::vector<std::size_t> examples = first_indices(std::max(room, searched_));
+    for (std::size_t i = std::max(examples.size(), unchecked); i < all_.size(); ++i) {
       examples.push_back(i);
+    }
     grow(leading_recipes(kMostMembers), examples, std::min(examples.size(), most_centres_));
     const auto affordable =
         static_cast<std::size_t>(std::sqrt(kTrainingWork / static_cast<double>(all_.size())));
     grow(leading_recipes(kMostLargeMembers), first_indices(all_.size()),
-         std::clamp(affordable, searched_, most_centres_));
+         std::max(searched_, std::min(affordable, most_centres_ * 4 / 5)));
     return std::move(fitted_);
   }
 

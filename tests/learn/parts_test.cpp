@@ -127,10 +127,10 @@ TEST(Growth, NystromIsExactWhenTheOtherRowsRepeatTheCentres) {
   const Sample sample = sample_of(110).select(copies);
   const Recipe recipe = recipe_of(sample, Shape::laplace);
   const Checked grown = train_and_check(recipe, sample, 110, 20, steps, context).value();
-  expect_near(grown.scores, refitted_scores(recipe, sample, 220, 240, context), 1e-5);
+  expect_near(grown.scores, refitted_scores(recipe, sample, 220, 240, context), 1e-4);
   const Member exact = train_member(recipe, sample.rows, sample.targets, context);
   expect_near(Scorer(grown.member, sample.rows, context)(sample.rows, context),
-              Scorer(exact, sample.rows, context)(sample.rows, context), 1e-5);
+              Scorer(exact, sample.rows, context)(sample.rows, context), 1e-4);
 }
 
 TEST(Metric, FindsTheDirectionOfALinearFunction) {
