@@ -83,7 +83,7 @@ inline constexpr OptionSpec model{"model", "KIND",
                                   "svm (default), svr, svdd, one-class, twin or interval"};
 inline constexpr OptionSpec scale{
     "scale", "HOW", "standard, minmax, robust or none (default: standard; none for LIBSVM files)"};
-inline constexpr OptionSpec kernel{"kernel", "KERNEL", "rbf (default), linear or poly"};
+inline constexpr OptionSpec kernel{"kernel", "KERNEL", "rbf (default), laplace, linear or poly"};
 inline constexpr OptionSpec c{
     "C",
     "NUMBER",

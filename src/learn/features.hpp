@@ -13,7 +13,7 @@ namespace riskcert::learn {
 /// The first four give dense points. The last two give sparse points of unit length.
 enum class View { ranks, standard, robust, categories, frequencies, magnitudes };
 inline constexpr Names<View, 6> kViewNames{
-    "view", {"ranks", "standard", "robust", "categories", "frequencies", "magnitudes"}};
+    nullptr, {"ranks", "standard", "robust", "categories", "frequencies", "magnitudes"}};
 
 /// Ranks spread evenly over an interval of this length have unit variance.
 inline constexpr double kRankSpan = 2 * std::numbers::sqrt3;

@@ -11,7 +11,7 @@ namespace riskcert::learn {
 /// kernel: it stretches each bin by the function's slope there, and so finds thresholds as trees
 /// do.
 enum class MetricKind { plain, diagonal, full, warped };
-inline constexpr Names<MetricKind, 4> kMetricNames{"metric",
+inline constexpr Names<MetricKind, 4> kMetricNames{nullptr,
                                                    {"plain", "diagonal", "full", "warped"}};
 
 inline constexpr std::size_t kWarpBins = 48;

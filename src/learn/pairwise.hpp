@@ -14,7 +14,7 @@ namespace riskcert::learn {
 /// exp(-r / width), exp(-(r / width)^2), exp(-s / width) and x.z / width. The third favours
 /// functions that bend along the axes, as trees do, and takes dense points only.
 enum class Shape { laplace, gaussian, manhattan, linear };
-inline constexpr Names<Shape, 4> kShapeNames{"kernel",
+inline constexpr Names<Shape, 4> kShapeNames{nullptr,
                                              {"laplace", "gaussian", "manhattan", "linear"}};
 
 /// Fixed centres, ready to be compared with points. A value depends on its own pair alone.
