@@ -116,10 +116,9 @@ std::string Predictor::description() const {
                                        " with learnt thresholds"};
   const std::vector<Member>& members = fitted_->members;
   const Recipe& main = members.front().recipe;
-  const std::string phrase =
-      concat("a ", kKernels.at(static_cast<std::size_t>(main.smoother.shape)), " on ",
-             kViews.at(static_cast<std::size_t>(main.features->view)),
-             kMetrics.at(static_cast<std::size_t>(main.metric.kind)));
+  std::string phrase = concat("a ", kKernels.at(static_cast<std::size_t>(main.smoother.shape)),
+                              " on ", kViews.at(static_cast<std::size_t>(main.features->view)),
+                              kMetrics.at(static_cast<std::size_t>(main.metric.kind)));
   if (members.size() == 1) return phrase;
   return concat("an average of ", members.size(), " ridge regressions, led by ", phrase);
 }

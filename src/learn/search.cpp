@@ -65,8 +65,8 @@ std::size_t set_aside(const Examples& examples, std::vector<std::size_t>& rows, 
     const bool fits = count + sizes[unit] <= most;
     if (is_aside.emplace(unit, fits).second && fits) count += sizes[unit];
   }
-  std::ranges::stable_partition(rows,
-                                [&](std::size_t i) { return !is_aside[unit_of(examples, i)]; });
+  std::stable_partition(rows.begin(), rows.end(),
+                        [&](std::size_t i) { return !is_aside[unit_of(examples, i)]; });
   return count;
 }
 

@@ -25,8 +25,8 @@ std::vector<Fold> make_folds(std::span<const std::size_t> units, std::size_t cou
   std::vector<Fold> folds;
   for (std::size_t f = 0; f < sizes.size(); ++f) {
     Fold fold{first_indices(units.size()), units.size() - sizes[f]};
-    std::ranges::stable_partition(fold.order,
-                                  [&](std::size_t i) { return fold_of[units[i]] != f; });
+    std::stable_partition(fold.order.begin(), fold.order.end(),
+                          [&](std::size_t i) { return fold_of[units[i]] != f; });
     folds.push_back(std::move(fold));
   }
   return folds;

@@ -125,6 +125,12 @@ TEST(Search, SurvivesAwkwardTables) {
   }
 }
 
+TEST(Search, SurvivesSparseRowsWithoutValues) {
+  Case data(10, 1, 2, [](std::span<double> x, Random&) { return x[0] > 0 ? 1.0 : 0.0; });
+  data.table.cells = Matrix::sparse(0, std::vector<std::size_t>(11), {}, {});
+  expect_usable(data);
+}
+
 TEST(Search, RefusesTargetsThatAreNoClass) {
   Case data(10, 2, 2, same_signs);
   data.targets[data.pilot().rows()[0]] = 2;
@@ -173,6 +179,20 @@ TEST(Predictor, AnswersARowAloneAsInABatch) {
                 all[i * data.classes]);
     }
   }
+}
+
+TEST(Refitter, LearnsFromSparsePicks) {
+  Context context;
+  Case data = text_case(80);
+  const Predictor start = data.learn().predictor;
+  const std::size_t row = data.pilot().certified_rows().front();
+  data.targets[row] = 1 - data.targets[row];
+  const Predictor refitted =
+      Refitter(start, context).add(data.examples(), std::vector{row}, context);
+  const json::value stored = refitted.to_json();
+  const std::size_t place = 2 * row + static_cast<std::size_t>(data.targets[row]);
+  EXPECT_GT(data.predict(Predictor::from_json({stored, "model"})).probabilities[place],
+            data.predict(start).probabilities[place]);
 }
 
 TEST(PilotShare, LeavesRowsOnBothSidesAndStaysTrainable) {
