@@ -19,7 +19,7 @@ from ._results import (
     claims_in,
     requirements_in,
 )
-from ._roles import read_roles, read_values
+from ._roles import as_array, read_roles, read_values
 from ._settings import Seed
 from ._table import Data, Table, Target
 
@@ -28,8 +28,9 @@ from ._table import Data, Table, Target
 class Assessment:
     """What `assess` found. It prints as the command does, and is true if every requirement is met.
 
-    The claims hold together, for the model that answers by `threshold`, `sureness` and `half_width`,
-    each of which is None unless it was given or chosen. `report_` is the command's JSON.
+    The claims hold together, for the model that answers by `threshold`, `sureness` and
+    `half_width`, each of which is None unless it was given or chosen. `report_` is the command's
+    JSON.
     """
 
     claims: list[Claim]
@@ -75,11 +76,15 @@ def _table_of(roles: dict[str, Target], target: Target | None = None) -> Table:
     return Table(np.empty((rows, 0)), target=target, source="the data", roles=roles)
 
 
+def _is_boolean(y: Data) -> bool:
+    return y is not None and as_array(y).dtype.kind == "b"
+
+
 def _alike(y: Data, prediction: Data) -> tuple[Data, Data]:
     """Beside numbers, booleans are 0 and 1, as they are to NumPy."""
     if y is None or prediction is None:
         return y, prediction
-    kinds = {np.asarray(y).dtype.kind, np.asarray(prediction).dtype.kind}
+    kinds = {as_array(y).dtype.kind, as_array(prediction).dtype.kind}
     if "b" in kinds and kinds & set("iuf"):
         return np.asarray(y, dtype=np.float64), np.asarray(prediction, dtype=np.float64)
     return y, prediction
@@ -114,15 +119,18 @@ def assess(
 ) -> Assessment:
     """Certifies a model from its answers on rows that it has never seen, as `riskcert assess` does.
 
-    Give the true values `y` with a `prediction`, a `score` (higher is more positive), or the `lower`
-    and `upper` ends of intervals; or a `loss` alone; or one of riskcert's own as `model`, with `X`.
-    docs/assess.md describes the rest.
+    Give the true values `y` with a `prediction`, a `score` (higher is more positive), or the
+    `lower` and `upper` ends of intervals; or a `loss` alone; or one of riskcert's own as `model`,
+    with `X`. docs/assess.md describes the rest.
 
     >>> result = assess(y, score=model.predict_proba(X)[:, 1], require="recall>=0.95")
     >>> result.passed, result.threshold
     """
-    settings = _settings.checked(locals())
+    # To the settings, "model" is the name of a kind of SVM.
+    settings = _settings.checked({name: v for name, v in locals().items() if name != "model"})
     y, prediction = _alike(y, prediction)
+    if isinstance(positive, bool | np.bool_ | int | np.integer) and positive in (0, 1):
+        settings["positive"] = str(bool(positive) if _is_boolean(y) else int(positive))
     roles = read_roles(
         prediction=prediction,
         score=score,
@@ -167,7 +175,8 @@ def monitor(
     """Whether the losses so far, in order of arrival, refute a mean of at most `risk`.
 
     While that promise is kept, the chance of ever raising the alarm is at most `alpha`, however
-    often this is called. Under a certificate for groups or blocks, give the same `groups` or `block`.
+    often this is called. Under a certificate for groups or blocks, give the same `groups` or
+    `block`.
 
     >>> monitor(model.failures(X, y), risk=model.certificate_.upper).alarm
     """

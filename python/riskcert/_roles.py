@@ -1,17 +1,33 @@
 """Columns that are no features: groups, times, subgroups, and another model's answers."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from ._errors import Error
 from ._options import parameter
 from ._table import MISSING_WORDS, Column, Data, Target, name_of
 
-_NOTHING = MISSING_WORDS | {"None", "NaT"}
+_NOTHING = MISSING_WORDS | {"NaT"}
+_LABELS = ("by", "target", "prediction")
+
+
+def as_array(data: Data) -> NDArray[Any]:
+    """With None for a masked cell, and with booleans as such even if they came as objects."""
+    if np.ma.is_masked(data):
+        return np.where(data.mask, np.array(None), data.data.astype(object))
+    values = np.asarray(data)
+    if values.dtype == object and all(isinstance(v, bool | np.bool_) for v in values.flat):
+        return values.astype(bool)
+    return values
 
 
 def read_values(option: str, data: Data) -> Target:
     """One value a row. Missing ones become NaN, and are refused by the library with their row."""
-    values = np.asarray(data)
+    if isinstance(data, str):
+        raise Error(f"{parameter(option)} takes a column's values, not its name {data!r}")
+    values = as_array(data)
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
@@ -20,15 +36,17 @@ def read_values(option: str, data: Data) -> Target:
             f"{parameter(option)} must hold one value a row, not shape {values.shape}{hint}"
         )
     name = name_of(data)
+    if values.dtype.kind == "M" and option in _LABELS:
+        values = np.datetime_as_string(values, unit="auto")
     if values.dtype.kind in "mM":
         return Target(Column(name), np.where(np.isnat(values), np.nan, values.astype(np.int64)))
     is_long = values.dtype.kind in "iu" and values.size > 0 and np.abs(values).max() >= 2**53
     if option == "group" and is_long:  # as doubles, two identifiers could become one
         values = np.unique(values, return_inverse=True)[1]
-    if values.dtype.kind in "iuf" or (
-        values.dtype.kind == "b" and option not in ("by", "target", "prediction")
-    ):
+    if values.dtype.kind in "iuf" or (values.dtype.kind == "b" and option not in _LABELS):
         return Target(Column(name), values.astype(np.float64))
+    if values.dtype == object:  # None is missing, but "None" may be a label
+        values = np.array(["" if value is None else str(value) for value in values])
     words, codes = np.unique(values.astype(str), return_inverse=True)
     places = [np.nan if word.strip() in _NOTHING else k for k, word in enumerate(words)]
     return Target(Column(name, words.tolist()), np.array(places, dtype=np.float64)[codes])
