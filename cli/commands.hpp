@@ -7,6 +7,7 @@
 
 namespace riskcert::cli {
 
+std::unique_ptr<Command> fit_command();
 std::unique_ptr<Command> assess_command();
 std::unique_ptr<Command> monitor_command();
 std::unique_ptr<Command> certify_command();

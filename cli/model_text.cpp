@@ -43,6 +43,13 @@ std::string proof_detail(const Model::State& state) {
   return "";
 }
 
+/// Whether the bound is far above the failures that were seen, or high in itself.
+bool is_loose(const Model::State& state) {
+  return state.predictor->job() != Job::detect &&
+         state.certificate.upper >
+             std::min(0.25, 0.05 + 2 * state.summary.value().evidence.training_error);
+}
+
 std::string comparison_text(const std::vector<Compared>& comparison) {
   TextRows rows{{}};
   TextRows refused;
@@ -118,6 +125,11 @@ std::string candidates_text(const std::vector<Candidate>& candidates, bool has_r
 
 }  // namespace
 
+std::vector<std::string> test_row(const Test& test) {
+  return {"test", concat("it fails on ", percent(test.error), " of the ", test.rows,
+                         " rows of the test file")};
+}
+
 std::string result_text(const Model::State& state, const Checks& checks) {
   const Summary& summary = state.summary.value();
   const Statement statement = statement_of(state.certificate);
@@ -125,14 +137,14 @@ std::string result_text(const Model::State& state, const Checks& checks) {
                 {"data", data_line(summary, state.options)},
                 {"model", model_line(state)},
                 {"proof", statement.count + proof_detail(state)}};
-  if (checks.test) {
-    rows.push_back({"test", concat("it fails on ", percent(checks.test->error), " of the ",
-                                   checks.test->rows, " rows of the test file")});
-  }
+  if (checks.test) rows.push_back(test_row(*checks.test));
   for (const auto& [resampling, found] : checks.estimates) {
     rows.push_back({"estimate", concat(kResamplingNames(resampling), ": ", percent(found.error),
                                        " (an estimate, not a bound)")});
   }
+  if (is_loose(state))
+    rows.push_back(
+        {"tip", "riskcert fit learns its own kernel, and usually certifies a lower risk"});
   return statement_text(statement, checks.test ? checks.test->refutation : "",
                         checks.requirements) +
          aligned(rows) + comparison_text(summary.comparison) +

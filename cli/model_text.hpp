@@ -22,6 +22,8 @@ struct Checks {
   }
 };
 
+std::vector<std::string> test_row(const Test& test);
+
 /// The claim, then the evidence.
 std::string result_text(const Model::State& state, const Checks& checks);
 json::object result_json(const Model::State& state, const Checks& checks);

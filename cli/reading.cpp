@@ -67,6 +67,29 @@ void check_output(const std::string& output, const std::vector<std::string>& inp
   }
 }
 
+void declare_training_files(Options& options, std::string& data, std::optional<std::string>& output,
+                            std::optional<std::string>& test) {
+  options.positional(
+      "DATA", "A CSV, TSV, LIBSVM or ARFF file, plain or gzipped; - for standard input", data);
+  options.option("-o,--output", "MODEL", "Save the model and its certificate", output);
+  options.option("--test", "FILE", "Also count the failures in this file", test);
+}
+
+void check_training_files(const std::string& data, const std::optional<std::string>& output,
+                          const std::optional<std::string>& test) {
+  std::error_code ignored;
+  if (test && *test != "-" && !std::filesystem::exists(*test, ignored))
+    fail("--test names ", *test, ", which does not exist");
+  if (output) check_output(*output, {data, test.value_or(data)});
+}
+
+ReadOptions for_test(const ReadOptions& reading) {
+  return {.header = reading.header,
+          .delimiter = reading.delimiter,
+          .decimal = reading.decimal,
+          .roles = reading.roles};
+}
+
 Table read_like(const std::string& path, ReadOptions reading, const Schema& schema,
                 Console& console) {
   reading.like = schema;

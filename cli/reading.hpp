@@ -29,6 +29,14 @@ void save(const std::string& path, const std::string& text);
 /// Refuses an output file that cannot be written, or that is one of the inputs.
 void check_output(const std::string& output, const std::vector<std::string>& inputs);
 
+/// DATA, -o and --test, and what can be checked of them before a long fit.
+void declare_training_files(Options& options, std::string& data, std::optional<std::string>& output,
+                            std::optional<std::string>& test);
+void check_training_files(const std::string& data, const std::optional<std::string>& output,
+                          const std::optional<std::string>& test);
+/// How to read the --test file of a training file that is read so.
+ReadOptions for_test(const ReadOptions& reading);
+
 /// Reads a later file for a model that was trained on columns like `schema`'s.
 Table read_like(const std::string& path, ReadOptions reading, const Schema& schema,
                 Console& console);

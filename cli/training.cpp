@@ -1,7 +1,6 @@
 #include "cli/training.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "certify/options.hpp"
 #include "claims/gate.hpp"
@@ -70,14 +69,11 @@ struct SearchBinder {
 }  // namespace
 
 void TrainingRequest::declare(Options& options, bool takes_lists) {
-  options.positional(
-      "DATA", "A CSV, TSV, LIBSVM or ARFF file, plain or gzipped; - for standard input", data);
-  options.option("-o,--output", "MODEL", "Save the model and its certificate", output);
+  declare_training_files(options, data, output, test);
   for_each_option(search.options, SearchBinder{options, *this, takes_lists});
   options.bind(option::require, require);
   options.explain(option::require,
                   "Exit with 1 unless the certificate shows this, such as 'error<=0.2'");
-  options.option("--test", "FILE", "Also count the failures in this file", test);
   options.option("--estimate", "HOW,...", std::string(option::estimate.help), estimates);
   options.bind(option::folds, folds);
   declare_columns(options, reading);
@@ -96,10 +92,7 @@ Table TrainingRequest::read(const Settings& settings, Console& console) {
   if (search.folds < 2) fail("--folds is ", search.folds, ", but must be at least 2");
   for (const std::string& text : require)
     demand_on(family_of(search.options.model.kind).metric, parse_demand(text));
-  std::error_code ignored;
-  if (test && *test != "-" && !std::filesystem::exists(*test, ignored))
-    fail("--test names ", *test, ", which does not exist");
-  if (output) check_output(*output, {data, test.value_or(data)});
+  check_training_files(data, output, test);
   const bool is_detector = job_of(search.options.model.kind) == Job::detect;
   if (is_detector && reading.target.empty()) reading.target = "none";
   Table table = read_table(data, reading, console.control());
@@ -110,20 +103,13 @@ Table TrainingRequest::read(const Settings& settings, Console& console) {
   return table;
 }
 
-ReadOptions TrainingRequest::test_reading() const {
-  return {.header = reading.header,
-          .delimiter = reading.delimiter,
-          .decimal = reading.decimal,
-          .roles = reading.roles};
-}
-
 Exit TrainingRequest::deliver(const Model& model, const Table& table, const Settings& settings,
                               Console& console) const {
   if (output) save(*output, model.serialize());
   for (const Message& warning : model.state().summary->warnings) console.warn(warning.text());
   Checks checks{.requirements = check_requirements(model.certificate(), require)};
   if (test) {
-    const Table fresh = read_like(*test, test_reading(), model.schema(), console);
+    const Table fresh = read_like(*test, for_test(reading), model.schema(), console);
     review(model, fresh, console);
     Context context(console.control());
     const Pilot units = Split::by_values(fresh, false, model.options().protocol, context).draw(0);

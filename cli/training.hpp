@@ -22,9 +22,6 @@ struct TrainingRequest {
   Exit deliver(const Model& model, const Table& table, const Settings& settings,
                Console& console) const;
 
-  /// How to read the --test file.
-  [[nodiscard]] ReadOptions test_reading() const;
-
   std::string data;
   ReadOptions reading;
   Search search;

@@ -18,4 +18,4 @@ endfunction()
 
 riskcert_fuzzer(readers riskcert_io)
 riskcert_fuzzer(program riskcert_programs)
-riskcert_fuzzer(model riskcert_certify)
+riskcert_fuzzer(model riskcert_saved)

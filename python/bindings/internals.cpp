@@ -43,6 +43,8 @@ std::vector<double> find_classes(const Model& model, const std::vector<std::stri
 Model assuming_unfitted_inputs(const Model& model) {
   Model::State state = model.state();
   assume(state.certificate, kUnfittedInputs);
+  if (state.summary && state.summary->assessment)
+    state.summary->assessment->certificate = state.certificate;
   return model_of(std::move(state));
 }
 

@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "certify/options.hpp"
+#include "fit/options.hpp"
 #include "riskcert/select.hpp"
 #include "select/parts.hpp"
 #include "settings.hpp"
@@ -59,6 +60,12 @@ void bind_training(nb::module_& module) {
     const Options options = options_from<Options>(settings);
     return run_on(given, threads, [&](const Table& table, const Control& control) {
       return assuming_unfitted_inputs(certify(table, options, control));
+    });
+  });
+  module.def("fit", [](nb::handle given, const nb::dict& settings, std::size_t threads) {
+    const auto options = options_from<FitOptions>(settings);
+    return run_on(given, threads, [&](const Table& table, const Control& control) {
+      return assuming_unfitted_inputs(fit(table, options, control));
     });
   });
   module.def("select", [](nb::handle given, const nb::dict& settings, std::size_t threads) {

@@ -1,11 +1,11 @@
 // The library's sentences and rounding, and the types of its options.
 #include "assess/assess.hpp"
-#include "assess/options.hpp"
 #include "bindings.hpp"
 #include "certify/options.hpp"
 #include "claims/json.hpp"
 #include "claims/rounding.hpp"
 #include "claims/wording.hpp"
+#include "fit/options.hpp"
 #include "programs/options.hpp"
 
 namespace riskcert::python {
@@ -70,7 +70,7 @@ std::string spell_in_python(const Mention& mention) {
 }
 
 void bind_words(nb::module_& module) {
-  module.def("option_types", option_types<Options, SolveOptions, AssessOptions>);
+  module.def("option_types", option_types<Options, SolveOptions, FitOptions>);
   module.def("statement", state_claim);
   module.def(
       "bound_words",

@@ -1,12 +1,13 @@
 """Models and decisions with a certified failure rate.
 
->>> model = riskcert.SVC(C=10).fit(X, y)
+>>> model = riskcert.AutoClassifier().fit(X, y)
 >>> print(model.certificate_)
 """
 
 from . import bounds
 from ._any_estimator import HoldOut, PickToLearn
 from ._assess import Assessment, Watch, assess, monitor
+from ._auto import AutoClassifier, AutoRegressor
 from ._classifiers import SVC, TwinSVC
 from ._core import version as __version__
 from ._detectors import SVDD, OneClassSVM
@@ -25,6 +26,8 @@ __all__ = [
     "SVDD",
     "SVR",
     "Assessment",
+    "AutoClassifier",
+    "AutoRegressor",
     "Certificate",
     "CertificateWarning",
     "CertifiedSearch",

@@ -97,8 +97,8 @@ def _doubts_about(estimator: BaseEstimator) -> list[str]:
     if not get_tags(estimator).requires_fit:
         return []
     return [
-        "this estimator is already fitted, but a new copy was trained and certified in its place. To "
-        "certify it as it is, give its answers on fresh rows to riskcert.assess, or wrap it in "
+        "this estimator is already fitted, but a new copy was trained and certified in its place. "
+        "To certify it as it is, give its answers on fresh rows to riskcert.assess, or wrap it in "
         "sklearn.frozen.FrozenEstimator"
     ]
 
@@ -277,7 +277,8 @@ class PickToLearn(AnyEstimator):
 class HoldOut(AnyEstimator):
     """Certifies any estimator or pipeline, by training on the pilot and testing on the other rows.
 
-    A `FrozenEstimator` is not trained, so all rows count. Otherwise it costs one fit, and is usually the tightest. Parameters and attributes are `PickToLearn`'s.
+    It costs one fit, and is usually the tightest. A `FrozenEstimator` is not trained, so all rows
+    count. Parameters and attributes are `PickToLearn`'s.
     """
 
     _method = "hold-out"

@@ -90,6 +90,19 @@ def _alike(y: Data, prediction: Data) -> tuple[Data, Data]:
     return y, prediction
 
 
+def _as_precise_as(score: Data, threshold: float | None) -> float | None:
+    """The least value of the scores' own type that reaches the threshold: the same rule.
+
+    NumPy compares float32 scores with a threshold rounded to float32. One that lies just above a
+    score would be rounded onto it, and all the rows that tie there would turn positive.
+    """
+    kind = np.asarray(score).dtype.type
+    if threshold is None or kind not in (np.float16, np.float32):
+        return threshold
+    nearest = kind(threshold)
+    return float(nearest if float(nearest) >= threshold else np.nextafter(nearest, kind(np.inf)))
+
+
 def assess(
     y: Data = None,
     *,
@@ -128,6 +141,7 @@ def assess(
     """
     # To the settings, "model" is the name of a kind of SVM.
     settings = _settings.checked({name: v for name, v in locals().items() if name != "model"})
+    settings["metrics"] = [name for names in settings["metrics"] for name in names.split(",")]
     y, prediction = _alike(y, prediction)
     if isinstance(positive, bool | np.bool_ | int | np.integer) and positive in (0, 1):
         settings["positive"] = str(bool(positive) if _is_boolean(y) else int(positive))
@@ -154,7 +168,8 @@ def assess(
     return Assessment(
         claims=claims_in(result),
         requirements=requirements_in(result),
-        **{name: result[name] for name in ("passed", "threshold", "sureness", "half_width")},
+        threshold=_as_precise_as(score, result["threshold"]) if threshold is None else threshold,
+        **{name: result[name] for name in ("passed", "sureness", "half_width")},
         certificate=certificate_in(result),
         model=None if assessed is None else estimator_of(assessed),
         report_=result,

@@ -60,8 +60,7 @@ class CertifiedEstimator(BaseEstimator):
         Rows with the same value in `groups` count as one independent draw. With `time`, so do
         `block` consecutive rows.
         """
-        if given := [name for name, value in unsupported.items() if value is not None]:
-            raise Error(f"fit takes no {given[0]}: every row counts once; see class_weight")
+        refuse_weights(unsupported, "; see class_weight")
         table = self._start_fit(X, y, read_roles(group=groups, time=time))
         settings = self._library_settings(table) | _settings.checked({"block": block})
         model = _core.certify(table, settings, _settings.threads(self.n_jobs))
@@ -156,6 +155,11 @@ class CertifiedEstimator(BaseEstimator):
 def keep_parameters(estimator: BaseEstimator, arguments: dict[str, Any]) -> None:
     """Stores a constructor's `locals()` unchanged, as scikit-learn requires."""
     vars(estimator).update({name: v for name, v in arguments.items() if name != "self"})
+
+
+def refuse_weights(arguments: dict[str, object], remedy: str = "") -> None:
+    if given := [name for name, value in arguments.items() if value is not None]:
+        raise Error(f"fit takes no {given[0]}: every row counts once{remedy}")
 
 
 def forget_fit(estimator: BaseEstimator) -> None:

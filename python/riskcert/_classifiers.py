@@ -39,17 +39,12 @@ class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
     """The library orders classes in its own way, which `classes_` and the scores hide."""
 
     classes_: NDArray[Any]
-    class_weight_: Floats
 
     def predict(self, X: Data) -> NDArray[Any]:
         """The class of each row, or None where a model that was assessed so abstains."""
         places, *_, is_answered = self._predictions(X)
         labels = self.classes_[np.argsort(self._places)[places.astype(np.intp)]]
         return np.where(is_answered, labels, np.array(None)) if is_answered.size else labels
-
-    def decision_function(self, X: Data) -> Floats:
-        """One value a row, positive for `classes_[1]`."""
-        return self._duels(X)[:, 0]
 
     def _target(self, y: Data, is_training: bool) -> Target:
         classes, target = read_labels(y)
@@ -75,6 +70,19 @@ class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
         self._model = model
         # The library's position for each of `classes_`.
         self._places = np.array(model.find_classes(self._spell(self.classes_)), dtype=np.intp)
+        super()._finish_fit(model, X)
+
+
+class PairwiseClassifier(CertifiedClassifier):
+    """One machine for each pair of classes."""
+
+    class_weight_: Floats
+
+    def decision_function(self, X: Data) -> Floats:
+        """One value a row, positive for `classes_[1]`."""
+        return self._duels(X)[:, 0]
+
+    def _finish_fit(self, model: _core.Model, X: Data = None) -> None:
         self._trained_classes: list[int] = model.describe_fit()["classes"]
         super()._finish_fit(model, X)
         self.class_weight_ = np.array(self._training["model"]["class_weights"], float)[self._places]
@@ -99,7 +107,7 @@ class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
         return self._arrange_duels(self._predictions(X)[1].T, walkover=1).T
 
 
-class SVC(CertifiedClassifier, SupportVectorEstimator):
+class SVC(PairwiseClassifier, SupportVectorEstimator):
     """A support vector classifier, with a bound on how often it misclassifies new rows.
 
     It stands in for `sklearn.svm.SVC`, but standardises dense X unless `scale="none"`.
@@ -194,7 +202,7 @@ class SVC(CertifiedClassifier, SupportVectorEstimator):
         return -dual[:, order] if len(self.classes_) == 2 else dual[:, order]
 
 
-class TwinSVC(CertifiedClassifier):
+class TwinSVC(PairwiseClassifier):
     """The twin SVM, for two classes: a plane near each class and away from the other.
 
     Every row shapes it, so its `method` is "pick-to-learn" (the default) or "hold-out".

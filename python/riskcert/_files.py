@@ -31,7 +31,7 @@ def fitted_model(model: object, instead: str = "pickle it") -> CertifiedEstimato
 
 def estimator_of(model: _core.Model) -> CertifiedEstimator:
     report: Json = json.loads(model.training_json())
-    estimator = ESTIMATORS[report["options"]["model"]]()
+    estimator = ESTIMATORS[report["options"].get("task") or report["options"]["model"]]()
     estimator.set_params(**parameters_of(report, estimator))
     names = [column["name"] for column in json.loads(model.preprocessing_json()).get("columns", [])]
     if names:

@@ -26,7 +26,7 @@ def spell(option: str, value: str) -> str:
     """What a user would write where the command has `--option value`."""
     if not value:
         return parameter(option)
-    if option == "model":
+    if option in ("model", "task"):
         return f"riskcert.{ESTIMATORS[value].__name__}"
     if option == "categorical":
         return f'column {value} the dtype "category"'

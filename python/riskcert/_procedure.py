@@ -125,7 +125,7 @@ class Procedure(Generic[Decision]):
 
     def _check_judged_alone(self, decision: Decision, together: Floats) -> None:
         everyone = np.arange(len(together))
-        kinds = [] if self.kinds is None else np.unique(self.kinds)[:_ROWS_JUDGED_ALONE]
+        kinds = np.unique([] if self.kinds is None else self.kinds)[:_ROWS_JUDGED_ALONE]
         pools = [everyone, everyone[together > 0], *(everyone[self.kinds == k] for k in kinds)]
         spaced = [pool[:: 1 + len(pool) // _ROWS_JUDGED_ALONE] for pool in pools]
         rows = np.unique(np.concatenate([*spaced[:2], *(few[::4] for few in spaced[2:])]))

@@ -63,7 +63,7 @@ class Certificate:
 
 
 class Claim(Bunch):
-    """An entry of the JSON's "claims", with its members as attributes too. It prints as a sentence."""
+    """An entry of the JSON's "claims", whose members are attributes. It prints as a sentence."""
 
     def __str__(self) -> str:
         return self["text"]

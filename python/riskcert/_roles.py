@@ -15,7 +15,7 @@ _LABELS = ("by", "target", "prediction")
 
 def as_array(data: Data) -> NDArray[Any]:
     """With None for a masked cell, and with booleans as such even if they came as objects."""
-    if np.ma.is_masked(data):
+    if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
         return np.where(data.mask, np.array(None), data.data.astype(object))
     values = np.asarray(data)
     if values.dtype == object and all(isinstance(v, bool | np.bool_) for v in values.flat):

@@ -27,10 +27,11 @@ def parameters_of(report: Json, estimator: CertifiedEstimator) -> dict[str, Any]
     """The estimator's parameters that ask for a result's resolved options."""
     options = report["options"] | {"nu": report["model"].get("nu")}
     parameters = {parameter(name): value for name, value in options.items()}
-    parameters["C"] = float(options["C"])
-    parameters["class_weight"] = (
-        "balanced" if options["balanced"] else options["class_weights"] or None
-    )
+    if "C" in options:
+        parameters["C"] = float(options["C"])
+        parameters["class_weight"] = (
+            "balanced" if options["balanced"] else options["class_weights"] or None
+        )
     return {name: parameters[name] for name in estimator.get_params() if name in parameters}
 
 

@@ -124,7 +124,6 @@ _CHECKS: dict[str, Check] = {
     "box": _optional(number),
     "positive": _label,
     "subgroups": lambda name, value: [_label(name, item) for item in _listed(value)],
-    "risk": _optional(number),
     "alpha": number,
     "trials": _optional(count),
     "protocol": word,

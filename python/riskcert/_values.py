@@ -45,7 +45,7 @@ def _features(X: Data) -> Table:
     else:
         rows = np.asarray(X).reshape(X.shape[0], -1)
         if rows.dtype.kind in "biuf":
-            return Table(np.require(rows, np.float64, "CA"))
+            return Table(np.require(rows, np.float64, ["C", "A"]))
         parts = [_column(cells) for cells in rows.T]
     columns, cells = zip(*parts, strict=True)
     return Table(np.column_stack(cells), columns)

@@ -50,8 +50,9 @@ class Wrapper(MetaEstimatorMixin, BaseEstimator):
         return self._fitted().score_samples(X)
 
     @available_if(_inner_has("score"))
-    def score(self, X: Data, y: Data = None) -> float:
-        return self._fitted().score(X, y)
+    def score(self, X: Data, y: Data = None, sample_weight: Data = None) -> float:
+        weights = {} if sample_weight is None else {"sample_weight": sample_weight}
+        return self._fitted().score(X, y, **weights)
 
     @property
     def classes_(self) -> NDArray[Any]:

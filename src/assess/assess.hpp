@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assess/answers.hpp"
+#include "claims/layout.hpp"
 #include "core/context.hpp"
 #include "core/json.hpp"
 
@@ -33,6 +34,8 @@ Rule rule_in(const Field& result);
 
 /// The requirements, the rule and the claims, as text.
 std::string verdicts_text(const Assessment& assessment);
+/// Lines for the estimates that `verdicts_text` does not show.
+void add_estimates(const Assessment& assessment, TextRows& facts);
 /// What a rule means, a sentence for each of its parts.
 std::vector<std::string> rule_words(const Rule& rule, bool has_spreads);
 

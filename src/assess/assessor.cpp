@@ -106,6 +106,12 @@ void check_plan(const Plan& plan, const Answers& answers, const Table& table,
     if (options.prevalence && !is_about_classes(metric))
       fail(option::prevalence, " does not apply to ", metric.name);
   }
+  const double loss_max = options.loss_max.value_or(1);
+  for (const Demand& demand : plan.demands) {
+    if (demand.value >= loss_max && demand.metric.kind == Loss::up_to_max)
+      fail(option::require, " is ", in_quotes(demand.text), ", which every model meets when ",
+           option::loss_max, " is ", loss_max, loss_max == 1 ? "; for 5%, write 0.05 or 5%" : "");
+  }
   if (!options.prevalence) return;
   check_known(metric_named("recall"), answers, rule, table, options);
   if (rule.sureness || has_units(table))
@@ -128,6 +134,21 @@ Pilot draw_pilot(const Plan& plan, const Table& table, const AssessOptions& opti
   Pilot pilot = split.draw(is_needed ? share : 0);
   check_certified_rows(pilot);
   return pilot;
+}
+
+/// Any recall can be had by calling every row positive, and any specificity by calling none.
+std::optional<Message> doubt_threshold(const Assessment& assessment) {
+  auto estimates = assessment.estimates;
+  for (const Claim& claim : assessment.certificate.claims) {
+    if (claim.estimate && !claim.subgroup) estimates.emplace_back(claim.metric, *claim.estimate);
+  }
+  for (const auto& [metric, value] : estimates) {
+    if (value > 0 || (metric != "recall" && metric != "specificity")) continue;
+    return Message("this threshold is of no use, as its ", metric,
+                   " on these rows is 0; check that a higher score stands for ",
+                   in_quotes(assessment.rule.positive));
+  }
+  return std::nullopt;
 }
 
 class Assessor {
@@ -265,6 +286,10 @@ Assessment assess_answers(const Answers& answers, const Table& table, const Asse
     assessment.curve = trace_curve(claimant, assessor.rule(), plan.knob, plan.choosing);
   if (assessor.has_rule())
     assessment.estimates = estimate_others(claimant, assessor.rule(), plan.claimed);
+  if (plan.knob == &Rule::threshold) {
+    if (std::optional<Message> doubt = doubt_threshold(assessment))
+      warnings.push_back(*std::move(doubt));
+  }
   if (pilot.units() != nullptr && assessor.has_rule()) {
     for (Message& doubt :
          doubt_units(pilot, claimant.tally(plan.claimed[0], assessor.rule())[0], protocol.beta))

@@ -63,7 +63,7 @@ ChosenRule choose_by_rank(const Claimant& claimant, const Rule& fixed, Knob knob
     cut = std::max(cut, *place);
   }
   if (choice.is_found)
-    choice.rule.*knob = metric.cut_sign * (cut + claimant.answers.clearance(cut));
+    choice.rule.*knob = metric.cut_sign * (cut + claimant.answers.clearance(cut)) + 0.0;  // not -0
   for (std::size_t k = 0; k < keys.size(); ++k) {
     Claim& claim = choice.shown[0][k].claim;
     const auto failures = static_cast<std::size_t>(

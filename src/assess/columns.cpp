@@ -75,6 +75,9 @@ class ColumnsReader {
     if (has(Role::loss) && (has(Role::prediction) || has(Role::lower) || table_.target))
       fail(option::loss, " already says how good each answer is, so it takes no ", option::target,
            " or answers");
+    if (has(Role::loss) && options_.positive)
+      fail(option::loss, " has no classes, so it takes no ", option::positive,
+           "; a loss is 0 for the best answer");
     if (!has(Role::loss) && !table_.target) fail("name the true values with ", option::target);
     if (has(Role::score) && (has(Role::loss) || has(Role::lower)) && !options_.abstain)
       fail("beside those answers, ", option::score, " says how sure the model is, which needs ",
@@ -136,7 +139,7 @@ class ColumnsReader {
       answers_.is_right.push_back(said[i] == labels.codes[i] ? 1 : 0);
     if (!said.empty()) answers_.kind = Needs::classes;
 
-    const std::optional<std::size_t> positive = find_positive(classes, options_.positive);
+    const std::optional<std::size_t> positive = positive_among(classes);
     if (options_.positive && positive == classes.size() && is_whole_)
       fail(option::positive, " is ", in_quotes(*options_.positive),
            ", which no row has; the labels are ", answers_.classes);
@@ -147,10 +150,35 @@ class ColumnsReader {
     answers_.rule.positive = *positive < classes.size()
                                  ? classes[*positive]
                                  : options_.positive.value_or(usual_positive(classes));
+    refuse_twin_of_positive(labels);
     for (const std::uint32_t code : labels.codes)
       answers_.is_positive.push_back(code == *positive ? 1 : 0);
     for (const std::uint32_t code : said)
       answers_.says_positive.push_back(code == *positive ? 1 : 0);
+  }
+
+  /// A later part of a log may write "Yes" or "true" where the first wrote 1.
+  [[nodiscard]] std::optional<std::size_t> positive_among(
+      const std::vector<std::string>& classes) const {
+    const std::optional<std::size_t> named = find_positive(classes, options_.positive);
+    if (is_whole_ || !options_.positive || named != classes.size() ||
+        find_positive({*options_.positive}, std::nullopt) != 0)
+      return named;
+    return find_positive(classes, std::nullopt).value_or(classes.size());
+  }
+
+  /// Rows of "Yes" beside "yes" would be counted among the negatives.
+  void refuse_twin_of_positive(const Levels& labels) const {
+    const std::string& positive = answers_.rule.positive;
+    for (std::size_t k = 0; k < labels.names.size(); ++k) {
+      if (labels.names[k] == positive || fold_case(labels.names[k]) != fold_case(positive))
+        continue;
+      fail(place_of(table_, std::ranges::find(labels.codes, k) - labels.codes.begin(),
+                    table_.target->column),
+           ": the label ", in_quotes(labels.names[k]),
+           " differs only in case from the positive class ", in_quotes(positive),
+           "; spell them alike");
+    }
   }
 
   /// When every row has the negative label.

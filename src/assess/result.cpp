@@ -78,15 +78,19 @@ std::string Assessment::text() const {
                    curve.empty() ? ", as they fill no block"
                                  : concat(": a pilot (seed ", options.protocol.seed, ")"));
   TextRows facts{{}, {"data", data}};
-  const Claim& first = certificate.claims.front();
-  if (certificate.claims.size() == 1 && first.estimate)
+  add_estimates(*this, facts);
+  return verdicts_text(*this) + aligned(facts);
+}
+
+void add_estimates(const Assessment& assessment, TextRows& facts) {
+  const Claim& first = assessment.certificate.claims.front();
+  if (assessment.certificate.claims.size() == 1 && first.estimate)
     facts.push_back({"estimate", concat(first.metric, " ", estimate_words(first), ", from ",
                                         samples_words(first, first.samples))});
   std::string others;
-  for (const auto& [metric, value] : estimates)
+  for (const auto& [metric, value] : assessment.estimates)
     add_to_list(others, concat(metric, " ", percent(value)));
   if (!others.empty()) facts.push_back({"also", others + " (estimates, not bounds)"});
-  return verdicts_text(*this) + aligned(facts);
 }
 
 void add_verdicts(const Assessment& assessment, json::object& result) {

@@ -13,31 +13,6 @@ namespace {
 // A class with less than this much of an even share is rare.
 constexpr double kRareClass = 0.4;
 
-void advise_on_classes(const Prepared& prepared, const Options& options,
-                       const Certificate& certificate, std::vector<Message>& advice) {
-  std::vector<double> shares(prepared.classes.size());
-  for (std::size_t i = 0; i < prepared.examples.size(); ++i) {
-    shares[prepared.examples.class_of(i)] += 1 / static_cast<double>(prepared.examples.size());
-  }
-  const auto [rarest, commonest] = std::minmax_element(shares.begin(), shares.end());
-  if (certificate.upper >= 1 - *commonest) {
-    advice.push_back(Message(
-        "the bound is no better than always answering the commonest class, ",
-        in_quotes(prepared.classes[commonest - shares.begin()]), ", which is wrong on ",
-        percent(1 - *commonest), " of these rows",
-        options.protocol.method == Method::scenario
-            ? Message("; ", option::method("pick-to-learn"), " or hold-out is usually tighter")
-            : ""));
-  }
-  if (*rarest * static_cast<double>(shares.size()) < kRareClass) {
-    advice.push_back(
-        Message("class ", in_quotes(prepared.classes[rarest - shares.begin()]), " has only ",
-                std::round(*rarest * static_cast<double>(prepared.examples.size())), " of the ",
-                prepared.examples.size(), " rows", ", so an overall bound says little about it; ",
-                option::per_class, " bounds the error on each class"));
-  }
-}
-
 bool is_loosened_by_rounding(const Prepared& prepared, const Options& options,
                              const Outcome& outcome) {
   const double drift = outcome.compression.drift;
@@ -48,6 +23,25 @@ bool is_loosened_by_rounding(const Prepared& prepared, const Options& options,
 }
 
 }  // namespace
+
+void advise_on_classes(const std::vector<std::string>& classes, std::span<const double> codes,
+                       const Certificate& certificate, const Message& if_loose,
+                       const Message& if_rare, std::vector<Message>& advice) {
+  std::vector<double> counts(classes.size());
+  for (const double code : codes) ++counts[static_cast<std::size_t>(code)];
+  const auto rows = static_cast<double>(codes.size());
+  const auto [rarest, commonest] = std::ranges::minmax_element(counts);
+  if (certificate.upper >= 1 - *commonest / rows) {
+    advice.emplace_back("the bound is no better than always answering the commonest class, ",
+                        in_quotes(classes[commonest - counts.begin()]), ", which is wrong on ",
+                        percent(1 - *commonest / rows), " of these rows", if_loose);
+  }
+  if (*rarest * static_cast<double>(counts.size()) < kRareClass * rows) {
+    advice.emplace_back("class ", in_quotes(classes[rarest - counts.begin()]), " has only ",
+                        *rarest, " of the ", codes.size(),
+                        " rows, so an overall bound says little about it; ", if_rare);
+  }
+}
 
 std::vector<Message> advise(const Prepared& prepared, const Options& options,
                             const Outcome& outcome) {
@@ -73,8 +67,16 @@ std::vector<Message> advise(const Prepared& prepared, const Options& options,
         model.scale == Scale::none ? Message(" or ", option::scale("standard")) : "",
         " reduces it, and ", option::method("hold-out"), " avoids it");
   }
-  if (!prepared.classes.empty() && !options.per_class)
-    advise_on_classes(prepared, options, outcome.certificate, advice);
+  if (!prepared.classes.empty() && !options.per_class) {
+    advise_on_classes(
+        prepared.classes, prepared.examples.targets, outcome.certificate,
+        Message("; ",
+                is_scenario ? Message(option::method("pick-to-learn"),
+                                      " or hold-out is usually tighter, and ")
+                            : "",
+                "riskcert fit (in Python, AutoClassifier) usually gives the lowest bound"),
+        Message(option::per_class, " bounds the error on each class"), advice);
+  }
   return advice;
 }
 

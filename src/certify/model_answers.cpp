@@ -81,7 +81,8 @@ Answers answers_of(const Model::State& state, const Table& table, const AssessOp
       for (const double value : found.values) answers.is_right.push_back(value == 1 ? 1 : 0);
       break;
     case Job::enclose:
-      answers.kind = Needs::intervals;
+      answers.kind =
+          found.lower.empty() && !state.rule.half_width ? Needs::numbers : Needs::intervals;
       answers.spreads = found.spreads;
       for (std::size_t i = 0; i < targets.size(); ++i)
         answers.misses.push_back(std::abs(targets[i] - found.values[i]));

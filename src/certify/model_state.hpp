@@ -27,11 +27,11 @@ inline constexpr std::uint64_t kModelVersion = 2;
 
 struct Model::State {
   std::uint64_t version = kModelVersion;
-  Options options;
+  Options options{};
   /// All of the table's labels. The predictor may have met only some.
   std::vector<std::string> classes;
   std::shared_ptr<const Predictor> predictor{};
-  Certificate certificate;
+  Certificate certificate{};
   Rule rule{};
   std::vector<Requirement> requirements{};
   Replay replay{};

@@ -26,8 +26,8 @@ std::optional<Message> doubt_number(const Tally& tally, std::string_view units, 
       bounds::plan("hold-out", mean + kUsefulMargin, {{"error-rate", mean}}, beta);
   return Message("the bound is loose because it rests on only ", count_of(tally.samples, units),
                  ", however many rows each has; with the same mean, ", plan.samples.value(),
-                 " certified ", units, "s would bring it within ", percent(kUsefulMargin),
-                 " of that mean");
+                 " certified ", units, "s would bring it within ", figure(100 * kUsefulMargin, 2),
+                 " percentage points of that mean");
 }
 
 /// Under a random order, the lag-one correlation has mean -1/n and a variance of about 1/n, and the

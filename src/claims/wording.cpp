@@ -89,7 +89,9 @@ std::vector<std::string> conditions_of(const Claim& claim) {
         "one source, so that nothing drifts");
   }
   if (assumes("model-not-fitted-on-these-rows"))
-    conditions.emplace_back("assumes that the model was neither trained nor chosen on these rows");
+    conditions.push_back(concat(
+        "assumes that the model was neither trained nor chosen on these rows",
+        claim.unit == Unit::group ? ", or on other rows of the same " + claim.unit_name : ""));
   if (assumes("same-classes-at-any-prevalence"))
     conditions.emplace_back(
         "assumes that only the classes' shares change with the prevalence, and not their cases");

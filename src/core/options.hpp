@@ -194,7 +194,7 @@ inline constexpr OptionSpec delimiter{"delimiter", "MARK",
 inline constexpr OptionSpec decimal{"decimal", "MARK", "The decimal mark: point or comma"};
 
 // Each command that takes one of these explains it in its own terms.
-inline constexpr OptionSpec risk{"risk"};
+inline constexpr OptionSpec risk{"risk", "E"};
 inline constexpr OptionSpec losses{"losses"};
 inline constexpr OptionSpec samples{"samples"};
 inline constexpr OptionSpec rows{"rows"};

@@ -80,7 +80,7 @@ struct Sighting {
 };
 using Sightings = std::map<Label, Sighting>;
 
-void refuse_measurements(const Table& table, const Sightings& seen) {
+void refuse_measurements(const Table& table, const Sightings& seen, const Message& instead) {
   const Column& column = table.target->column;
   if (column.is_text && !column.kind_is_guessed && seen.size() <= kMaxClasses) return;  // declared
   if (seen.size() <= 2 || !std::holds_alternative<double>(seen.rbegin()->first)) return;
@@ -92,7 +92,7 @@ void refuse_measurements(const Table& table, const Sightings& seen) {
   if (!has_fraction && !is_thin && seen.size() <= kMaxClasses) return;
   fail(table.source, ": the target looks continuous, with ",
        seen.size() > kMaxClasses ? "at least " : "", seen.size(), " different numbers; to predict ",
-       "a number use ", option::model("svr"), ", or check ", option::target);
+       "a number use ", instead, ", or check ", option::target);
 }
 
 void refuse_twins(const Table& table, const Sightings& seen) {
@@ -109,19 +109,19 @@ void refuse_twins(const Table& table, const Sightings& seen) {
 
 }  // namespace
 
-Labels class_labels(const Table& table) {
+Labels class_labels(const Table& table, const Message& instead) {
   Sightings seen;
   Labels labels;
   labels.codes = code_rows(table, [&](const Label& label, std::size_t row) {
     const Sighting first = seen.emplace(label, Sighting{seen.size(), row}).first->second;
     if (seen.size() > kMaxClasses) {
-      refuse_measurements(table, seen);
+      refuse_measurements(table, seen, instead);
       fail(row_name(table, row), ": the target is over the limit of ", kMaxClasses,
            " classes; check ", option::target);
     }
     return static_cast<double>(first.order);
   });
-  refuse_measurements(table, seen);
+  refuse_measurements(table, seen, instead);
   refuse_twins(table, seen);
 
   std::vector<double> rank(seen.size());
@@ -149,14 +149,14 @@ std::vector<double> class_codes(const Table& table, const std::vector<std::strin
   });
 }
 
-std::vector<double> numeric_targets(const Table& table) {
+std::vector<double> numeric_targets(const Table& table, const Message& instead) {
   const Target& target = target_of(table);
   std::vector<double> numbers(target.cells.size());
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const Label label = label_at(table, target, i);
     if (!std::holds_alternative<double>(label)) {
       fail(row_name(table, i), ": the target ", in_quotes(spelling(label)),
-           " is not a number; for classes use ", option::model("svm"));
+           " is not a number; for classes use ", instead);
     }
     numbers[i] = std::get<double>(label);
   }

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/options.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
@@ -16,12 +17,14 @@ struct Labels {
 };
 
 /// The target as classes. Refuses a missing label, a continuous target and near-twin spellings.
-Labels class_labels(const Table& table);
+/// `instead` is how the user would ask for the other kind of target.
+Labels class_labels(const Table& table, const Message& instead = option::model("svr"));
 
 /// The target as positions in a trained model's `classes`; a label that it never saw is -1.
 std::vector<double> class_codes(const Table& table, const std::vector<std::string>& classes);
 
 /// The target as finite numbers.
-std::vector<double> numeric_targets(const Table& table);
+std::vector<double> numeric_targets(const Table& table,
+                                    const Message& instead = option::model("svm"));
 
 }  // namespace riskcert

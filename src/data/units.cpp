@@ -39,6 +39,7 @@ void cut_blocks(const Table& table, std::optional<std::size_t> block, Units& uni
          ", to say which rows count as one independent draw. For these rows, try ",
          option::block(concat(suggest_block(table, units.rows))));
   }
+  option::block.check(static_cast<double>(*block));
   if (*block > rows)
     fail(option::block, " is ", *block, ", but ", table.source, " has only ",
          count_of(rows, "row"));

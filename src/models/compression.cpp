@@ -16,7 +16,7 @@ struct Part {
   double gap = 0;
 };
 
-Part part_of(const Task& task, const Accuracy& accuracy, const Machine& machine) {
+Part part_of(const Subproblem& task, const Accuracy& accuracy, const Machine& machine) {
   Part part{
       .counted = {},
       .radius = *std::max_element(accuracy.feature_norms.begin(), accuracy.feature_norms.end()),
@@ -30,7 +30,8 @@ Part part_of(const Task& task, const Accuracy& accuracy, const Machine& machine)
   part.drift = accuracy.drift + misplacement;
   for (std::size_t j = 0; j < accuracy.may_be_active.size(); ++j) {
     const std::size_t example = task.examples[task.program.hinges[j].point];
-    if (accuracy.may_be_active[j] && example != Task::kNoExample) part.counted.push_back(example);
+    if (accuracy.may_be_active[j] && example != Subproblem::kNoExample)
+      part.counted.push_back(example);
   }
   return part;
 }
@@ -61,7 +62,7 @@ Compression compress(const Learner& learner, const Examples& examples, Training&
   std::vector<Part> parts(fit.machines.size());
   context.report("certifying", 0.95);
   context.for_each(parts.size(), [&](std::size_t index) {
-    const Task task = learner.task(examples, fit.classes, index, context);
+    const Subproblem task = learner.task(examples, fit.classes, index, context);
     Accuracy accuracy = assess(task.program, training.solutions[index], context, refinement);
     Machine& machine = fit.machines[index];
     if (machine.offsets.empty()) machine.offsets = accuracy.offsets;

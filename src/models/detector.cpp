@@ -15,12 +15,13 @@ class Detector final : public Learner {
  public:
   using Learner::Learner;
 
-  [[nodiscard]] Task task(const Examples& examples, const std::vector<std::size_t>& /*classes*/,
-                          std::size_t /*index*/, Context& /*context*/) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples,
+                                const std::vector<std::size_t>& /*classes*/, std::size_t /*index*/,
+                                Context& /*context*/) const override {
     const double total = setup().nu * static_cast<double>(examples.size());
-    Task task{{setup().kernel, examples.points, {}, {{total, Tie::lowest}}},
-              first_indices(examples.size()),
-              1 / (total * total)};
+    Subproblem task{{setup().kernel, examples.points, {}, {{total, Tie::lowest}}},
+                    first_indices(examples.size()),
+                    1 / (total * total)};
     for (std::size_t i = 0; i < examples.size(); ++i) {
       task.program.hinges.push_back({i, handicap(examples.points.row(i), examples.size()), 0, 1});
     }

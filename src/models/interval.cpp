@@ -24,15 +24,16 @@ class Interval final : public Learner {
 
   [[nodiscard]] std::size_t offset_count() const override { return 0; }
 
-  [[nodiscard]] Task task(const Examples& examples, const std::vector<std::size_t>& /*classes*/,
-                          std::size_t /*index*/, Context& context) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples,
+                                const std::vector<std::size_t>& /*classes*/, std::size_t /*index*/,
+                                Context& context) const override {
     const std::size_t size = setup().mean_features.size();
     const Matrix features = basis_features(setup(), examples.points, size, context);
     const double c = setup().c;
     const double price =
         static_cast<double>(examples.size()) * (std::isinf(c) ? 1 : c * setup().nu);
 
-    Task task{{}, {Task::kNoExample}, 1, price * kImpossibleWidth};
+    Subproblem task{{}, {Subproblem::kNoExample}, 1, price * kImpossibleWidth};
     task.program.hinges.push_back({0, kImpossibleWidth, -price, 0});
     std::vector<double> points(size);
     points.insert(points.end(), setup().mean_features.begin(), setup().mean_features.end());
@@ -52,7 +53,7 @@ class Interval final : public Learner {
   }
 
   // Widens by the worst miss, through the constant feature, and a little more for rounding.
-  void repair(const Task& task, Solution& solution, Context& context) const override {
+  void repair(const Subproblem& task, Solution& solution, Context& context) const override {
     if (std::isfinite(setup().c)) return;
     const std::vector<double> ends =
         LinearFunction(solution.weights, 0).evaluate(task.program.points, context);

@@ -13,7 +13,7 @@
 namespace riskcert {
 
 /// One of a model's programs.
-struct Task {
+struct Subproblem {
   static constexpr std::size_t kNoExample = std::numeric_limits<std::size_t>::max();
 
   HingeProgram program;
@@ -38,10 +38,12 @@ class Learner {
   [[nodiscard]] virtual std::size_t task_count(std::size_t /*classes*/) const { return 1; }
   [[nodiscard]] virtual std::size_t offset_count() const { return 1; }
   /// `classes` are those that occur in `examples`.
-  [[nodiscard]] virtual Task task(const Examples& examples, const std::vector<std::size_t>& classes,
-                                  std::size_t index, Context& context) const = 0;
+  [[nodiscard]] virtual Subproblem task(const Examples& examples,
+                                        const std::vector<std::size_t>& classes, std::size_t index,
+                                        Context& context) const = 0;
   /// Makes a solution meet its hard constraints, or refuses data on which none can.
-  virtual void repair(const Task& /*task*/, Solution& /*solution*/, Context& /*context*/) const {}
+  virtual void repair(const Subproblem& /*task*/, Solution& /*solution*/,
+                      Context& /*context*/) const {}
 
   /// The functions of a fit, without offsets: function f of row i is at [f * rows + i].
   [[nodiscard]] virtual std::vector<double> evaluate(const Fit& fit, const Matrix& points,

@@ -15,7 +15,7 @@
 namespace riskcert {
 namespace {
 
-void refuse_contradictions(const Task& task, const Examples& examples, Context& context) {
+void refuse_contradictions(const Subproblem& task, const Examples& examples, Context& context) {
   const HingeProgram& program = task.program;
   const std::vector<std::size_t> firsts =
       first_copies(program.points, row_hashes(program.points, context));
@@ -36,14 +36,14 @@ class Svm final : public Learner {
     return classes * (classes - 1) / 2;
   }
 
-  [[nodiscard]] Task task(const Examples& examples, const std::vector<std::size_t>& classes,
-                          std::size_t index, Context& context) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples, const std::vector<std::size_t>& classes,
+                                std::size_t index, Context& context) const override {
     std::size_t first = 0;
     while (index >= classes.size() - 1 - first) index -= classes.size() - 1 - first++;
     const std::size_t negative = classes[first];
     const std::size_t positive = classes[first + 1 + index];
 
-    Task task{{setup().kernel, examples.points, {}, {Offset{}}}, {}};
+    Subproblem task{{setup().kernel, examples.points, {}, {Offset{}}}, {}};
     for (std::size_t i = 0; i < examples.size(); ++i) {
       const std::size_t label = examples.class_of(i);
       if (label != negative && label != positive) continue;
@@ -60,7 +60,7 @@ class Svm final : public Learner {
   }
 
   // Divides w by half the distance between the classes, which puts the nearest rows at margin 1.
-  void repair(const Task& task, Solution& solution, Context& context) const override {
+  void repair(const Subproblem& task, Solution& solution, Context& context) const override {
     if (std::isfinite(setup().c)) return;
     const std::vector<double> scores = scores_of(task.program, solution, context);
     double lowest_positive = kInfinity;

@@ -16,11 +16,13 @@ class Svr final : public Learner {
 
   [[nodiscard]] std::size_t offset_count() const override { return setup().tube ? 1 : 2; }
 
-  [[nodiscard]] Task task(const Examples& examples, const std::vector<std::size_t>& /*classes*/,
-                          std::size_t /*index*/, Context& /*context*/) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples,
+                                const std::vector<std::size_t>& /*classes*/, std::size_t /*index*/,
+                                Context& /*context*/) const override {
     const double c = setup().c;
     const double tube = setup().tube.value_or(0);
-    Task task{{setup().kernel, examples.points, {}, {Offset{}}}, first_indices(examples.size())};
+    Subproblem task{{setup().kernel, examples.points, {}, {Offset{}}},
+                    first_indices(examples.size())};
     if (!setup().tube) {
       const double total = c * (setup().nu * static_cast<double>(examples.size()) / 2);
       task.program.offsets = {{total, Tie::lowest}, {-total, Tie::highest}};

@@ -11,12 +11,12 @@
 namespace riskcert {
 namespace {
 
-std::vector<std::size_t> origins_of(const Task& task, const Examples& examples) {
+std::vector<std::size_t> origins_of(const Subproblem& task, const Examples& examples) {
   std::vector<std::size_t> origins;
   origins.reserve(task.program.hinges.size());
   for (const Hinge& hinge : task.program.hinges) {
     const std::size_t example = task.examples[hinge.point];
-    origins.push_back(example == Task::kNoExample
+    origins.push_back(example == Subproblem::kNoExample
                           ? example
                           : 2 * examples.origins[example] + (hinge.upper > 0 ? 0 : 1));
   }
@@ -44,7 +44,7 @@ Solution carry_over(const Training& earlier, std::size_t task,
 }
 
 /// Its `centres` are still positions in the examples.
-Machine machine_of(const Task& task, const Solution& solution) {
+Machine machine_of(const Subproblem& task, const Solution& solution) {
   const Support support(task.program, solution.coefficients);
   Machine machine{
       .hinges = support.hinges,
@@ -69,7 +69,7 @@ void share_centres(Fit& fit, const Examples& examples, bool has_basis) {
   std::vector<std::size_t> places(examples.size());
   for (const Machine& machine : fit.machines) {
     for (const std::size_t example : machine.terms.centres) {
-      if (example != Task::kNoExample) places[example] = 1;
+      if (example != Subproblem::kNoExample) places[example] = 1;
     }
   }
   std::vector<std::size_t> used;
@@ -106,7 +106,7 @@ Training gather(const Learner& learner, const Examples& examples, Context& conte
   std::optional<Context::Stage> stage;
   if (count > 2) stage.emplace(context, "training", count);
   context.for_each(count, [&](std::size_t index) {
-    const Task task = learner.task(examples, training.fit.classes, index, context);
+    const Subproblem task = learner.task(examples, training.fit.classes, index, context);
     std::vector<double> offsets = solve_task(task, index, training);
     training.fit.machines[index] = machine_of(task, training.solutions[index]);
     training.fit.machines[index].offsets = std::move(offsets);
@@ -159,7 +159,8 @@ std::optional<SharedKernel> share_kernel(const Learner& learner, const Examples&
 Training train(const Learner& learner, const Examples& examples, const Effort& effort,
                Context& context, const Training* start) {
   return gather(
-      learner, examples, context, [&](const Task& task, std::size_t index, Training& training) {
+      learner, examples, context,
+      [&](const Subproblem& task, std::size_t index, Training& training) {
         const HingeProgram& program = task.program;
         const bool is_linear = program.kernel.kind == KernelKind::linear;
         feature_norms(program.kernel, program.points, context);  // refuses values that overflow
@@ -203,22 +204,23 @@ Training restore(const Learner& learner, const Examples& examples, const Fit& st
                  Context& context) {
   if (stored.classes != classes_in(learner, examples))
     fail("the model's classes are not those of the data");
-  Training restored = gather(
-      learner, examples, context, [&](const Task& task, std::size_t index, Training& training) {
-        const Machine& machine = stored.machines[index];
-        const std::vector<Hinge>& hinges = task.program.hinges;
-        Solution& solution = training.solutions[index];
-        solution = {std::vector<double>(hinges.size()), machine.weights};
-        for (std::size_t t = 0; t < machine.hinges.size(); ++t) {
-          const std::size_t j = machine.hinges[t];
-          const double c = machine.terms.weights[t];
-          if (j >= hinges.size() || c < hinges[j].lower || c > hinges[j].upper) {
-            fail("coefficient ", t + 1, " is outside the bounds of the training program");
-          }
-          solution.coefficients[j] = c;
-        }
-        return machine.offsets;
-      });
+  Training restored =
+      gather(learner, examples, context,
+             [&](const Subproblem& task, std::size_t index, Training& training) {
+               const Machine& machine = stored.machines[index];
+               const std::vector<Hinge>& hinges = task.program.hinges;
+               Solution& solution = training.solutions[index];
+               solution = {std::vector<double>(hinges.size()), machine.weights};
+               for (std::size_t t = 0; t < machine.hinges.size(); ++t) {
+                 const std::size_t j = machine.hinges[t];
+                 const double c = machine.terms.weights[t];
+                 if (j >= hinges.size() || c < hinges[j].lower || c > hinges[j].upper) {
+                   fail("coefficient ", t + 1, " is outside the bounds of the training program");
+                 }
+                 solution.coefficients[j] = c;
+               }
+               return machine.offsets;
+             });
   restored.fit.widening = stored.widening;
   return restored;
 }

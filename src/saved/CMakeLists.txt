@@ -1,1 +1,1 @@
-riskcert_layer(saved USES riskcert_certify)
+riskcert_layer(saved USES riskcert_fit)

@@ -10,6 +10,7 @@
 #include "core/digest.hpp"
 #include "core/files.hpp"
 #include "data/roles.hpp"
+#include "fit/learnt_predictor.hpp"
 #include "saved/saved.hpp"
 
 namespace riskcert {
@@ -46,9 +47,13 @@ Model::State read_state(const Field& file, const std::string& source) {
                     replay["rounds"].count(), replay["is_complete"].boolean(),
                     replay.find("steps") ? replay["steps"].count() : 0};
     state.counts_from_one = stored.find("counts_from_one").has_value();
-    state.options = options_from_json<Options>(file["options"]);
-    state.predictor =
-        HingePredictor::load(Preprocessor::from_json(file["preprocessing"]), stored, state);
+    if (stored.find("learnt")) {
+      LearntPredictor::load(file, state);
+    } else {
+      state.options = options_from_json<Options>(file["options"]);
+      state.predictor =
+          HingePredictor::load(Preprocessor::from_json(file["preprocessing"]), stored, state);
+    }
   }
   state.version = file["version"].count();
   state.certificate = certificate_in(file);

@@ -5,6 +5,7 @@
 
 #include "assess/assess.hpp"
 #include "claims/metrics.hpp"
+#include "claims/rounding.hpp"
 #include "core/digest.hpp"
 #include "data/cells.hpp"
 #include "data/roles.hpp"
@@ -82,6 +83,11 @@ struct Monitor::State {
     if (!(risk > 0 && risk < 1))
       fail(option::risk, " is ", *options.risk, ", but must be above 0 and below ", most,
            most == 1 ? ": for 5%, give 0.05" : "");
+    if (options.risk && metric.side == Side::lower && risk > 0.5) {
+      warnings.push_back(concat("the risk is the share that may fail, so ", risk, " promises only ",
+                                metric.name, " ", percent(1 - risk), "; for ", metric.name, " ",
+                                percent(risk), ", give ", figure(1 - risk, 6)));
+    }
     process.emplace(risk);
   }
 

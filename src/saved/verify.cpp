@@ -113,6 +113,9 @@ void check_assessment(const json::object& stored, const Table& table, const Mode
   result.checked.emplace_back(model != nullptr
                                   ? "the data and the model are those that were assessed"
                                   : "the data are those that were assessed");
+  if (file["data"]["rows"].count() != found.rows ||
+      file["data"]["pilot_rows"].count() != found.pilot_rows)
+    fail("the file gives another number of rows than its data have");
   check_verdicts(stored, found);
   result.checked.emplace_back("the claims, the rule and the requirements follow from them");
   result.unchecked.back() = "that the model was neither trained nor chosen on these rows";

@@ -17,7 +17,8 @@ double as_loss(const Claim& claim, double value) {
 
 std::string watch_headline(const Watch& watch) {
   Claim promise = watch.average;
-  promise.limit = value_at(promise, watch.risk / promise.loss_max.value_or(1));
+  // A little less, or 1 - 0.07 would be rounded down to 92.9%.
+  promise.limit = value_at(promise, watch.risk / promise.loss_max.value_or(1) * (1 - 1e-12));
   const std::string promised = concat(metric_title(promise), " is ", limit_words(promise));
   if (!watch.alarm_row)
     return concat("No alarm: the ", count_of(watch.rows, "row"), " so far do not refute that ",

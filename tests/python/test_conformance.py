@@ -9,6 +9,9 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 pytestmark = pytest.mark.filterwarnings("ignore::riskcert.CertificateWarning")
 
 ESTIMATORS = [
+    riskcert.AutoClassifier(),
+    riskcert.AutoClassifier(method="pick-to-learn"),
+    riskcert.AutoRegressor(),
     riskcert.SVC(),
     riskcert.SVC(kernel="linear"),
     riskcert.TwinSVC(),

@@ -57,12 +57,16 @@ def claims(result: object) -> "Figure":
         axes = styled(figure.add_subplot(grid[k]))
         _draw_claims(axes, listed)
         side = "at most" if "upper" in listed[0] else "at least"
+        if all(claim["status"].text() != "ok" for claim in listed):
+            side = "estimates only"
         axes.set_title(f"{literal(metric)} ({side})", loc="left", fontsize=10)
+    if (total := len(as_result(result)["claims"].items())) > _MOST_CLAIMS:
+        figure.suptitle(f"The first {_MOST_CLAIMS} of {total} claims", fontsize=10)
     return figure
 
 
 def rule_curve(result: object) -> "Figure":
-    """Estimated metrics against the threshold, sureness or half-width, with the chosen one marked."""
+    """Estimated metrics against the threshold, sureness or half-width, with the choice marked."""
     stored = as_result(result)
     knob, *lines = stored["curve"].items()
     name, values = knob["name"].text(), knob["values"].numbers()

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _OUTCOMES = {"chosen", "criterion", "cv_estimate", "skipped", "support", "upper"}
-_KERNELS_USING = {"gamma": ("rbf", "poly"), "degree": ("poly",), "coef0": ("poly",)}
+_KERNELS_USING = {"gamma": ("rbf", "laplace", "poly"), "degree": ("poly",), "coef0": ("poly",)}
 
 
 def _settings(candidate: Field) -> dict[str, str]:

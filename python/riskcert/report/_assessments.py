@@ -24,6 +24,15 @@ def has_plain_claim(result: Field) -> bool:
     )
 
 
+def _reasons(listed: list[Field]) -> list[str]:
+    """Why some claims are "none", with each reason given once."""
+    metrics: dict[str, dict[str, None]] = {}
+    for claim in listed:
+        if reason := claim.find("reason"):
+            metrics.setdefault(reason.text(), {})[claim["metric"].text()] = None
+    return [f"Where {', '.join(names)} has no claim: {why}." for why, names in metrics.items()]
+
+
 def add_verdicts(page: Page, result: Field) -> None:
     """The requirements, the rule and every claim."""
     if "passed" not in result and has_plain_claim(result):
@@ -45,12 +54,13 @@ def add_verdicts(page: Page, result: Field) -> None:
         return
     page.table(
         "Each limit is a bound. An estimate promises nothing.",
-        ["Metric", "Among", "Claim", "Estimate", "From", "Note"],
+        ["Metric", "Among", "Claim", "Estimate", "From"],
         [
-            [title, among(claim), *numbers, shown(claim.find("reason") or Field(""))]
+            [title, among(claim), *numbers]
             for claim, (title, *numbers) in zip(listed, rows, strict=True)
         ],
     )
+    page.items(_reasons(listed))
     page.figure(
         figures.claims(result),
         "Forest plot of the claims; the table above has the values.",
@@ -64,10 +74,15 @@ def _add_curve(page: Page, result: Field) -> None:
         return
     name = result["curve"].items()[0]["name"].text()
     page.section(f"The choice of a {name}")
+    outcome = (
+        f"Only the claims above are certified, and only at the chosen {name}."
+        if name.replace("-", "_") in result
+        else f"No {name} was chosen, and one that is read from this chart is not certified."
+    )
     page.figure(
         figures.rule_curve(result),
-        f"Line chart of the metrics against the {name}, with the chosen one marked.",
-        f"These lines are estimates. Only the claims above are certified, and only at the chosen {name}.",
+        f"Line chart of the metrics against the {name}, with any chosen one marked.",
+        f"These lines are estimates. {outcome}",
     )
 
 
@@ -107,7 +122,8 @@ def assessment_page(result: Field) -> Page:
     page.facts(_facts(result))
     page.section("How to verify it")
     page.paragraph(
-        "With the data as DATA, this recomputes the claims, and exits with status 1 unless they hold:"
+        "With the data as DATA, this recomputes the claims, and exits with status 1 unless they "
+        "hold:"
     )
     if is_fit or "checksum" in result:
         page.commands(["riskcert verify MODEL DATA"])
@@ -136,7 +152,8 @@ def monitor_page(result: Field) -> Page:
         page.figure(
             figures.evidence(result),
             "Line charts of the evidence and of the average loss against the row.",
-            "The alarm is raised when the evidence first reaches the dashed line.",
+            "The alarm is raised when the evidence first reaches the dashed line. Evidence far "
+            "above that line is cut off.",
         )
     page.facts(
         {

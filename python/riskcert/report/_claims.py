@@ -13,10 +13,11 @@ from ._page import Page
 ASSUMPTIONS = {
     "independent-draws": "The rows are independent draws from the same source as the new cases. "
     "Time series, several rows from one subject, oversampling and a changing source break this.",
-    "independent-groups": "The groups are independent draws from the same source as a new one. Rows "
-    "within a group may depend on each other in any way, and each group weighs the same.",
-    "independent-blocks": "These blocks of consecutive rows, and future ones, are independent draws "
-    "from one source. A trend, a season or a slow change breaks this, and no data can confirm it.",
+    "independent-groups": "The groups are independent draws from the same source as a new one. "
+    "Rows within a group may depend on each other in any way, and each group weighs the same.",
+    "independent-blocks": "These blocks of consecutive rows, and future ones, are independent "
+    "draws from one source. A trend, a season or a slow change breaks this, and no data can "
+    "confirm it.",
     "same-classes-at-any-prevalence": "At the stated prevalence, the positive cases are like these "
     "positive rows, and the negative cases like these negative rows.",
     "settings-fixed-beforehand": "The settings, the seed and the method were chosen before the "
@@ -25,8 +26,8 @@ ASSUMPTIONS = {
     "of features earlier in a pipeline, was fitted on these rows.",
     "procedure-sees-only-its-rows": "The procedure is deterministic, judges each row alone, and "
     "knows nothing of the certified rows but those that it is given.",
-    "model-not-fitted-on-these-rows": "The model was neither trained nor chosen on these rows. "
-    "Only whoever made it can know that.",
+    "model-not-fitted-on-these-rows": "The model was neither trained nor chosen on these rows, "
+    "or on other rows of their groups. Only whoever made it can know that.",
     "rows-in-random-order": "The rows were not sorted. Their values were unknown, or too few of "
     "them differ, to make the pilot a random share of a sorted file.",
     "moment-ratio": "For every function that could have been chosen, the squared error's p-norm is "
@@ -42,7 +43,7 @@ def explain_confidence(page: Page, beta: float) -> None:
     page.paragraph(
         f"The confidence is about the data: the chance of drawing rows that lead to a false claim "
         f"is at most {percent_up(beta)}. The claim is about new cases on average, and promises "
-        "nothing for any one of them. Bounds are rounded up, and the confidence down."
+        "nothing for any one of them. Bounds are rounded outward, and the confidence down."
     )
 
 

@@ -1,0 +1,28 @@
+// The model with the lowest certified error that the rows allow: docs/fit.md.
+#pragma once
+
+#include <optional>
+
+#include "riskcert/assess.hpp"
+
+namespace riskcert {
+
+enum class Task { classify, regress };
+
+/// None is needed. All that are given must be chosen before looking at the rows.
+struct FitOptions {
+  /// What to claim. Its protocol's method is hold-out (the default) or Pick-to-Learn, and its pilot
+  /// is the share of the rows that choose and train the model.
+  AssessOptions claims{};
+  /// Default: what the pilot's targets suggest.
+  std::optional<Task> task{};
+  /// For a regression: the share of new targets that may miss their interval. Default: 0.1.
+  std::optional<double> risk{};
+  /// In seconds. The search then ends with the best model so far.
+  std::optional<double> time_limit{};
+};
+
+/// Learns a kernel machine, and certifies it. `Model::requirements` says which were shown.
+Model fit(const Table& table, const FitOptions& options = {}, const Control& control = {});
+
+}  // namespace riskcert

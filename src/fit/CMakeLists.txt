@@ -1,0 +1,1 @@
+riskcert_layer(fit USES riskcert_certify riskcert_learn)

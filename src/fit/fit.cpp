@@ -1,0 +1,76 @@
+#include "riskcert/fit.hpp"
+
+#include <algorithm>
+
+#include "assess/assess.hpp"
+#include "certify/advice.hpp"
+#include "core/row_hash.hpp"
+#include "data/cells.hpp"
+#include "data/diagnostics.hpp"
+#include "data/roles.hpp"
+#include "fit/learnt_predictor.hpp"
+#include "fit/methods.hpp"
+
+namespace riskcert {
+namespace {
+
+std::vector<Message> warnings_of(const Lesson& lesson, const Judged& judged, bool is_cut,
+                                 std::size_t repeated_rows) {
+  const Table& table = lesson.table;
+  std::vector<Message> warnings(table.warnings.begin(), table.warnings.end());
+  std::ranges::move(diagnose(table, repeated_rows), std::back_inserter(warnings));
+  std::ranges::copy(judged.warnings, std::back_inserter(warnings));
+  if (is_cut)
+    warnings.emplace_back(
+        "the time limit cut the fit short, so the certificate is true but may be looser");
+  const Assessment& assessment = judged.assessment;
+  const std::string& metric = assessment.certificate.claims.front().metric;
+  if ((metric == "error" || metric == "accuracy") && assessment.requirements.empty())
+    advise_on_classes(lesson.labels.classes, lesson.labels.codes, assessment.certificate, "",
+                      Message(option::metric, " recall and precision, with ", option::positive,
+                              ", are about one class"),
+                      warnings);
+  return warnings;
+}
+
+}  // namespace
+
+Model fit(const Table& table, const FitOptions& options, const Control& control) {
+  const Stopwatch clock;
+  Context context(control);
+  const Deadline deadline(options.time_limit.value_or(kInfinity));
+  const Lesson lesson = prepare_lesson(table, options, context);
+  const learn::Found found = learn::search(lesson.examples(), lesson.pilot, {deadline}, context);
+  Judged judged = lesson.protocol().method == Method::hold_out
+                      ? hold_out(lesson, found.predictor, context)
+                      : pick_to_learn(lesson, found.predictor, deadline, kUnlimited, context);
+
+  const Matrix points = judged.predictor.preprocessor().apply(table, context);
+  const std::vector<std::uint64_t> hashes = row_hashes(points, context);
+  const bool is_cut = !found.is_complete || !judged.picks.is_complete;
+  Model::State state = state_of(judged.predictor, lesson.options, lesson.labels.classes);
+  state.certificate = judged.assessment.certificate;
+  state.rule = judged.assessment.rule;
+  state.requirements = judged.assessment.requirements;
+  state.replay = {digest_of(state.classes, hashes, lesson.labels.codes),
+                  found.is_complete ? SolveStatus::optimal : SolveStatus::time_limit,
+                  judged.picks.rounds, judged.picks.is_complete, found.steps};
+  state.seen = Sketch(hashes, table, true);
+  state.counts_from_one = table.cells.is_sparse() && !uses_first_column(table.cells);
+  Summary& summary = state.summary.emplace(
+      Summary{.rows = points.rows(),
+              .features = table.cells.columns() - (state.counts_from_one ? 1 : 0),
+              .pilot_rows = lesson.pilot.rows().size(),
+              .repeated_rows = count_repeats(points, hashes),
+              .status = is_cut ? SolveStatus::time_limit : SolveStatus::optimal,
+              .training_rows = lesson.pilot.rows().size() + judged.picks.picked.size(),
+              .picks = judged.picks.picked.size(),
+              .options = options_to_json(lesson.options)});
+  summary.evidence.mean_half_width = judged.mean_half_width;
+  summary.warnings = warnings_of(lesson, judged, is_cut, summary.repeated_rows);
+  summary.assessment = std::move(judged.assessment);
+  summary.seconds = clock.seconds();
+  return model_of(std::move(state));
+}
+
+}  // namespace riskcert

@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <numeric>
+
+#include "assess/assess.hpp"
+#include "claims/gate.hpp"
+#include "claims/rounding.hpp"
+#include "data/roles.hpp"
+#include "fit/learnt_predictor.hpp"
+#include "fit/methods.hpp"
+
+namespace riskcert {
+namespace {
+
+constexpr double kUsualRisk = 0.1;
+
+bool is_on_coverage(const std::string& requirement) {
+  return parse_demand(requirement).metric.needs == Needs::intervals;
+}
+
+/// Whether the certified groups or blocks could not show this risk even if none missed. A fifth of
+/// them list the widths to test.
+bool are_too_few_units(const Lesson& lesson, double risk) {
+  const std::size_t counted = (4 * lesson.pilot.certified_units().size() + 2) / 5;
+  return bounds::hold_out(counted, 0, lesson.protocol().beta).upper > risk;
+}
+
+/// The certified rows choose the intervals' width. If they are too few for that, the pilot's width
+/// is certified as it stands; only their number decides which, so beta is spent once.
+Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& certified,
+                            AssessOptions options, Judged& judged, Context& context) {
+  const bool is_unasked =
+      !lesson.options.risk && std::ranges::none_of(options.require, is_on_coverage);
+  if (is_unasked || lesson.options.risk)
+    options.require.insert(options.require.begin(),
+                           "coverage>=" + figure(1 - lesson.options.risk.value_or(kUsualRisk), 15));
+  double risk = 1;
+  for (const std::string& text : options.require)
+    risk = std::min(risk, is_on_coverage(text) ? 1 - parse_demand(text).value : 1);
+
+  Assessment assessment = assess_answers(answers, certified, options, context, judged.warnings);
+  const bool is_found = assessment.rule.half_width.has_value();
+  const double pilots_width = judged.predictor.residual_quantile(1 - risk);
+  if (!is_found && (lesson.pilot.units() == nullptr || are_too_few_units(lesson, risk))) {
+    std::erase_if(options.require, is_on_coverage);
+    options.metrics.insert(options.metrics.begin(), "coverage");
+    answers.kind = Needs::intervals;
+    answers.rule.half_width = pilots_width;
+    std::vector<Requirement> requirements = std::move(assessment.requirements);
+    assessment = assess_answers(answers, certified, options, context, judged.warnings);
+    assessment.requirements = std::move(requirements);
+  }
+  if (!is_found) {
+    assessment.rule.half_width = pilots_width;
+    judged.warnings.emplace_back("the certified rows did not show a coverage of ",
+                                 percent(1 - risk), ", so the pilot set the intervals' width");
+  }
+  if (is_unasked) assessment.requirements.erase(assessment.requirements.begin());
+  judged.mean_half_width = assessment.rule.half_width.value_or(0) *
+                           std::reduce(answers.spreads.begin(), answers.spreads.end()) /
+                           static_cast<double>(answers.spreads.size());
+  return assessment;
+}
+
+}  // namespace
+
+Judged hold_out(const Lesson& lesson, const learn::Predictor& predictor, Context& context) {
+  const Table certified = select_rows(lesson.table, lesson.pilot.certified_rows());
+  AssessOptions options = lesson.options.claims;
+  options.protocol.pilot.reset();  // that share was the learner's
+  const Answers answers = answers_of(state_of(predictor, lesson.options, lesson.labels.classes),
+                                     certified, options, context);
+  Judged judged{predictor};
+  judged.assessment = lesson.options.task == Task::regress
+                          ? assess_intervals(lesson, answers, certified, options, judged, context)
+                          : assess_answers(answers, certified, options, context, judged.warnings);
+  Certificate& certificate = judged.assessment.certificate;
+  if (lesson.pilot.needs_random_order() &&
+      std::ranges::count(certificate.assumptions, kRandomOrder) == 0)
+    assume(certificate, kRandomOrder);
+  return judged;
+}
+
+}  // namespace riskcert

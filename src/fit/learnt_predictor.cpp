@@ -1,0 +1,102 @@
+#include "fit/learnt_predictor.hpp"
+
+#include <algorithm>
+
+#include "certify/prepared.hpp"
+#include "core/row_hash.hpp"
+#include "fit/methods.hpp"
+
+namespace riskcert {
+
+std::size_t likeliest(std::span<const double> probabilities) {
+  return std::ranges::max_element(probabilities) - probabilities.begin();
+}
+
+Model::State state_of(learn::Predictor learnt, const FitOptions& options,
+                      std::vector<std::string> classes) {
+  Model::State state{
+      .classes = std::move(classes),
+      .predictor = std::make_shared<const LearntPredictor>(std::move(learnt), options)};
+  state.options.protocol = options.claims.protocol;
+  state.options.time_limit = options.time_limit;
+  return state;
+}
+
+void LearntPredictor::load(const Field& file, Model::State& state) {
+  learn::Predictor learnt = learn::Predictor::from_json(file["predictor"]["learnt"]);
+  if (learnt.classes() != state.classes.size() ||
+      (learnt.classes() == 0) != file.find("half_width").has_value())
+    file.reject("has a predictor that does not fit its classes or its half-width");
+  Model::State loaded =
+      state_of(std::move(learnt), options_from_json<FitOptions>(file["options"]), {});
+  state.predictor = std::move(loaded.predictor);
+  state.options = std::move(loaded.options);
+}
+
+Predictions LearntPredictor::predict(const Table& table, Context& context) const {
+  learn::Predictions found = learnt_.predict(table, context);
+  const std::size_t classes = learnt_.classes();
+  if (classes == 0)
+    return {.values = std::move(found.centres), .spreads = std::move(found.spreads)};
+  const std::size_t rows = table.cells.rows();
+  Predictions predictions{.probabilities =
+                              Matrix::dense(rows, classes, std::move(found.probabilities))};
+  std::vector<double> later;
+  for (std::size_t i = 0; i < rows; ++i) {
+    const std::span<const double> probabilities = predictions.probabilities.row(i).values;
+    predictions.values.push_back(static_cast<double>(likeliest(probabilities)));
+    if (classes == 2) later.push_back(probabilities[1]);
+  }
+  if (classes == 2) predictions.scores = Matrix::dense(rows, 1, std::move(later));
+  return predictions;
+}
+
+std::vector<double> LearntPredictor::sureness(const Predictions& predictions) const {
+  std::vector<double> amounts(predictions.values.size());
+  for (std::size_t i = 0; i < amounts.size(); ++i)
+    amounts[i] = std::ranges::max(predictions.probabilities.row(i).values);
+  return amounts;
+}
+
+json::object LearntPredictor::describe(const std::vector<std::string>& classes) const {
+  const Column target = learnt_.schema().target.value_or(Column{});
+  json::object object{
+      {"kind", "learnt"},
+      {"task", name_of(classes.empty() ? Task::regress : Task::classify)},
+      {"target",
+       target.name.empty() && target.position > 0 ? concat(target.position) : target.name},
+      {"description", title()}};
+  if (!classes.empty()) object["classes"] = to_array(classes);
+  const json::object summary = learnt_.summary();
+  object.insert(summary.begin(), summary.end());
+  return object;
+}
+
+Assessment LearntPredictor::recertify(const Model::State& state, const Table& table,
+                                      Verification& verification, Context& context) const {
+  const Lesson lesson = prepare_lesson(table, options_, context);
+  const Replay& replay = state.replay;
+  if (digest_of(lesson.labels.classes, row_hashes(preprocessor().apply(table, context), context),
+                lesson.labels.codes) != replay.data_digest)
+    fail("these are not the rows, in the same order, that the model was trained on");
+  verification.is_other_data = false;
+  verification.checked.emplace_back("the data are the training data");
+
+  learn::Limits limits;
+  if (replay.status == SolveStatus::time_limit) limits.steps = replay.steps;
+  learn::Predictor again =
+      learn::search(lesson.examples(), lesson.pilot, limits, context).predictor;
+  std::optional<Judged> picked;
+  if (lesson.protocol().method == Method::pick_to_learn) {
+    picked =
+        pick_to_learn(lesson, again, {}, replay.is_complete ? kUnlimited : replay.rounds, context);
+    again = picked->predictor;
+  }
+  if (lesson.labels.classes != state.classes || !learnt_.is_same_as(again, context))
+    fail("replaying the training gives another model");
+  verification.checked.emplace_back("replaying the training gives this model");
+  verification.checked.emplace_back("the certified rows were counted again");
+  return picked ? picked->assessment : hold_out(lesson, learnt_, context).assessment;
+}
+
+}  // namespace riskcert

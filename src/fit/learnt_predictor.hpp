@@ -1,0 +1,41 @@
+#pragma once
+
+#include "certify/model_state.hpp"
+#include "fit/options.hpp"
+#include "learn/learn.hpp"
+
+namespace riskcert {
+
+/// The position of the first of a row's largest probabilities.
+std::size_t likeliest(std::span<const double> probabilities);
+
+/// What `fit` learnt, with the options that it was learnt by.
+class LearntPredictor final : public Predictor {
+ public:
+  LearntPredictor(learn::Predictor learnt, FitOptions options)
+      : learnt_(std::move(learnt)), options_(std::move(options)) {}
+  /// Sets the state's predictor and options from a model file. Its classes must be set.
+  static void load(const Field& file, Model::State& state);
+
+  [[nodiscard]] Job job() const override {
+    return learnt_.classes() > 0 ? Job::classify : Job::enclose;
+  }
+  [[nodiscard]] const Preprocessor& preprocessor() const override { return learnt_.preprocessor(); }
+  [[nodiscard]] Predictions predict(const Table& table, Context& context) const override;
+  [[nodiscard]] std::vector<double> sureness(const Predictions& predictions) const override;
+  [[nodiscard]] std::string title() const override { return learnt_.description(); }
+  [[nodiscard]] json::object describe(const std::vector<std::string>& classes) const override;
+  void store(json::object& stored) const override { stored["learnt"] = learnt_.to_json(); }
+  Assessment recertify(const Model::State& state, const Table& table, Verification& verification,
+                       Context& context) const override;
+
+ private:
+  learn::Predictor learnt_;
+  FitOptions options_;
+};
+
+/// A state with this predictor and its options, and no claims yet.
+Model::State state_of(learn::Predictor learnt, const FitOptions& options,
+                      std::vector<std::string> classes);
+
+}  // namespace riskcert

@@ -1,0 +1,65 @@
+#include "fit/lesson.hpp"
+
+#include <algorithm>
+
+#include "data/cells.hpp"
+#include "data/split.hpp"
+#include "fit/task.hpp"
+
+namespace riskcert {
+namespace {
+
+Labels labels_for(const Table& table, Task task) {
+  if (task == Task::regress) return {{}, numeric_targets(table, option::task("classify"))};
+  Labels labels = class_labels(table, option::task("regress"));
+  if (labels.classes.size() < 2)
+    fail(table.source, " has only one class, ", in_quotes(labels.classes.front()),
+         ", in its target ", column_name(table.target->column), "; check ", option::target);
+  return labels;
+}
+
+}  // namespace
+
+Lesson prepare_lesson(const Table& table, FitOptions options, Context& context) {
+  if (options.time_limit == kInfinity) options.time_limit.reset();
+  check_fit_options(options);
+  check_shape(table);
+  const std::size_t rows = table.cells.rows();
+  if (rows == 0) fail(table.source, " has no rows");
+  if (table.cells.columns() == 0) fail(table.source, " has no features");
+  if (!table.target) fail(table.source, " has no target column; give ", option::target);
+
+  Protocol& protocol = options.claims.protocol;
+  protocol.method = method_for(protocol, table, Method::hold_out);
+  const Split split = Split::by_values(table, true, protocol, context);
+  // A bound's margin depends on the number of units, however many rows they have.
+  const Pilot none = split.draw(0);
+  const std::size_t draws = none.units() != nullptr ? none.units()->size() : rows;
+  const auto share_for = [&](learn::Purpose purpose) {
+    return protocol.pilot.value_or(learn::pilot_share(draws, purpose));
+  };
+  // Pick-to-Learn's pilot is the smallest, so these rows are in the pilot whatever the task.
+  if (!options.task)
+    options.task = guess_task(table, split.draw(share_for(learn::Purpose::pick_to_learn)).rows());
+  check_fit_options(options);
+  learn::Purpose purpose =
+      options.task == Task::regress ? learn::Purpose::regression : learn::Purpose::hold_out;
+  if (protocol.method == Method::pick_to_learn) purpose = learn::Purpose::pick_to_learn;
+  protocol.pilot = share_for(purpose);
+
+  Pilot pilot = split.draw(*protocol.pilot);
+  check_certified_rows(pilot);
+  std::vector<std::size_t> units;
+  if (pilot.units() != nullptr) {
+    if (pilot.certified_units().size() < 2)
+      fail(table.source, " has only ", pilot.units()->size(),
+           " groups or blocks, and fit needs some to learn from and at least 2 more to certify");
+    units.resize(rows);
+    const std::vector<std::size_t> numbers = pilot.unit_numbers();
+    for (std::size_t k = 0; k < numbers.size(); ++k) units[pilot.rows()[k]] = numbers[k];
+  }
+  Labels labels = labels_for(table, *options.task);
+  return {table, std::move(options), std::move(labels), std::move(pilot), std::move(units)};
+}
+
+}  // namespace riskcert

@@ -1,0 +1,25 @@
+// The two ways to certify what was learnt on the pilot.
+#pragma once
+
+#include "claims/protocol.hpp"
+#include "fit/lesson.hpp"
+
+namespace riskcert {
+
+struct Judged {
+  learn::Predictor predictor;
+  Assessment assessment{};
+  Picks picks{{}, {}, 0, true};
+  /// Of a regression's intervals, on the certified rows.
+  std::optional<double> mean_half_width{};
+  std::vector<Message> warnings{};
+};
+
+/// Assesses the predictor on the certified rows.
+Judged hold_out(const Lesson& lesson, const learn::Predictor& predictor, Context& context);
+
+/// Trains a classifier further on the certified rows that it gets wrong.
+Judged pick_to_learn(const Lesson& lesson, const learn::Predictor& start, const Deadline& deadline,
+                     std::size_t max_rounds, Context& context);
+
+}  // namespace riskcert
