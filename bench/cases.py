@@ -14,14 +14,23 @@ Rows = tuple[np.ndarray, np.ndarray]
 Features = np.ndarray | sparse.csr_matrix
 
 
-def load(name: str, rows: int | None = None, seed: int = 0) -> Rows:
-    """A data set, or that many of its rows at random."""
+def _path(file: str) -> Path:
     if not DATA.is_dir():
         raise SystemExit(f"{DATA} is absent: set DATA to a folder of the data sets")
+    return DATA / file
+
+
+def frame(name: str) -> pd.DataFrame:
+    """A data set with its columns' names. The target is last."""
+    return pd.read_csv(_path(f"{name}.csv.gz"))
+
+
+def load(name: str, rows: int | None = None, seed: int = 0) -> Rows:
+    """A data set, or that many of its rows at random."""
     if name == "a9a":
-        X, y = load_svmlight_file(DATA / "a9a.libsvm.gz")
+        X, y = load_svmlight_file(_path("a9a.libsvm.gz"))
         return X.toarray(), y
-    table = pd.read_csv(DATA / f"{name}.csv.gz").to_numpy(float)
+    table = frame(name).to_numpy(float)
     if rows is not None:
         table = table[np.random.default_rng(seed).permutation(len(table))[:rows]]
     return np.ascontiguousarray(table[:, :-1]), table[:, -1].copy()
