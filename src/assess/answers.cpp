@@ -98,9 +98,9 @@ void check_known(const Metric& metric, const Answers& answers, const Rule& rule,
       if (metric.kind == Loss::fraction) check_probabilities(answers, table);
       break;
     case Needs::intervals:
-      return need(answers.kind == Needs::intervals || rule.half_width, option::lower, " and ",
-                  option::upper, ", or a ", option::require, " that chooses a width around ",
-                  option::prediction);
+      return need(answers.kind == Needs::intervals || (rule.half_width && !answers.misses.empty()),
+                  option::lower, " and ", option::upper, ", or a ", option::require,
+                  " that chooses a width around ", option::prediction);
     case Needs::numbers:
       need(!answers.misses.empty(), "numbers in ", option::target, " and ", option::prediction);
       return need(options.loss_max.has_value(), option::loss_max,

@@ -1,5 +1,6 @@
 """The `riskcert` fixture runs the command: build/riskcert, or $RISKCERT_COMMAND."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -51,3 +52,17 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("../shared/data is absent")
     return folder
+
+
+@pytest.fixture
+def csv(tmp_path):
+    """Writes columns, given by name, to a new file."""
+    paths = (tmp_path / f"table-{k}.csv" for k in itertools.count())
+
+    def write(**columns):
+        path = next(paths)
+        rows = [columns, *zip(*columns.values(), strict=True)]
+        path.write_text("".join(",".join(map(str, row)) + "\n" for row in rows), encoding="utf-8")
+        return path
+
+    return write

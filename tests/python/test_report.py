@@ -194,6 +194,7 @@ def test_the_page_carries_what_qualifies_the_claim(results, unrendered):
     assert all(line in text("bounds") for line in conditions.values())
     later = copy.deepcopy(results["detector"])
     later["certificate"] |= {"event": "overheating", "assumptions": ["a-new-assumption"]}
+    later["claims"][0] |= {"metric": "overheating", "assumptions": ["a-new-assumption"]}
     assert re.search("overheating.*a-new-assumption", Parsed(report.render(later)).text, re.DOTALL)
 
 
