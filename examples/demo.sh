@@ -1,12 +1,36 @@
 #!/usr/bin/env bash
-# Certifies a model from 2000 rows, then counts its errors on 200,000 that it has never seen.
+# The three jobs, on simulated rows: fit a model, assess one, and solve a program.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+root=$PWD
 folder=$(mktemp -d)
 trap 'rm -r "$folder"' EXIT
+cd "$folder"
 
-build/riskcert sample rings --rows 2000 --seed 1 >"$folder/data.csv"
-build/riskcert sample rings --rows 200000 --seed 2 >"$folder/fresh.csv"
-build/riskcert certify "$folder/data.csv" -C 10 --test "$folder/fresh.csv" -o "$folder/model.json"
-echo
-build/riskcert verify "$folder/model.json" "$folder/data.csv"
+riskcert() { "$root/build/riskcert" "$@"; }
+step() {
+  printf '\n# %s\n$ riskcert' "$1"
+  shift
+  printf ' %q' "$@"
+  printf '\n'
+  riskcert "$@" --quiet
+}
+
+riskcert sample rings --rows 2000 --seed 1 >data.csv
+riskcert sample rings --rows 20000 --seed 2 >fresh.csv
+step "Learn a model, certify it, and count its errors on rows that it has never seen." \
+  fit data.csv --test fresh.csv -o model.json
+step "Anyone with the rows can check the certificate." verify model.json data.csv
+
+step "Choose the threshold that provably finds 95% of the positive cases." \
+  assess model.json fresh.csv --require 'recall>=0.95' -o tuned.json
+
+cp "$root/examples/reserve.json" .
+awk 'BEGIN {
+  print "short_north,short_south,charge"
+  for (i = 0; i < 2000; i++) {
+    weather = 100 * rand()
+    print weather + 80 * rand() "," weather + 60 * rand() "," 0.6 + 0.4 * rand()
+  }
+}' >shortfalls.csv
+step "Buy the cheapest power reserve that covers past shortfalls." solve reserve.json shortfalls.csv
