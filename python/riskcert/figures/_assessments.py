@@ -78,7 +78,8 @@ def rule_curve(result: object) -> "Figure":
         axes.plot(values, points, color=colour, label=literal(line["name"].text()))
     if chosen := stored.find(name.replace("-", "_")):
         axes.axvline(max(chosen.number(), min(values)), color=INK, linestyle="--", label="chosen")
-    axes.set_xlabel(literal(name))
+    is_relative = name == "half-width" and "mean_half_width" in stored
+    axes.set_xlabel(literal(name) + (", in units of each row's own spread" if is_relative else ""))
     axes.set_ylabel("estimate")
     legend_below(figure, axes, 5)
     return figure

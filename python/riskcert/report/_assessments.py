@@ -50,6 +50,10 @@ def add_verdicts(page: Page, result: Field) -> None:
     page.verdict(headline, "claim" if says_something else "caution")
     for line in rule:
         page.paragraph(line)
+    if reach := result.find("mean_half_width"):
+        page.paragraph(
+            f"On average the interval reaches {reach.number():.4g} to each side of the prediction."
+        )
     if not says_something:
         return
     page.table(
@@ -61,11 +65,12 @@ def add_verdicts(page: Page, result: Field) -> None:
         ],
     )
     page.items(_reasons(listed))
-    page.figure(
-        figures.claims(result),
-        "Forest plot of the claims; the table above has the values.",
-        "Each dot is an estimate, and its line reaches to the certified limit.",
-    )
+    if any("estimate" in claim for claim in listed):
+        page.figure(
+            figures.claims(result),
+            "Forest plot of the claims; the table above has the values.",
+            "Each dot is an estimate, and its line reaches to the certified limit.",
+        )
     claims.explain_confidence(page, result["certificate"]["beta"].share())
 
 
