@@ -48,7 +48,7 @@ Grid fit_spread(Fitted& fitted, const Sample& sample, const Grid& scores, Contex
   for (const double ridge : {16, 4, 1}) {
     recipe.smoother.ridge = ridge;
     factor_ridge(*system, distances, recipe.smoother, context);
-    Grid left_out = left_out_scores(*system, sizes, sample.units, context);
+    Grid left_out = left_out_scores(*system, sizes, sample.units, Shape::laplace, context);
     const Spread spread{{recipe, 1, solve_ridge(*system, sizes, context)}, mean};
     // The mean width of intervals that are scaled to the root mean square of the ratios.
     double widths = 0;

@@ -92,9 +92,9 @@ std::optional<Checked> train_exactly(const Recipe& recipe, const Sample& sample,
   if (!steps.proceed()) return std::nullopt;
   const auto system = context.lease<Cholesky>();
   factor_ridge(*system, measures, recipe.smoother, context);
-  return Checked{
-      {recipe, 1, solve_ridge(*system, sample.targets, context)},
-      left_out_scores(*system, sample.targets, std::span(sample.units).last(checked), context)};
+  return Checked{{recipe, 1, solve_ridge(*system, sample.targets, context)},
+                 left_out_scores(*system, sample.targets, std::span(sample.units).last(checked),
+                                 recipe.smoother.shape, context)};
 }
 
 std::optional<Checked> train_on_centres(const Recipe& recipe, const Sample& sample,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 
 namespace riskcert::learn {
@@ -52,6 +53,21 @@ Grid trailing_inverse(const Cholesky& system, std::size_t count, Context& contex
   return inverse;
 }
 
+/// A free intercept turns B = V V' into V (I - q q') V', for the unit vector q along V' 1. This
+/// projects each row of `halfway`, which is V' y, and returns q.
+Grid remove_intercept(const Cholesky& system, Grid& halfway) {
+  const Tiles& tile = tiles();
+  const std::size_t size = system.size();
+  Grid level(1, size);
+  std::fill_n(level[0], size, 1.0);
+  system.solve_lower(level[0]);
+  const double length = std::sqrt(tile.dot(level[0], level[0], size));
+  for (std::size_t i = 0; i < size; ++i) level[0][i] /= length;
+  for (std::size_t output = 0; output < halfway.rows(); ++output)
+    tile.add_multiple(halfway[output], -tile.dot(halfway[output], level[0], size), level[0], size);
+  return level;
+}
+
 }  // namespace
 
 void factor_ridge(Cholesky& system, const Grid& measures, const Smoother& smoother,
@@ -83,7 +99,7 @@ Grid solve_ridge(const Cholesky& system, Grid targets, Context& context) {
 // inverse(B_gg) a_g (An, Liu and Venkatesh, Pattern Recognition 40, 2007). B = V V' for the upper
 // triangular V = inverse(U), so the last examples need only the last rows of V.
 Grid left_out_scores(const Cholesky& system, const Grid& targets,
-                     std::span<const std::size_t> units, Context& context) {
+                     std::span<const std::size_t> units, Shape shape, Context& context) {
   const Tiles& tile = tiles();
   const std::size_t count = units.size();
   const std::vector<std::size_t> last = indices_between(system.size() - count, system.size());
@@ -91,6 +107,11 @@ Grid left_out_scores(const Cholesky& system, const Grid& targets,
   Grid halfway = targets;
   context.for_each(targets.rows(),
                    [&](std::size_t output) { system.solve_lower(halfway[output]); });
+  const bool has_others =
+      count < system.size() || std::ranges::count(units, units[0]) < std::ssize(units);
+  Grid level(1, system.size());
+  if (shape == Shape::linear && has_others) level = remove_intercept(system, halfway);
+  const Grid shift = times_transpose(level.select_columns(last), inverse, context);
   const Grid coefficients = times_transpose(halfway.select_columns(last), inverse, context);
 
   std::map<std::size_t, std::vector<std::size_t>> members;
@@ -103,7 +124,8 @@ Grid left_out_scores(const Cholesky& system, const Grid& targets,
     for (std::size_t a = 0; a < rows.size(); ++a) {
       for (std::size_t b = a; b < rows.size(); ++b) {
         const std::size_t j = rows[b];
-        block.row(a)[b] = tile.dot(inverse[rows[a]] + j, inverse[j] + j, count - j);
+        block.row(a)[b] = tile.dot(inverse[rows[a]] + j, inverse[j] + j, count - j) -
+                          shift[0][rows[a]] * shift[0][j];
       }
     }
     block.factor(context);

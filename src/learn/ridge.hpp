@@ -24,8 +24,10 @@ void factor_ridge(Cholesky& system, const Grid& measures, const Smoother& smooth
 Grid solve_ridge(const Cholesky& system, Grid targets, Context& context);
 
 /// The scores of the last `units.size()` examples, each from a fit without its whole unit. No
-/// earlier example may share a unit with them.
+/// earlier example may share a unit with them. A linear model also fits its intercept again:
+/// centred rows and targets sum to zero, so with many columns the others would give the left-out
+/// one away.
 Grid left_out_scores(const Cholesky& system, const Grid& targets,
-                     std::span<const std::size_t> units, Context& context);
+                     std::span<const std::size_t> units, Shape shape, Context& context);
 
 }  // namespace riskcert::learn

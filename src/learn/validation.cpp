@@ -53,8 +53,8 @@ Grid Validation::scores(const Smoother& relative, Context& context) const {
     const std::span<const std::size_t> own = std::span(part.order).subspan(part.others);
     std::vector<std::size_t> units;
     for (const std::size_t i : own) units.push_back(sample_->units[i]);
-    const Grid left_out =
-        left_out_scores(*system, sample_->targets.select_columns(part.order), units, context);
+    const Grid left_out = left_out_scores(*system, sample_->targets.select_columns(part.order),
+                                          units, smoother.shape, context);
     for (std::size_t output = 0; output < scores.rows(); ++output) {
       for (std::size_t k = 0; k < own.size(); ++k) scores[output][own[k]] = left_out[output][k];
     }

@@ -100,7 +100,8 @@ TEST(Ridge, LeftOutScoresAreThoseOfRefits) {
                recipe.smoother, context);
   for (const std::size_t first : {0, 21}) {
     const Grid scores =
-        left_out_scores(system, sample.targets, std::span(sample.units).subspan(first), context);
+        left_out_scores(system, sample.targets, std::span(sample.units).subspan(first),
+                        recipe.smoother.shape, context);
     for (std::size_t i = first; i < sample.size(); i += 42) {
       expect_near(scores.select_columns(indices_between(i - first, i - first + 3)),
                   refitted_scores(recipe, sample, i, i + 3, context), 1e-10);
