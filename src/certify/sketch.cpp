@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "bounds/binomial.hpp"
+#include "core/digest.hpp"
 #include "core/random.hpp"
+#include "data/roles.hpp"
 #include "data/row_digests.hpp"
 #include "riskcert/bounds.hpp"
 
@@ -38,6 +40,15 @@ std::uint64_t sum_of(const std::vector<std::uint64_t>& hashes, const Table& tabl
   return sum >> 11U;
 }
 
+std::vector<std::uint64_t> group_hashes(const Table& table) {
+  std::vector<std::uint64_t> hashes;
+  if (const Target* groups = find_role(table, Role::group)) {
+    for (const std::string& name : levels_of(table, *groups, "group").names)
+      hashes.push_back(scramble(digest_of_text(name)));
+  }
+  return sorted_short(std::move(hashes));
+}
+
 }  // namespace
 
 // A new row equals an old one about as often as an old one equals another (Good, Biometrika 40,
@@ -66,6 +77,8 @@ Sketch::Sketch(const std::vector<std::uint64_t>& hashes, const Table& table, boo
     ceiling_ = least_.back();
   }
   sum_ = sum_of(hashes, table, uses_target);
+  groups_ = group_hashes(table);
+  groups_.resize(std::min(groups_.size(), kKeptHashes));
 }
 
 Sketch Sketch::from_json(const Field& stored) {
@@ -75,11 +88,24 @@ Sketch Sketch::from_json(const Field& stored) {
   sketch.ceiling_ = stored["ceiling"].count();
   sketch.chance_ = std::clamp(stored["chance"].number(), 1e-12, 1.0);
   sketch.sum_ = stored["sum"].count();
+  if (const std::optional<Field> groups = stored.find("groups")) {
+    for (const std::size_t hash : groups->counts()) sketch.groups_.push_back(hash);
+    std::ranges::sort(sketch.groups_);
+  }
   return sketch;
 }
 
 json::object Sketch::to_json() const {
-  return {{"least", to_array(least_)}, {"ceiling", ceiling_}, {"chance", chance_}, {"sum", sum_}};
+  json::object stored{
+      {"least", to_array(least_)}, {"ceiling", ceiling_}, {"chance", chance_}, {"sum", sum_}};
+  if (!groups_.empty()) stored["groups"] = to_array(groups_);
+  return stored;
+}
+
+std::size_t Sketch::shared_groups(const Table& table) const {
+  return std::ranges::count_if(group_hashes(table), [&](std::uint64_t hash) {
+    return std::ranges::binary_search(groups_, hash);
+  });
 }
 
 bool Sketch::overlaps(const std::vector<std::uint64_t>& hashes, const Table& table,

@@ -25,6 +25,9 @@ class Sketch {
   [[nodiscard]] bool overlaps(const std::vector<std::uint64_t>& hashes, const Table& table,
                               bool uses_target) const;
 
+  /// How many of the table's groups are among those that were sampled here, by name.
+  [[nodiscard]] std::size_t shared_groups(const Table& table) const;
+
  private:
   /// Ascending, and up to `ceiling_`.
   std::vector<std::uint64_t> least_;
@@ -33,6 +36,8 @@ class Sketch {
   double chance_ = 1;
   /// Of all rows and their targets, in any order.
   std::uint64_t sum_ = 0;
+  /// The least hashes of the groups' names, ascending.
+  std::vector<std::uint64_t> groups_;
 };
 
 }  // namespace riskcert

@@ -67,6 +67,12 @@ AssessedModel assess(const Model& model, const Table& table, const AssessOptions
   for (const std::string& mismatch : model.review(table)) warnings.emplace_back(mismatch);
   for (Message& doubt : diagnose_rows(table, count_repeats(points, hashes)))
     warnings.push_back(std::move(doubt));
+  const Model::State* trained = &state;
+  while (trained->base) trained = trained->base.get();
+  if (const std::size_t shared = trained->seen.shared_groups(table); shared > 0)
+    warnings.emplace_back("the names of at least ", count_of(shared, "group"),
+                          " here were in the model's training file too; if they are the same ones, "
+                          "the claims about a new one do not hold, so leave them out");
   Assessment assessment = assess_answers(answers, table, options, context, warnings);
   Digest features;
   for (const std::uint64_t hash : hashes) features.add(hash);
