@@ -50,7 +50,11 @@ class AutoEstimator(CertifiedEstimator):
         """
         refuse_weights(unsupported)
         table = self._start_fit(X, y, read_roles(group=groups, time=time, by=by))
-        settings = _settings.checked(self.get_params() | {"task": self._kind, "block": block})
+        parameters = self.get_params() | {"task": self._kind, "block": block}
+        if (positive := parameters.get("positive")) is not None:
+            equals = {label: label for label in getattr(self, "classes_", ())}  # True names 1
+            parameters["positive"] = equals.get(positive, positive)
+        settings = _settings.checked(parameters)
         model = _core.fit(table, settings, _settings.threads(self.n_jobs))
         self._finish_fit(model, X)
         warn_all(model.warnings() + [each.text for each in self.requirements_ if not each.met])

@@ -200,7 +200,8 @@ std::string requirement_words(const Requirement& requirement, const Claim* short
     return concat("Requirement not met: the rows refute ", asked, "; ", evidence, ".");
   if (requirement.verdict == Requirement::Verdict::not_shown)
     return concat("Requirement not met: this method cannot show ", asked,
-                  " with any number of rows, since ", evidence, "; hold-out may.");
+                  " with any number of rows, since ", evidence,
+                  "; a better model or method is needed.");
   const std::string opening =
       concat("Requirement not met: too few ", draw_of(claim), "s to show ", asked, "; ", evidence);
   return requirement.needed ? concat(opening, ", and about ", *requirement.needed, " such ",

@@ -53,8 +53,9 @@ inline constexpr OptionSpec metric{
     "metric", "LIST",
     "What to bound: error, accuracy, recall, specificity, precision, npv, f1, auc, brier, "
     "coverage, mae, mse, loss or answered"};
-inline constexpr OptionSpec require{"require", "'recall>=0.95'",
-                                    "Exit with 1 unless this is shown; may be repeated"};
+inline constexpr OptionSpec require{
+    "require", "CONDITION",
+    "Exit with 1 unless this is shown, such as 'recall>=0.95'; may be repeated"};
 inline constexpr OptionSpec positive{
     "positive", "LABEL", "The positive class (default: 1, true or yes, if the labels are such)"};
 inline constexpr OptionSpec threshold{

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "assess/answers.hpp"
 #include "data/cells.hpp"
 #include "data/split.hpp"
 #include "fit/task.hpp"
@@ -9,13 +10,38 @@
 namespace riskcert {
 namespace {
 
+constexpr std::size_t kFewClasses = 10;
+
 Labels labels_for(const Table& table, Task task) {
   if (task == Task::regress) return {{}, numeric_targets(table, option::task("classify"))};
   Labels labels = class_labels(table, option::task("regress"));
   if (labels.classes.size() < 2)
     fail(table.source, " has only one class, ", in_quotes(labels.classes.front()),
          ", in its target ", column_name(table.target->column), "; check ", option::target);
+  if (labels.classes.size() > kFewClasses && 2 * labels.classes.size() > labels.codes.size())
+    fail(table.source, " has ", labels.classes.size(), " different labels in ", labels.codes.size(),
+         " rows of its target ", column_name(table.target->column),
+         ", which leaves little to learn from; check ", option::target);
   return labels;
+}
+
+/// Refuses before the search what the model could never be assessed on.
+void check_metrics(const AssessOptions& options, const Table& table, const Labels& labels) {
+  const bool is_regression = labels.classes.empty();
+  for (const Metric& metric : metrics_asked(options)) {
+    const bool is_about_numbers =
+        metric.needs == Needs::intervals || metric.needs == Needs::numbers;
+    if (metric.needs == Needs::losses || is_about_numbers != is_regression)
+      fail(metric.name, " does not apply to ", column_name(table.target->column),
+           is_regression ? ", which is taken for a quantity; ask for coverage, mae or mse"
+                         : ", which is taken for classes",
+           ", or set ", option::task);
+    if ((metric.needs == Needs::positives || metric.needs == Needs::scores) &&
+        find_positive(labels.classes, options.positive).value_or(kUnlimited) >=
+            labels.classes.size())
+      fail(metric.name, " needs ", option::positive, " to name one of the classes ",
+           some_of(labels.classes));
+  }
 }
 
 }  // namespace
@@ -59,6 +85,7 @@ Lesson prepare_lesson(const Table& table, FitOptions options, Context& context) 
     for (std::size_t k = 0; k < numbers.size(); ++k) units[pilot.rows()[k]] = numbers[k];
   }
   Labels labels = labels_for(table, *options.task);
+  check_metrics(options.claims, table, labels);
   return {table, std::move(options), std::move(labels), std::move(pilot), std::move(units)};
 }
 

@@ -1,5 +1,7 @@
 #include "fit/options.hpp"
 
+#include <algorithm>
+
 #include "assess/assess.hpp"
 #include "claims/gate.hpp"
 
@@ -11,12 +13,10 @@ void check_picking(const FitOptions& options) {
     fail(option::method("pick-to-learn"), " bounds a classifier's error or accuracy, so ", what,
          " needs ", option::method("hold-out"));
   };
-  const auto check = [&](const Metric& metric) {
-    if (metric.name != "error" && metric.name != "accuracy") refuse(Message(metric.name));
-  };
   const AssessOptions& claims = options.claims;
-  for (const std::string& name : claims.metrics) check(metric_typed(name));
-  for (const std::string& text : claims.require) check(parse_demand(text).metric);
+  for (const Metric& metric : metrics_asked(claims)) {
+    if (metric.name != "error" && metric.name != "accuracy") refuse(Message(metric.name));
+  }
   if (claims.threshold) refuse(option::threshold);
   if (claims.abstain) refuse(option::abstain);
   if (claims.prevalence) refuse(option::prevalence);
@@ -24,6 +24,18 @@ void check_picking(const FitOptions& options) {
 }
 
 }  // namespace
+
+bool is_on_coverage(const std::string& requirement) {
+  return parse_demand(requirement).metric.needs == Needs::intervals;
+}
+
+std::vector<Metric> metrics_asked(const AssessOptions& options) {
+  std::vector<Metric> asked;
+  asked.reserve(options.require.size() + options.metrics.size());
+  for (const std::string& text : options.require) asked.push_back(parse_demand(text).metric);
+  for (const std::string& name : options.metrics) asked.push_back(metric_typed(name));
+  return asked;
+}
 
 void check_fit_options(const FitOptions& options) {
   check_assess_options(options.claims);
@@ -38,6 +50,9 @@ void check_fit_options(const FitOptions& options) {
   if (options.risk && options.task == Task::classify)
     fail(option::risk, " is for a regression's intervals; to ask for an error rate, use ",
          option::require, " with 'error<=", *options.risk, "'");
+  if (std::ranges::count_if(options.claims.require, is_on_coverage) + (options.risk ? 1 : 0) > 1)
+    fail(option::risk, " and a ", option::require,
+         " on coverage each set the intervals' width; give only one");
   if (protocol.method == Method::pick_to_learn) {
     check_picking(options);
   } else if (protocol.bound || protocol.max_picks) {

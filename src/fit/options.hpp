@@ -1,6 +1,7 @@
 #pragma once
 
 #include "assess/options.hpp"
+#include "claims/metrics.hpp"
 #include "riskcert/fit.hpp"
 
 namespace riskcert {
@@ -17,6 +18,10 @@ void for_each_option(Given& options, const Visit& visit) {
   for_each_claim_option(options.claims, visit);
   for_each_option(options.claims.protocol, visit);
 }
+
+bool is_on_coverage(const std::string& requirement);
+/// Those that are required, and then those that are listed.
+std::vector<Metric> metrics_asked(const AssessOptions& options);
 
 /// Refuses options that no table could satisfy, before any work is done.
 void check_fit_options(const FitOptions& options);

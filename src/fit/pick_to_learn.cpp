@@ -61,9 +61,8 @@ Certificate conclude_within_budget(const Lesson& lesson, const Question& questio
 Assessment conclude_picks(const Lesson& lesson, const learn::Predictor& start,
                           const Rounds& rounds) {
   const AssessOptions& options = lesson.options.claims;
-  std::string_view metric = "error";
-  if (!options.metrics.empty()) metric = metric_typed(options.metrics.front()).name;
-  if (!options.require.empty()) metric = parse_demand(options.require.front()).metric.name;
+  const std::vector<Metric> asked = metrics_asked(options);
+  const std::string_view metric = asked.empty() ? "error" : asked.front().name;
   Question question{subject_of(metric)};
   std::vector<Demand> demands;
   for (const std::string& text : options.require) {
