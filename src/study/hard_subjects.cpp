@@ -135,6 +135,40 @@ constexpr std::array kMistakes{
             }},
 };
 
+constexpr std::uint64_t kBudgetOfPicks = 20;
+
+/// The focus that suits this count.
+double tuned_for(std::uint64_t count, std::uint64_t samples, std::uint64_t support, double beta) {
+  const auto focus = static_cast<std::uint64_t>(static_cast<double>(count) /
+                                                compression_bound(samples, count, beta));
+  return bounds::scenario_tuned(samples, support, std::min(focus, samples - 1), beta).upper;
+}
+
+/// `certify_decision` offers neither of these bounds, so they are applied to its count of picks.
+constexpr std::array kOtherBounds{
+    Mistake{"scenario-tuned", [](std::uint64_t samples, std::uint64_t support,
+                                 double beta) { return tuned_for(10, samples, support, beta); }},
+    Mistake{"scenario-budget",
+            [](std::uint64_t samples, std::uint64_t support, double beta) {
+              return support > kBudgetOfPicks
+                         ? 1
+                         : bounds::scenario_budget(samples, kBudgetOfPicks, beta).upper;
+            }},
+};
+
+constexpr std::array kTwinsOfOtherBounds{
+    Mistake{"focus-after-count",
+            [](std::uint64_t samples, std::uint64_t support, double beta) {
+              return tuned_for(support, samples, support, beta);
+            }},
+    Mistake{"used-as-budget",
+            [](std::uint64_t samples, std::uint64_t support, double beta) {
+              return support > kBudgetOfPicks
+                         ? 1
+                         : bounds::scenario_budget(samples, support, beta).upper;
+            }},
+};
+
 }  // namespace
 
 std::span<const Mistake> mistakes() { return kMistakes; }
@@ -147,6 +181,12 @@ std::vector<Subject> hard_subjects(double beta) {
                                 sorted("unsound/positional-pilot", Method::hold_out, false, true)};
   subjects.back().fails_at_least = positional_failures(beta);
   for (const Mistake& mistake : mistakes())
+    subjects.push_back(adversary(concat("unsound/picks-", mistake.name), beta, &mistake));
+  for (const Mistake& bound : kOtherBounds) {
+    subjects.push_back(adversary(concat("adversary/", bound.name), beta, &bound));
+    subjects.back().fails_at_least.reset();
+  }
+  for (const Mistake& mistake : kTwinsOfOtherBounds)
     subjects.push_back(adversary(concat("unsound/picks-", mistake.name), beta, &mistake));
   return subjects;
 }

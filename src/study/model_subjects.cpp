@@ -50,6 +50,8 @@ std::vector<Variant> variants() {
       {"svdd-rbf", normal_rows, {.kind = svdd}},
       {"svdd-linear", normal_rows, {.kind = svdd, .kernel = linear}},
       {"one-class", normal_rows, {.kind = one_class}},
+      {"laplace-svm", two_classes(), {.kernel = laplace}},
+      {"laplace-svdd", normal_rows, {.kind = svdd, .kernel = laplace}},
   };
 }
 
@@ -71,14 +73,18 @@ bool follows_from_model(const Model& model, const Certificate& certificate, cons
   for (const std::size_t i : hinge_of(model.state()).fit().support_rows) must_count[i] = true;
   const auto least = static_cast<std::uint64_t>(
       std::ranges::count_if(pilot.certified_rows(), [&](std::size_t i) { return must_count[i]; }));
-  const auto formula =
-      certificate.method == Method::hold_out ? bounds::hold_out : bounds::scenario_compression;
   const double share =
       beta / static_cast<double>(certificate.candidates * certificate.claims.size());
+  const auto formula = [&](const Claim& claim) {
+    if (claim.focus)
+      return bounds::scenario_tuned(claim.samples, claim.counted, *claim.focus, share);
+    return certificate.method == Method::hold_out
+               ? bounds::hold_out(claim.samples, claim.counted, share)
+               : bounds::scenario_compression(claim.samples, claim.counted, share);
+  };
   return certificate.support >= least && certificate.samples == pilot.certified_rows().size() &&
          std::ranges::all_of(certificate.claims, [&](const Claim& claim) {
-           return claim.samples == 0 ||
-                  claim.limit >= formula(claim.samples, claim.counted, share).upper * (1 - 1e-12);
+           return claim.samples == 0 || claim.limit >= formula(claim).upper * (1 - 1e-12);
          });
 }
 
@@ -179,6 +185,14 @@ std::vector<Subject> model_subjects() {
       certifying("svdd-tight/scenario", {"blob"},
                  {{.kind = ModelKind::svdd, .kernel = KernelKind::linear, .nu = 0.3}}));
   subjects.back().sizes = {1000};
+  for (const Method method : {Method::scenario, Method::pick_to_learn}) {
+    const Protocol tuned{.method = method, .bound = CompressionBound::tuned};
+    subjects.push_back(
+        certifying(concat("tuned-svm/", kMethodNames(method)), two_classes(), {{}, tuned}));
+    subjects.push_back(
+        certifying(concat("tuned-svdd/", kMethodNames(method)), {"blob", "lattice"},
+                   {{.kind = ModelKind::svdd, .kernel = KernelKind::linear, .nu = 0.3}, tuned}));
+  }
   for (const Mistake& mistake : mistakes()) {
     subjects.push_back(
         certifying(concat("unsound/support-", mistake.name), {"rings"}, {}, &mistake));

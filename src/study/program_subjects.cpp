@@ -88,6 +88,10 @@ std::vector<Subject> program_subjects() {
     subjects.push_back(solving("program-quadratic/" + name, {protocol}, true));
   }
   subjects.push_back(solving("program-quadratic/scenario", {{.method = Method::scenario}}, true));
+  subjects.push_back(solving("tuned-program/pick-to-learn", {{.bound = CompressionBound::tuned}}));
+  subjects.push_back(solving("tuned-program/scenario",
+                             {{.method = Method::scenario, .bound = CompressionBound::tuned}},
+                             true));
   subjects.push_back({std::string(kTheoremOne), {"blob"}, examine_theorem_one, {50, 100, 300}});
   return subjects;
 }

@@ -52,6 +52,10 @@ std::vector<Subject> model_subjects();
 /// Sorted files at a fixed seed, and a procedure that makes its bound as nearly false as it can be.
 std::vector<Subject> hard_subjects(double beta);
 std::vector<Subject> program_subjects();
+/// Each of these lists has sound procedures, and beside them their unsound twins.
+std::vector<Subject> assess_subjects(double beta);
+std::vector<Subject> unit_subjects(double beta);
+std::vector<Subject> monitor_subjects(double beta);
 /// The unsound procedures, and the repair of one of them.
 std::vector<Subject> control_subjects(double beta);
 

@@ -38,9 +38,11 @@ TEST(Audit, EveryProcedurePassesAndTheGrosslyUnsoundAreCaught) {
   for (const Field& setting : Field(summary, "the summary")["settings"].items()) {
     const std::string name = setting["name"].text();
     EXPECT_GT(setting["certificates"].count(), 0) << name;
-    // The next test gives these the trials that they need.
+    // Later tests give these the trials that they need.
     if (setting["sound"].boolean() || name == "unsound/fast-rate" ||
-        name == "unsound/positional-pilot" || name.starts_with("unsound/picks-"))
+        name == "unsound/positional-pilot" || name.starts_with("unsound/picks-") ||
+        name.starts_with("unsound/assess-") || name.starts_with("unsound/monitor-") ||
+        name.ends_with("-row-by-row"))
       continue;
     EXPECT_EQ(setting["status"].text(), "caught") << name;
   }
@@ -68,6 +70,23 @@ TEST(Audit, SettingsWithoutSlackPassAndShowEverySeededMistake) {
     EXPECT_NEAR(summary.at_pointer("/settings/0/false").to_number<double>() / trials,
                 *subject.fails_at_least, 2 / std::sqrt(trials))
         << subject.name;
+  }
+}
+
+TEST(Audit, ClaimsOnAnswersUnitsAndDeploymentsPassAndTheirTwinsAreCaught) {
+  constexpr double kBeta = 0.05;
+  for (const auto& list : {assess_subjects, unit_subjects, monitor_subjects}) {
+    for (const Subject& subject : list(kBeta)) {
+      const std::size_t trials = subject.fails_at_least ? 200 : 60;
+      const json::value summary =
+          summary_of(audit_of({subject}, {.trials = trials, .beta = kBeta}));
+      const Field setting = Field(summary, "the summary")["settings"].items()[0];
+      EXPECT_EQ(setting["status"].text(), subject.fails_at_least ? "caught" : "ok") << subject.name;
+      EXPECT_GE(setting["false"].number() / trials, subject.fails_at_least.value_or(0))
+          << subject.name;
+      // A procedure that claims nothing is not examined.
+      EXPECT_LT(setting["vacuous"].count(), setting["certificates"].count()) << subject.name;
+    }
   }
 }
 

@@ -1,0 +1,70 @@
+// Distributions with so few possible rows, groups or blocks that every metric is a finite sum.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "study/subjects.hpp"
+
+namespace riskcert {
+
+/// What a fixed model says of one row, beside its label of 0 or 1.
+struct ScoredRow {
+  double label = 0;
+  /// Between 0 and 1. It also serves as a predicted number, and as a learner's feature.
+  double score = 0;
+  double site = 0;
+};
+
+/// The largest value in the column of losses.
+inline constexpr double kGreatestLoss = 2;
+inline constexpr std::size_t kBlockRows = 20;
+
+/// The columns that a table of scored rows has, besides its units and sites.
+enum class Shape : std::uint8_t { scores, classes, numbers, intervals, losses, features };
+
+class Population {
+ public:
+  /// One possible unit: a single row, or all the rows of a group or block.
+  struct Member {
+    double chance = 0;
+    std::vector<ScoredRow> rows{};
+  };
+
+  /// docs/audit.md describes them.
+  static const Population& named(std::string_view name);
+
+  /// So many independent units, with the column that marks them.
+  [[nodiscard]] Table draw(std::size_t units, Shape shape, bool has_sites,
+                           std::uint64_t seed) const;
+  /// Sets the protocol's block, if the units are blocks.
+  [[nodiscard]] Protocol protocol_for(const AuditCase& trial) const;
+
+  /// The metric that a claim is about, for answers by this rule. Nothing if no row meets its
+  /// condition. It shares no code with `assess`.
+  [[nodiscard]] std::optional<double> truth(const Claim& claim, const Rule& rule) const;
+  [[nodiscard]] Finding judge(const std::vector<Claim>& claims, const Rule& rule) const;
+  /// For a classifier that was trained on `Shape::features`.
+  [[nodiscard]] Finding judge(const Model& model) const;
+
+ private:
+  Population(Unit unit, std::vector<Member> members);
+
+  template <class ValueOf>
+  [[nodiscard]] std::optional<double> mean(const Claim& claim, const ValueOf& value_of) const;
+  [[nodiscard]] std::optional<double> area_under_curve(const Claim& claim) const;
+
+  Unit unit_;
+  std::vector<Member> members_;
+  std::vector<double> cumulative_;
+  double positive_share_ = 0;
+};
+
+/// The mistake of taking every row for an independent draw.
+void forget_units(Table& table, Protocol& protocol);
+
+/// A floor under the measured rate of the unsound procedures whose rate has no formula.
+double twice_beta(double beta);
+
+}  // namespace riskcert
