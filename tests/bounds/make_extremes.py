@@ -31,7 +31,7 @@ def regularised_beta(a: int, b: int, x: mp.mpf) -> mp.mpf:
 
 
 def ratio_of_sides(name: str, m: int, k: int, r: int, beta: mp.mpf) -> Ratio:
-    """A function of the risk that exceeds 1 beyond the roots."""
+    """A function of the risk that exceeds 1 beyond the roots. `r` is the discards or the focus."""
     choose = mp.binomial(m, k)
 
     def ratio(e):
@@ -43,6 +43,10 @@ def ratio_of_sides(name: str, m: int, k: int, r: int, beta: mp.mpf) -> Ratio:
             return beta / (m + 1) * total(m) / last
         if name == "scenario-compression":
             return beta * regularised_beta(k + 1, m - k, e) / (e * m * e**k * last)
+        if name == "scenario-tuned":
+            plain = regularised_beta(k + 1, m - k, e) / (e * m * e**k * last)
+            focused = mp.binomial(r, k) / choose * (1 - e) ** (r - m)
+            return beta * (19 * focused + plain) / 20
         if name == "scenario-two-sided":
             return beta * (total(m - 1) / (2 * m) + (total(4 * m) - total(m)) / (6 * m)) / last
         return beta / (mp.binomial(k, r) * regularised_beta(m - k, k + 1, 1 - e))
@@ -70,12 +74,16 @@ def print_row(name: str, m: int, beta: float, k: int, r: int = 0) -> None:
     start = centre - 3 / mp.sqrt(k + 1) if name == "hold-out" else centre
     upper = root(ratio, start, mp.mpf(60)) if k < m else 1
     lower = mp.nstr(root(ratio, centre, mp.mpf(-60)), 22) if name.endswith("sided") else ""
-    counts = {"hold-out": f",,,{k}", "scenario-discarding": f",{k - r + 1},{r},"}
-    print(f"{name},{m},{beta!r},{counts.get(name, f'{k},,,')},{lower},{mp.nstr(upper, 22)}")
+    counts = {
+        "hold-out": f",,,{k},",
+        "scenario-discarding": f",{k - r + 1},{r},,",
+        "scenario-tuned": f"{k},,,,{r}",
+    }
+    print(f"{name},{m},{beta!r},{counts.get(name, f'{k},,,,')},{lower},{mp.nstr(upper, 22)}")
 
 
 if __name__ == "__main__":
-    print("bound,samples,beta,support,dimension,discarded,errors,lower,upper")
+    print("bound,samples,beta,support,dimension,discarded,errors,focus,lower,upper")
     for m, k, beta in [
         (1, 0, 0.49),
         (2, 1, 1e-6),
@@ -98,5 +106,7 @@ if __name__ == "__main__":
             print_row(name, m, beta, k)
         print_row("hold-out", m, beta, k)
         print_row("scenario-discarding", m, beta, k, r=k // 3)
+        for focus in sorted({k // 2, (k + 3 * m) // 4}):
+            print_row("scenario-tuned", m, beta, k, r=focus)
     for m in [1, 10**9]:
         print_row("scenario-two-sided", m, 0.01, m)

@@ -25,6 +25,7 @@ Values any_inputs(const Description& bound, double m) {
                    {"support", any_count(m)},
                    {"errors", any_count(m)},
                    {"discarded", any_count(m)},
+                   {"focus", any_count(m - 1)},
                    {"dimension", any_scale(3 * m)},
                    {"empirical", any_share() / 2},
                    {"radius", 5 * any_share()},
@@ -38,6 +39,13 @@ Values any_inputs(const Description& bound, double m) {
   return values;
 }
 
+/// mean_test.cpp has the one that reads a list of losses.
+std::vector<Description> bounds_on_numbers() {
+  std::vector<Description> bounds = table();
+  std::erase_if(bounds, [](const Description& bound) { return bound.reads_losses; });
+  return bounds;
+}
+
 double upper_with(const Description& bound, Values values, const char* input, double change,
                   double beta) {
   values[input] += change;
@@ -45,7 +53,7 @@ double upper_with(const Description& bound, Values values, const char* input, do
 }
 
 TEST(Property, BoundsRiseWithCountsAndConfidenceAndFallWithSamples) {
-  for (const Description& bound : table()) {
+  for (const Description& bound : bounds_on_numbers()) {
     EXPECT_TRUE(rc::check([&] {
       const double m = any_scale(1e9);
       const double beta = any_beta();
@@ -85,6 +93,22 @@ TEST(Property, OneSidedBoundsLieBetweenTheShareAndTheTwoSidedBound) {
   }));
 }
 
+TEST(Property, AnyFocusCostsAtMostAFactorOfTwentyInBeta) {
+  EXPECT_TRUE(rc::check([] {
+    const double m = any_scale(1e9);
+    const auto samples = static_cast<Count>(m);
+    const auto k = static_cast<Count>(any_count(m));
+    const double beta = any_beta();
+    const double tuned =
+        scenario_tuned(samples, k, static_cast<Count>(any_count(m - 1)), beta).upper;
+    RC_ASSERT(tuned <= scenario_compression(samples, k, beta / 20).upper * (1 + 1e-9));
+    RC_ASSERT(tuned >= hold_out(samples, k, beta).upper * (1 - 1e-9));
+    RC_ASSERT(scenario_budget(samples, k, beta).upper == hold_out(samples, k, beta).upper);
+  }));
+  EXPECT_LT(scenario_tuned(1000, 150, 773, 0.01).upper,
+            scenario_compression(1000, 150, 0.01).upper - 0.005);
+}
+
 TEST(Property, AnyBetaBetweenZeroAndOneIsTaken) {
   for (const double beta : {5e-324, 0.5, 0.999, 1 - 0x1p-53}) {
     // With no errors the equation is (1 - e)^m = beta.
@@ -98,7 +122,7 @@ TEST(Property, AnyBetaBetweenZeroAndOneIsTaken) {
 }
 
 TEST(Plan, InvertsEveryBound) {
-  for (const Description& bound : table()) {
+  for (const Description& bound : bounds_on_numbers()) {
     EXPECT_TRUE(rc::check([&] {
       const double m = any_scale(1e6);
       const double beta = any_beta();
@@ -152,8 +176,9 @@ TEST(Plan, SaysWhenARiskIsUnreachable) {
 TEST(Inputs, EachBadValueIsNamed) {
   const Values good{{"samples", 100},  {"support", 1},   {"errors", 1}, {"discarded", 1},
                     {"dimension", 1},  {"empirical", 0}, {"radius", 1}, {"norm", 1},
-                    {"hypotheses", 1}, {"loss-max", 1},  {"moment", 3}, {"tau", 1}};
-  for (const Description& bound : table()) {
+                    {"hypotheses", 1}, {"loss-max", 1},  {"moment", 3}, {"tau", 1},
+                    {"focus", 1}};
+  for (const Description& bound : bounds_on_numbers()) {
     Values values;
     for (const std::string_view input : bound.inputs) values.insert(*good.find(input));
     for (const double bad : {-1.0, std::nan(""), HUGE_VAL}) {
@@ -178,6 +203,8 @@ TEST(Inputs, InconsistentValuesAreRefused) {
   EXPECT_TRUE(fails_with("--samples is", [] { return hold_out(kMaxSamples + 1, 0, 0.1); }));
   EXPECT_TRUE(fails_with("--errors is 6", [] { return hold_out(5, 6, 0.1); }));
   EXPECT_TRUE(fails_with("--support is 6", [] { return scenario_two_sided(5, 6, 0.1); }));
+  EXPECT_TRUE(fails_with("--focus is 5", [] { return scenario_tuned(5, 1, 5, 0.1); }));
+  EXPECT_TRUE(fails_with("--support is 6", [] { return scenario_budget(5, 6, 0.1); }));
   EXPECT_TRUE(fails_with("--dimension is 0", [] { return vc_consistent(5, 0, 0.1); }));
   EXPECT_TRUE(fails_with("--empirical is 3", [] { return vc_bounded_loss(5, 1, 3, 2, 0.1); }));
   EXPECT_TRUE(fails_with("--moment is 2", [] { return vc_unbounded_loss(5, 1, 0, 2, 1, 0.1); }));

@@ -78,7 +78,21 @@ TEST(Reference, EveryBoundMatchesItsDefiningSum) {
     expect_match(row, 5e-15);
     names.insert(row.name);
   }
-  EXPECT_EQ(names.size(), table().size());
+  for (const Description& bound : table())
+    EXPECT_NE(names.contains(std::string(bound.name)), bound.reads_losses) << bound.name;
+}
+
+TEST(Reference, BoundedMeanIsNeverBelowExactArithmeticAndWithinAHundredMillionth) {
+  const std::vector<Reference> references = read_references("means.csv");
+  ASSERT_FALSE(references.empty());
+  for (const Reference& row : references) {
+    std::vector<double> losses;
+    for (int i = 1; i <= static_cast<int>(row.values.at("samples")); ++i)
+      losses.push_back(std::pow(5003 * i % 8191 / 8192.0, row.values.at("power")));
+    const long double outward = bounded_mean(losses, row.beta).upper - row.upper;
+    EXPECT_GE(outward, 0) << row.line;
+    EXPECT_LE(outward, 1e-8) << row.line;
+  }
 }
 
 TEST(Reference, RootsStayRightAtExtremeInputs) {

@@ -28,10 +28,17 @@ def test_json_matches_the_reference_table(riskcert):
 
 
 def test_every_bound_is_listed_and_documented(riskcert):
-    names = {row["bound"] for row in reference_rows()}
+    names = {row["bound"] for row in reference_rows()} | {"bounded-mean"}
     assert {bound["bound"] for bound in riskcert.json("bound")["bounds"]} == names
     listing, page = riskcert.run("bound").stdout, (ROOT / "docs/bounds.md").read_text("utf-8")
     assert all(name in listing and f"### `{name}`" in page for name in names)
+
+
+def test_bounded_mean_reads_a_file_of_losses(riskcert, tmp_path):
+    path = tmp_path / "losses.txt"
+    path.write_text("2\n" * 50)
+    result = riskcert.json("bound", "bounded-mean", "--losses", path, "--loss-max", 10)
+    assert result["upper"] == pytest.approx(2 + 8 * (1 - 0.01 ** (1 / 50)), rel=1e-8)
 
 
 def test_text_leads_with_the_claim(riskcert):
