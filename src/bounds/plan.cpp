@@ -53,7 +53,7 @@ class Planner {
     }
     Count rows = crossing(too_few, enough);
     if (share_ && share_->value > 0 && rows <= kMostRowsToVisitTeeth) {
-      rows = crossing(0, end_of_first_tooth(rows));
+      rows = crossing(least_rows() - 1, end_of_first_tooth(rows));
     }
     return {rows, values_at(rows), bound_at(rows)};
   }
@@ -113,7 +113,7 @@ class Planner {
   [[nodiscard]] Count end_of_first_tooth(Count rows) const {
     for (Count count = share_->count_at(rows) - 1; count > 0; --count) {
       const Count end = share_->last_rows_at(count);
-      if (!is_enough_at(end, 1)) break;
+      if (end < least_rows() || !is_enough_at(end, 1)) break;
       if (is_enough_at(end)) rows = end;
     }
     return rows;

@@ -164,6 +164,15 @@ TEST(Plan, WithAShareFindsTheFirstOfSeveralCrossings) {
   EXPECT_GT(recrossings, 100);
 }
 
+TEST(Plan, WithAShareTriesNoSizeBelowTheFocus) {
+  for (const double risk : {0.5, 0.1, 0.05}) {
+    Count first = 101;
+    while (scenario_tuned(first, (first + 49) / 50, 100, 0.01).upper > risk) ++first;
+    EXPECT_EQ(plan("scenario-tuned", risk, {{"support-share", 0.02}, {"focus", 100}}, 0.01).samples,
+              first);
+  }
+}
+
 TEST(Plan, SaysWhenARiskIsUnreachable) {
   EXPECT_FALSE(plan("hold-out", 0.05, {{"error-rate", 0.05}}, 0.01).samples);
   EXPECT_FALSE(plan("scenario-compression", 0.5, {{"support-share", 1}}, 0.01).samples);
