@@ -62,7 +62,7 @@ void keep_wanted(std::vector<Subject>& subjects, const std::vector<std::string>&
     if (std::ranges::none_of(subjects, [&](const Subject& s) { return matches(s, word); })) {
       fail(option::setting, " is \"", word,
            "\", which is in no setting's name; try svm, svr, twin, ",
-           "interval, svdd, one-class, select, program, assess, groups, blocks, monitor, ",
+           "interval, svdd, one-class, select, program, assess, fit, groups, blocks, monitor, ",
            "sorted, unsound or a method");
     }
   }
@@ -96,7 +96,8 @@ Experiment audit(const AuditOptions& options) {
   std::vector<Subject> subjects = model_subjects();
   for (const std::vector<Subject>& more :
        {program_subjects(), hard_subjects(options.beta), control_subjects(options.beta),
-        assess_subjects(options.beta), unit_subjects(options.beta), monitor_subjects(options.beta)})
+        assess_subjects(options.beta), fit_subjects(options.beta), unit_subjects(options.beta),
+        monitor_subjects(options.beta)})
     subjects.insert(subjects.end(), more.begin(), more.end());
   return audit_of(std::move(subjects), options);
 }

@@ -54,6 +54,7 @@ std::vector<Subject> hard_subjects(double beta);
 std::vector<Subject> program_subjects();
 /// Each of these lists has sound procedures, and beside them their unsound twins.
 std::vector<Subject> assess_subjects(double beta);
+std::vector<Subject> fit_subjects(double beta);
 std::vector<Subject> unit_subjects(double beta);
 std::vector<Subject> monitor_subjects(double beta);
 /// The unsound procedures, and the repair of one of them.

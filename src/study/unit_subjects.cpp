@@ -1,5 +1,6 @@
 // Models that are trained on groups and blocks, with those as the units and row by row.
 #include "core/message.hpp"
+#include "riskcert/fit.hpp"
 #include "study/population.hpp"
 
 namespace riskcert {
@@ -9,6 +10,10 @@ using Train = Model (*)(const Table&, const Protocol&);
 
 Model by_certify(const Table& table, const Protocol& protocol) {
   return certify(table, {{.kernel = KernelKind::linear}, protocol}, {.threads = 1});
+}
+
+Model by_fit(const Table& table, const Protocol& protocol) {
+  return fit(table, {.claims = {protocol}}, {.threads = 1});
 }
 
 Subject training_on_units(std::string name, std::vector<std::string_view> distributions,
@@ -29,14 +34,14 @@ Subject training_on_units(std::string name, std::vector<std::string_view> distri
 }  // namespace
 
 std::vector<Subject> unit_subjects(double beta) {
-  std::vector<Subject> subjects{
-      training_on_units("certify-groups/hold-out", {"small-hard-groups", "large-hard-groups"},
-                        by_certify, false),
-      training_on_units("certify-blocks/hold-out", {"blocks"}, by_certify, false)};
-  for (const auto& [units, distribution] :
-       {std::pair{"groups", "large-hard-groups"}, {"blocks", "blocks"}}) {
-    subjects.push_back(training_on_units(concat("unsound/certify-", units, "-row-by-row"),
-                                         {distribution}, by_certify, true));
+  std::vector<Subject> subjects;
+  for (const auto& [command, train] : {std::pair{"certify", &by_certify}, {"fit", &by_fit}}) {
+    subjects.push_back(training_on_units(concat(command, "-groups/hold-out"),
+                                         {"small-hard-groups", "large-hard-groups"}, train, false));
+    subjects.push_back(
+        training_on_units(concat(command, "-blocks/hold-out"), {"blocks"}, train, false));
+    subjects.push_back(training_on_units(concat("unsound/", command, "-row-by-row"),
+                                         {"large-hard-groups", "blocks"}, train, true));
     subjects.back().fails_at_least = twice_beta(beta);
   }
   return subjects;

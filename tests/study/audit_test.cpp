@@ -42,7 +42,7 @@ TEST(Audit, EveryProcedurePassesAndTheGrosslyUnsoundAreCaught) {
     if (setting["sound"].boolean() || name == "unsound/fast-rate" ||
         name == "unsound/positional-pilot" || name.starts_with("unsound/picks-") ||
         name.starts_with("unsound/assess-") || name.starts_with("unsound/monitor-") ||
-        name.ends_with("-row-by-row"))
+        name.starts_with("unsound/fit-") || name.ends_with("-row-by-row"))
       continue;
     EXPECT_EQ(setting["status"].text(), "caught") << name;
   }
@@ -73,9 +73,9 @@ TEST(Audit, SettingsWithoutSlackPassAndShowEverySeededMistake) {
   }
 }
 
-TEST(Audit, ClaimsOnAnswersUnitsAndDeploymentsPassAndTheirTwinsAreCaught) {
+TEST(Audit, AssessFitUnitsAndMonitorPassAndTheirTwinsAreCaught) {
   constexpr double kBeta = 0.05;
-  for (const auto& list : {assess_subjects, unit_subjects, monitor_subjects}) {
+  for (const auto& list : {assess_subjects, fit_subjects, unit_subjects, monitor_subjects}) {
     for (const Subject& subject : list(kBeta)) {
       const std::size_t trials = subject.fails_at_least ? 200 : 60;
       const json::value summary =
