@@ -44,8 +44,7 @@ struct Plan {
                is_demanded([](const Metric& m) { return m.needs == Needs::intervals; })) {
       knob = &Rule::half_width;
     }
-    std::ranges::copy_if(demands, std::back_inserter(choosing),
-                         [&](const Demand& d) { return depends_on_knob(d.metric); });
+    for (const Demand& demand : demands) add_choosing(demand);
     is_by_rank = choosing.size() == 1 && choosing[0].metric.key != nullptr && !has_units &&
                  !answers.rule.sureness &&
                  (knob != &Rule::sureness || choosing[0].metric.needs == Needs::abstention);
@@ -63,6 +62,18 @@ struct Plan {
 
   void add(const Metric& metric) {
     if (std::ranges::count(claimed, metric.name, &Metric::name) == 0) claimed.push_back(metric);
+  }
+
+  /// Of two demands on one metric, only the stricter chooses.
+  void add_choosing(const Demand& demand) {
+    if (!depends_on_knob(demand.metric)) return;
+    const auto same = std::ranges::find(choosing, demand.metric.name,
+                                        [](const Demand& d) { return d.metric.name; });
+    if (same == choosing.end()) {
+      choosing.push_back(demand);
+    } else if (!demand.allows(same->value)) {
+      *same = demand;
+    }
   }
 
   [[nodiscard]] bool depends_on_knob(const Metric& metric) const {
@@ -223,11 +234,8 @@ class Assessor {
             : choose_in_sequence(claimant_, rule_, plan_.knob, plan_.choosing, *share_);
     has_rule_ = choice.is_found;
     rule_ = choice.rule;
-    for (std::size_t d = 0; d < plan_.choosing.size(); ++d) {
-      // Of two demands on one metric, the stricter is the claim.
-      const auto [kept, is_new] = shown_.emplace(plan_.choosing[d].metric.name, choice.shown[d]);
-      if (!plan_.choosing[d].allows(kept->second[0].claim.limit)) kept->second = choice.shown[d];
-    }
+    for (std::size_t d = 0; d < plan_.choosing.size(); ++d)
+      shown_.emplace(plan_.choosing[d].metric.name, choice.shown[d]);
   }
 
   const std::vector<Shown>& shown(const Metric& metric) {

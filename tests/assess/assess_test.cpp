@@ -161,6 +161,16 @@ TEST(Threshold, ByRankIsTheLastOneThatTheBinomialTailAllows) {
   }
 }
 
+// `fit` relies on it: only the number of rows can make a choice by rank fail.
+TEST(Threshold, AWeakerRequirementOnTheSameMetricChangesNothing) {
+  const Table table = scored_table(400, 10);
+  const Assessment alone = assess(table, {.require = {"recall>=0.9"}});
+  const Assessment made = assess(table, {.require = {"recall>=0.7", "recall>=0.9", "recall>=0.8"}});
+  EXPECT_TRUE(made.passed());
+  EXPECT_EQ(made.rule.threshold, alone.rule.threshold);
+  EXPECT_EQ(made.pilot_rows, 0);
+}
+
 TEST(Threshold, InSequenceClaimsOnlyWhatWasRequired) {
   const Assessment made =
       assess(scored_table(2000, 5), {.metrics = {"npv"}, .require = {"precision>=0.85"}});
