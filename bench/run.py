@@ -6,9 +6,12 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
+import dependence
+import fitting
 import kernel_models
 import linear_models
 import selection
+import thresholds
 
 BENCH = Path(__file__).resolve().parent
 BUILT = BENCH.parent / "build" / "bench"
@@ -30,6 +33,10 @@ PARTS = {
     "family": kernel_models.family,
     "grid": selection.grid,
     "tightness": selection.tightness,
+    "fit": fitting.fit,
+    "thresholds": thresholds.thresholds,
+    "assess": thresholds.long_file,
+    "dependence": dependence.dependence,
     "programs": command(sys.executable, BENCH / "programs.py"),
     "study": command(sys.executable, BENCH / "study.py"),
     "read": command(sys.executable, BENCH / "read.py", BUILT / "read_driver"),
