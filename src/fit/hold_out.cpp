@@ -13,6 +13,10 @@ namespace {
 
 constexpr double kUsualRisk = 0.1;
 
+bool is_on_coverage(const std::string& requirement) {
+  return parse_demand(requirement).metric.needs == Needs::intervals;
+}
+
 /// Whether the certified groups or blocks could not show this risk even if none missed. A fifth of
 /// them list the widths to test.
 bool are_too_few_units(const Lesson& lesson, double risk) {

@@ -1,7 +1,5 @@
 #include "fit/options.hpp"
 
-#include <algorithm>
-
 #include "assess/assess.hpp"
 #include "claims/gate.hpp"
 
@@ -25,10 +23,6 @@ void check_picking(const FitOptions& options) {
 
 }  // namespace
 
-bool is_on_coverage(const std::string& requirement) {
-  return parse_demand(requirement).metric.needs == Needs::intervals;
-}
-
 std::vector<Metric> metrics_asked(const AssessOptions& options) {
   std::vector<Metric> asked;
   asked.reserve(options.require.size() + options.metrics.size());
@@ -50,9 +44,6 @@ void check_fit_options(const FitOptions& options) {
   if (options.risk && options.task == Task::classify)
     fail(option::risk, " is for a regression's intervals; to ask for an error rate, use ",
          option::require, " with 'error<=", *options.risk, "'");
-  if (std::ranges::count_if(options.claims.require, is_on_coverage) + (options.risk ? 1 : 0) > 1)
-    fail(option::risk, " and a ", option::require,
-         " on coverage each set the intervals' width; give only one");
   if (protocol.method == Method::pick_to_learn) {
     check_picking(options);
   } else if (protocol.bound || protocol.max_picks) {

@@ -19,7 +19,6 @@ void for_each_option(Given& options, const Visit& visit) {
   for_each_option(options.claims.protocol, visit);
 }
 
-bool is_on_coverage(const std::string& requirement);
 /// Those that are required, and then those that are listed.
 std::vector<Metric> metrics_asked(const AssessOptions& options);
 

@@ -209,7 +209,6 @@ def test_a_test_file_from_another_source_refutes_it(riskcert, write):
         (["--task", "regress"], "--task classify"),
         (["--method", "scenario"], "certify"),
         (["--method", "pick-to-learn", "--metric", "recall"], "recall needs --method hold-out"),
-        (["--risk", 0.1, "--require", "coverage>=0.8"], "give only one"),
         (["--metric", "coverage"], "taken for classes"),
         (["--metric", "recall", "--positive", "maybe"], '"no", "yes"'),
         (["--pilot", 0], "no rows to learn from"),
