@@ -43,7 +43,7 @@ std::vector<Subject> fit_subjects(double beta) {
               {.claims = {.protocol = picking, .require = {"error<=0.2"}}}),
       fitting("fit/rare-classes", {"steps"}, {.task = Task::classify}),
       fitting("fit/regression", {"wave", "steps"}, {.task = Task::regress}),
-      fitting("unsound/fit-training-error", {"label-noise"}, {.claims = {picking}}, true)};
+      fitting("unsound/fit-on-own-rows", {"label-noise"}, {.claims = {picking}}, true)};
   subjects.back().sizes = {200};
   subjects.back().fails_at_least = twice_beta(beta);
   return subjects;

@@ -2,6 +2,7 @@
 #include <array>
 #include <cmath>
 #include <numeric>
+#include <span>
 
 #include <gtest/gtest.h>
 
@@ -29,13 +30,14 @@ std::vector<double> losses_of_shape(int shape, std::size_t count, Random& random
 /// The chance that the terms above `u` outweigh those below it, in long doubles.
 long double tail_at(std::vector<double> losses, double u) {
   losses.push_back(1);
-  const auto above = std::ranges::partition(losses, [u](double x) { return x <= u; });
+  const std::span above(
+      std::partition(losses.begin(), losses.end(), [u](double x) { return x <= u; }), losses.end());
   std::vector<long double> wins(above.size(), 1);
-  for (auto low = losses.begin(); low != above.begin(); ++low) {
+  for (const double low : std::span(losses).first(losses.size() - above.size())) {
     long double with_fewer = 0;
     for (std::size_t j = 0; j < wins.size(); ++j)
-      with_fewer = wins[j] = ((above[j] - 1.0L * u) * wins[j] + (1.0L * u - *low) * with_fewer) /
-                             (above[j] - 1.0L * *low);
+      with_fewer = wins[j] = ((above[j] - 1.0L * u) * wins[j] + (1.0L * u - low) * with_fewer) /
+                             (above[j] - 1.0L * low);
   }
   return wins.empty() ? 0 : wins.back();
 }
