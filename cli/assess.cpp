@@ -64,12 +64,13 @@ class AssessCommand final : public Command {
     reading_.like = model.schema();
     AssessedModel assessed = assess(model, read_table(*second_, reading_, console.control()),
                                     options_, console.control());
-    const Rule& rule = assessed.assessment.rule;
     if (output_) {
       save(*output_, assessed.model.serialize());
-    } else if (rule.threshold != model.rule().threshold || rule.sureness != model.rule().sureness) {
-      console.warn(concat("these claims are about the model with its new rule, not about ", first_,
-                          " as it stands; save that model with -o"));
+    } else if (has_new_rule(assessed.assessment)) {
+      assessed.assessment.warnings.push_back(
+          concat("these claims are not about ", first_,
+                 " as it stands; save that model with -o, or give --threshold to judge a threshold "
+                 "of your own"));
     }
     return std::move(assessed.assessment);
   }

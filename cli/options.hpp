@@ -115,7 +115,7 @@ class Options {
   template <class Struct>
   void bind_all(Struct& options) {
     for_each_option(options, [this](const OptionSpec& spec, auto& target) {
-      if (!is_common(spec)) bind(spec, target);
+      if (!is_common(spec)) this->bind(spec, target);
     });
   }
   static bool is_common(const OptionSpec& spec) {

@@ -119,7 +119,10 @@ Claim subject_for(const Metric& metric, const Answers& answers, const AssessOpti
   Claim subject = subject_of(metric.name);
   if (metric.needs == Needs::positives || metric.needs == Needs::scores)
     subject.about = answers.rule.positive;
-  if (metric.needs == Needs::losses) subject.about = answers.loss_name;
+  if (metric.needs == Needs::losses) {
+    subject.about = answers.loss_name;
+    subject.assumptions.emplace_back("loss-within-its-range");
+  }
   if (metric.kind == Loss::up_to_max) subject.loss_max = options.loss_max.value_or(1);
   subject.is_among_answered =
       (options.abstain || answers.rule.sureness) && metric.needs != Needs::abstention;

@@ -34,6 +34,8 @@ Rule rule_in(const Field& result);
 
 /// The requirements, the rule and the claims, as text.
 std::string verdicts_text(const Assessment& assessment);
+/// Whether a saved model's threshold or sureness was chosen anew.
+bool has_new_rule(const Assessment& assessment);
 /// Lines for the estimates that `verdicts_text` does not show.
 void add_estimates(const Assessment& assessment, TextRows& facts);
 /// What a rule means, a sentence for each of its parts.

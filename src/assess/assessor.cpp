@@ -9,6 +9,7 @@
 #include "assess/options.hpp"
 #include "assess/sequence.hpp"
 #include "claims/unit_doubts.hpp"
+#include "claims/wording.hpp"
 #include "data/roles.hpp"
 #include "data/split.hpp"
 
@@ -125,6 +126,11 @@ void check_plan(const Plan& plan, const Answers& answers, const Table& table,
   }
   if (!options.prevalence) return;
   check_known(metric_named("recall"), answers, rule, table, options);
+  // Recall and specificity do not see one negative class taken for another.
+  if (std::ranges::count(plan.claimed, Needs::classes, &Metric::needs) > 0 &&
+      (!rule.threshold || std::ranges::count(answers.is_unknown, 1) > 0))
+    fail(option::prevalence, " gives an error rate only for two classes and a ", option::threshold,
+         "; ask for precision, npv or f1");
   if (rule.sureness || has_units(table))
     fail(option::prevalence,
          " needs each class's error over all of its rows, as independent draws, so it takes no ",
@@ -262,6 +268,29 @@ class Assessor {
   std::map<std::string_view, std::vector<Shown>> shown_;
 };
 
+/// A claim weighs each unit the same, and a reader may take it for one about all rows together.
+void doubt_weights(const Claimant& claimant, const Assessment& assessment,
+                   std::vector<Message>& warnings) {
+  const Pilot& pilot = claimant.pilot;
+  for (const Claim& claim : assessment.certificate.claims) {
+    if (claim.subgroup || claim.status != Status::ok) continue;
+    const Metric metric = metric_named(claim.metric);
+    const Claim pooled = subject_for(metric, claimant.answers, claimant.options);
+    Tally tally;
+    for (const std::size_t row : pilot.certified_rows()) {
+      if (const std::optional<double> loss = loss_on(
+              metric, claimant.answers.at(row, assessment.rule), claim.loss_max.value_or(1)))
+        tally.add_loss(*loss);
+    }
+    const double value = value_at(pooled, tally.mean());
+    if (claim.side == Side::upper ? value > claim.limit : value < claim.limit)
+      warnings.emplace_back("over all these rows together, ", claim.metric, " is ",
+                            value_words(claim, value),
+                            ", which is worse than the claim: that is about the average ",
+                            claim.unit_name, ", and those with many such rows fare worse");
+  }
+}
+
 }  // namespace
 
 void check_assess_options(const AssessOptions& options) {
@@ -302,6 +331,7 @@ Assessment assess_answers(const Answers& answers, const Table& table, const Asse
     for (Message& doubt :
          doubt_units(pilot, claimant.tally(plan.claimed[0], assessor.rule())[0], protocol.beta))
       warnings.push_back(std::move(doubt));
+    doubt_weights(claimant, assessment, warnings);
   }
   return assessment;
 }

@@ -44,9 +44,11 @@ std::vector<std::pair<std::string, std::vector<double>>> trace_curve(
   std::vector<std::size_t> rows =
       scattered_sample(claimant.pilot.certified_rows().size(), kCurveRows);
   std::vector<double> dials;
-  for (std::size_t& row : rows)
-    dials.push_back(
-        dial_of(claimant.answers.at(row = claimant.pilot.certified_rows()[row], rule), knob));
+  dials.reserve(rows.size());
+  for (std::size_t& row : rows) {
+    row = claimant.pilot.certified_rows()[row];
+    dials.push_back(dial_of(claimant.answers.at(row, rule), knob));
+  }
   std::ranges::sort(dials);
   std::vector<double> values{dials.back()};
   for (const std::size_t k : evenly_spaced(dials.size(), kCurvePoints)) values.push_back(dials[k]);

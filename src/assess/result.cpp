@@ -53,13 +53,20 @@ std::vector<std::string> rule_words(const Rule& rule, bool has_spreads) {
   return lines;
 }
 
+bool has_new_rule(const Assessment& assessment) {
+  return !assessment.model_digest.empty() && !assessment.curve.empty() &&
+         assessment.certificate.status == Status::ok;
+}
+
 std::string verdicts_text(const Assessment& assessment) {
   const std::vector<Claim>& claims = assessment.certificate.claims;
   const Statement statement = statement_of(assessment.certificate);
   std::string text = requirements_text(assessment.requirements);
-  const bool has_spreads = assessment.roles.count(Role::prediction) == 0;
+  const bool has_spreads = !assessment.roles.contains(Role::prediction);
   for (const std::string& line : rule_words(assessment.rule, has_spreads))
     text += harmless(line) + "\n";
+  if (has_new_rule(assessment))
+    text += "That rule is new: the claims are not about the model as it was given.\n";
   if (claims.size() == 1 || !assessment.certificate.classes.empty() ||
       std::ranges::all_of(claims,
                           [](const Claim& c) { return c.status != Status::ok && !c.estimate; }))

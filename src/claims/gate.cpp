@@ -55,7 +55,7 @@ Demand parse_demand(std::string_view text) {
   if (sign == std::string::npos)
     refuse(", but must be like 'recall>=0.95' or 'error<=5%'. In a shell, put it in quotes");
   std::string_view number =
-      trim(std::string_view(plain).substr(sign + (plain[sign + 1] == '=' ? 2 : 1)));
+      trim(std::string_view{plain}.substr(sign + (plain[sign + 1] == '=' ? 2 : 1)));
   const bool is_percent = number.ends_with('%');
   if (is_percent) number = trim(number.substr(0, number.size() - 1));
   const std::optional<double> value =
@@ -63,7 +63,7 @@ Demand parse_demand(std::string_view text) {
   if (!value) refuse(", but ", in_quotes(number), " is not a number");
   Demand demand{std::string(trim(text)), {}, *value};
   try {
-    demand.metric = metric_typed(std::string_view(plain).substr(0, sign));
+    demand.metric = metric_typed(std::string_view{plain}.substr(0, sign));
   } catch (const Refusal& refusal) {
     refuse(", but ", refusal.message());
   }

@@ -87,7 +87,13 @@ std::vector<std::string> conditions_of(const Claim& claim) {
     conditions.emplace_back(
         "assumes independent-blocks: that these blocks and future ones are independent draws from "
         "one source, so that nothing drifts");
+    if (metric_named(claim.metric).needs == Needs::positives || claim.is_among_answered)
+      conditions.emplace_back(
+          "each block weighs the same, however many of its rows a metric counts");
   }
+  if (assumes("loss-within-its-range"))
+    conditions.push_back(
+        concat("assumes that no loss can ever exceed ", claim.loss_max.value_or(1)));
   if (assumes("model-not-fitted-on-these-rows"))
     conditions.push_back(concat(
         "assumes that the model was neither trained nor chosen on these rows",

@@ -92,7 +92,7 @@ class Refusal : public Error {
 
 template <class... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
-  throw Refusal(Message(parts...));
+  throw Refusal{Message{parts...}};
 }
 
 }  // namespace riskcert

@@ -25,7 +25,7 @@ struct Names {
       if (words[i] == word) return static_cast<Enum>(i);
       add_to_list(choices, words[i]);
     }
-    fail(option != nullptr ? Message(*option) : Message("a stored word"), " is \"", word,
+    fail(option != nullptr ? Message{*option} : Message{"a stored word"}, " is \"", word,
          "\", but must be one of ", choices);
   }
 };

@@ -157,8 +157,8 @@ void warn_of_columns(const Table& table, std::vector<Message>& warnings) {
                                               : numbers_resemble(table, j, rows);
     if (likeness.empty()) continue;
     const Column heading = column_heading(table, j);
-    warnings.push_back(Message(column_name(heading), " looks like ", likeness, ", not a feature; ",
-                               "leave it out with ", option::ignore(column_argument(heading))));
+    warnings.emplace_back(column_name(heading), " looks like ", likeness, ", not a feature; ",
+                          "leave it out with ", option::ignore(column_argument(heading)));
   }
 }
 
@@ -197,9 +197,10 @@ std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows
   if (rows < kFewestRows || has_units(table)) return warnings;
   if (std::optional<Message> unit = warn_of_unit(table)) warnings.push_back(*std::move(unit));
   if (static_cast<double>(repeated_rows) > kManyRepeats * static_cast<double>(rows)) {
-    warnings.push_back(concat(repeated_rows, " of ", rows, " rows repeat an earlier row; chance ",
-                              "repeats are harmless, but copies are not independent draws, which ",
-                              "the certificate assumes"));
+    warnings.emplace_back(
+        concat(repeated_rows, " of ", rows, " rows repeat an earlier row; chance ",
+               "repeats are harmless, but copies are not independent draws, which ",
+               "the certificate assumes"));
   }
   if (const std::optional<double> share = near_copy_share(table)) {
     warnings.emplace_back(

@@ -78,7 +78,7 @@ std::optional<double> parse_time(std::string_view text) {
     seconds -= scanner.zone();
   }
   if (!scanner.has_read_all() || !date.ok()) return std::nullopt;
-  return 86400.0 * static_cast<double>(chrono::sys_days(date).time_since_epoch().count()) + seconds;
+  return 86400.0 * static_cast<double>(chrono::sys_days{date}.time_since_epoch().count()) + seconds;
 }
 
 std::vector<double> times_of(const Table& table, const Target& column) {

@@ -1,6 +1,7 @@
 #include "data/units.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 
 #include "core/random.hpp"
@@ -47,6 +48,22 @@ void cut_blocks(const Table& table, std::optional<std::size_t> block, Units& uni
     units.starts.push_back(start);
 }
 
+/// Rows of one time are shuffled by their values, whatever their order in the file. Each copy gets
+/// a place of its own: sorted by value alone, like outcomes would fill whole blocks.
+void sort_by_time(const std::vector<double>& times, std::vector<std::uint64_t> places,
+                  std::vector<std::size_t>& rows) {
+  const auto key = [&](std::size_t i) { return std::pair(times[i], places[i]); };
+  std::ranges::sort(rows, {}, key);
+  std::pair<double, std::uint64_t> previous;
+  std::uint64_t copy = 0;
+  for (const std::size_t i : rows) {
+    copy = key(i) == previous ? copy + 1 : 0;
+    previous = key(i);
+    places[i] = scramble(scramble(places[i] + copy) + std::bit_cast<std::uint64_t>(times[i] + 0.0));
+  }
+  std::ranges::sort(rows, {}, key);
+}
+
 }  // namespace
 
 std::string unit_name(const Table& table, std::optional<std::size_t> block) {
@@ -70,8 +87,7 @@ std::shared_ptr<const Units> units_of(const Table& table, std::optional<std::siz
   std::vector<double> times;
   if (time != nullptr) {
     times = times_of(table, *time);
-    std::ranges::sort(units.rows, {},
-                      [&](std::size_t i) { return std::pair(times[i], digests[i]); });
+    sort_by_time(times, digests, units.rows);
     if (times.size() > 1 && times[units.rows.front()] == times[units.rows.back()])
       fail(table.source, ": every row has the same ", option::time, ", which gives no order");
   }

@@ -31,7 +31,7 @@ struct Units {
   }
 };
 
-/// Null if each row is its own unit. Rows of one time are ordered by their `digests`, so that the
+/// Null if each row is its own unit. Rows of one time are shuffled by their `digests`, so that the
 /// order of the file does not matter.
 std::shared_ptr<const Units> units_of(const Table& table, std::optional<std::size_t> block,
                                       const std::vector<std::uint64_t>& digests);

@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "assess/assess.hpp"
+#include "assess/subgroups.hpp"
 #include "claims/gate.hpp"
 #include "claims/rounding.hpp"
 #include "data/roles.hpp"
@@ -17,11 +18,10 @@ bool is_on_coverage(const std::string& requirement) {
   return parse_demand(requirement).metric.needs == Needs::intervals;
 }
 
-/// Whether the certified groups or blocks could not show this risk even if none missed. A fifth of
-/// them list the widths to test.
-bool are_too_few_units(const Lesson& lesson, double risk) {
-  const std::size_t counted = (4 * lesson.pilot.certified_units().size() + 2) / 5;
-  return bounds::hold_out(counted, 0, lesson.protocol().beta).upper > risk;
+/// Whether the groups or blocks that were counted could not show this risk even if none missed.
+bool are_too_few_units(const Certificate& certificate, double risk) {
+  const Claim& claim = *std::ranges::find(certificate.claims, "coverage", &Claim::metric);
+  return claim.samples == 0 || bounds::hold_out(claim.samples, 0, certificate.beta).upper > risk;
 }
 
 /// The certified rows choose the intervals' width. If they are too few for that, the pilot's width
@@ -40,7 +40,8 @@ Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& 
   Assessment assessment = assess_answers(answers, certified, options, context, judged.warnings);
   const bool is_found = assessment.rule.half_width.has_value();
   const double pilots_width = judged.predictor.residual_quantile(1 - risk);
-  if (!is_found && (lesson.pilot.units() == nullptr || are_too_few_units(lesson, risk))) {
+  if (!is_found &&
+      (lesson.pilot.units() == nullptr || are_too_few_units(assessment.certificate, risk))) {
     std::erase_if(options.require, is_on_coverage);
     options.metrics.insert(options.metrics.begin(), "coverage");
     answers.kind = Needs::intervals;
@@ -66,7 +67,11 @@ Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& 
 Judged hold_out(const Lesson& lesson, const learn::Predictor& predictor, Context& context) {
   const Table certified = select_rows(lesson.table, lesson.pilot.certified_rows());
   AssessOptions options = lesson.options.claims;
-  options.protocol.pilot.reset();  // that share was the learner's
+  options.protocol.pilot.reset();   // that share was the learner's
+  if (options.subgroups.empty()) {  // one that is wholly in the pilot must not pass unseen
+    const Subgroups all(lesson.table, {}, lesson.pilot.units());
+    for (std::size_t k = 1; k <= all.size(); ++k) options.subgroups.push_back(all[k].value().value);
+  }
   const Answers answers = answers_of(state_of(predictor, lesson.options, lesson.labels.classes),
                                      certified, options, context);
   Judged judged{predictor};

@@ -91,7 +91,8 @@ bool Learner::can_use(const Fit& fit) const {
 }
 
 std::unique_ptr<Learner> make_learner(Setup setup) {
-  return family_of(setup.kind).make(std::move(setup));
+  const auto make = family_of(setup.kind).make;
+  return make(std::move(setup));
 }
 
 }  // namespace riskcert

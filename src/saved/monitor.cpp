@@ -95,11 +95,12 @@ struct Monitor::State {
     const Target* column = find_role(table, Role::time);
     const std::vector<double> times =
         column != nullptr ? times_of(table, *column) : std::vector<double>();
-    for (std::size_t i = 0; i < times.size(); latest_time = times[i++]) {
+    for (std::size_t i = 0; i < times.size(); ++i) {
       if (times[i] < latest_time)
         fail(place_of(table, i, column->column),
              ": the time is before that of the row above; monitor reads rows in the order of their "
              "arrival, so sort the log");
+      latest_time = times[i];
     }
   }
 

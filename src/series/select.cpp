@@ -45,8 +45,8 @@ std::vector<Message> warnings_of(const Selection& selection, const Options& give
   const Member& chosen = selection.members[selection.chosen];
   const std::size_t top = selection.members.back().degree;
   if (top < given.max_degree.value_or(1)) {
-    warnings.push_back(concat("the members end at degree ", top,
-                              ": each needs fewer parameters than rows, and at most 2000"));
+    warnings.emplace_back(concat("the members end at degree ", top,
+                                 ": each needs fewer parameters than rows, and at most 2000"));
   } else if (top > 0 && chosen.degree == top) {
     warnings.emplace_back("the largest member was chosen; a higher ", option::max_degree,
                           " may fit better");
@@ -55,8 +55,8 @@ std::vector<Message> warnings_of(const Selection& selection, const Options& give
     warnings.emplace_back("the criterion rules out every member, so the constant was chosen");
   }
   if (chosen.rank < chosen.parameters) {
-    warnings.push_back(concat("the rows determine only ", chosen.rank, " of the model's ",
-                              chosen.parameters, " coefficients; the others are 0"));
+    warnings.emplace_back(concat("the rows determine only ", chosen.rank, " of the model's ",
+                                 chosen.parameters, " coefficients; the others are 0"));
   }
   if (given.pilot.value_or(0) > 0 && selection.pilot_rows == 0) {
     warnings.emplace_back(option::pilot, " is not used, because there is no period to fit");

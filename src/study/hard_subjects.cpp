@@ -100,9 +100,10 @@ Subject adversary(std::string name, double beta, const Mistake* mistake) {
   };
   std::vector<double> edges(kAdversaryRows + 1, 1);
   std::vector<double> probe(kAdversaryRows, 1);
-  for (std::size_t picks = 0; picks < kAdversaryRows; probe[picks++] = 0) {
+  for (std::size_t picks = 0; picks < kAdversaryRows; ++picks) {
     edges[picks] = std::min(
         1.0, 1e-9 + claimed(certify_edges(probe, std::vector(kAdversaryRows + 1, 0.5), beta)));
+    probe[picks] = 0;
   }
   const auto examine = [=](const AuditCase& trial) {
     Random random(trial.seed);

@@ -347,7 +347,8 @@ def test_a_saved_model_refuses_its_training_rows_however_they_come(riskcert, csv
 def test_a_model_keeps_its_chosen_threshold(riskcert, csv, saved, tmp_path, positive):
     fresh, tuned = patients(csv, 1), tmp_path / "tuned.json"
     words = ["assess", saved[0], fresh, "--require", "recall>=0.95", "--positive", positive]
-    assert "save that model with -o" in riskcert.run(*words).stderr
+    assert "not about the model as it was given" in riskcert.run(*words).stdout
+    assert "save that model with -o" in riskcert.json(*words)["warnings"][-1]
     result = riskcert.json(*words, "-o", tuned)
     answers = printed(riskcert, "predict", tuned, fresh)
     said = answers.prediction == positive
@@ -467,3 +468,14 @@ def test_bad_input_is_named_and_never_guessed_at(riskcert, tmp_path, rows, words
 def test_an_interval_that_is_upside_down_is_refused(riskcert, csv):
     words = ["--target", "y", "--lower", "low", "--upper", "high"]
     assert "line 3" in riskcert.error("assess", csv(y=[1, 1], low=[0, 2], high=[2, 0]), *words)
+
+
+def test_confusions_among_other_classes_cannot_hide_behind_a_prevalence(riskcert, csv):
+    path = csv(y=["a", "b", "c"] * 300, said=["a", "b", "b"] * 300)
+    words = ["--target", "y", "--prediction", "said", "--positive", "a", "--prevalence", 0.3]
+    assert "only for two classes" in riskcert.error("assess", path, *words, "--metric", "error")
+
+
+def test_a_claim_about_a_loss_states_its_ceiling(riskcert, csv):
+    done = riskcert.run("assess", csv(cost=[0.01, 0.02] * 50), "--loss", "cost")
+    assert "assumes that no loss can ever exceed 1" in done.stdout

@@ -97,6 +97,13 @@ def test_groups_are_counted_whole(riskcert, write, model):
     assert "at least 80 groups" in riskcert.run("assess", model, again).stderr
 
 
+def test_a_subgroup_that_falls_in_the_pilot_fails_the_requirement(riskcert, write):
+    frame = crossed(400, useless=0).assign(day=range(400), site=["early"] * 50 + ["late"] * 350)
+    words = ["--target", "ill", "--time", "day", "--block", 5, "--by", "site"]
+    result = riskcert.json("fit", write(frame), *words, "--require", "error<=0.6", status=1)
+    assert [claim["status"] for claim in result["claims"]] == ["ok", "vacuous", "ok"]
+
+
 def test_pick_to_learn_uses_the_tuned_bound(riskcert, write, model):
     data = write(crossed(500))
     result = riskcert.json("fit", data, "--method", "pick-to-learn", "-o", model)

@@ -247,3 +247,21 @@ def test_the_brain_waves_are_certified_for_a_later_block(riskcert, csv, shared_d
     block = re.search(r"try --block (\d+)", riskcert.error(*words))[1]
     result = riskcert.json(*words, "--block", block, "--test", late)
     assert result["certificate"]["upper"] > result["test"]["error"] or warned(result, "contradict")
+
+
+def test_rows_of_one_day_are_not_sorted_into_blocks_by_their_outcome(riskcert, csv):
+    random = np.random.default_rng(0)
+    y = random.binomial(1, 0.02, 20000)
+    said = y | random.binomial(1, 0.45, 20000)
+    path = csv(day=np.arange(20000) // 200, y=y, said=said)
+    words = ["--target", "y", "--prediction", "said", "--time", "day", "--block", 100]
+    (claim,) = riskcert.json("assess", path, *words, "--metric", "precision")["claims"]
+    assert claim["estimate"] == pytest.approx(y.sum() / said.sum(), abs=0.005)
+
+
+def test_a_warning_gives_the_figure_over_all_rows_when_it_is_worse(riskcert, csv):
+    ward = np.concatenate([np.arange(200), np.zeros(200, int)])
+    path = csv(ward=ward, wrong=(ward == 0).astype(int))
+    result = riskcert.json("assess", path, "--loss", "wrong", "--group", "ward")
+    assert result["claims"][0]["upper"] < 0.05
+    assert warned(result, "over all these rows together, loss is 0.50")

@@ -28,6 +28,8 @@ ASSUMPTIONS = {
     "knows nothing of the certified rows but those that it is given.",
     "model-not-fitted-on-these-rows": "The model was neither trained nor chosen on these rows, "
     "or on other rows of their groups. Only whoever made it can know that.",
+    "loss-within-its-range": "No loss can ever exceed the greatest that was stated, which is 1 by "
+    "default. No sample can rule out a rare, larger one.",
     "rows-in-random-order": "The rows were not sorted. Their values were unknown, or too few of "
     "them differ, to make the pilot a random share of a sorted file.",
     "moment-ratio": "For every function that could have been chosen, the squared error's p-norm is "
