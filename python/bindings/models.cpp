@@ -57,7 +57,7 @@ nb::tuple estimate_error(const Model& model, nb::handle given, std::string_view 
 
 void bind_training(nb::module_& module) {
   module.def("certify", [](nb::handle given, const nb::dict& settings, std::size_t threads) {
-    const Options options = options_from<Options>(settings);
+    const auto options = options_from<Options>(settings);
     return run_on(given, threads, [&](const Table& table, const Control& control) {
       return assuming_unfitted_inputs(certify(table, options, control));
     });

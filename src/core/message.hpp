@@ -92,7 +92,8 @@ class Refusal : public Error {
 
 template <class... Parts>
 [[noreturn]] void fail(const Parts&... parts) {
-  throw Refusal{Message{parts...}};
+  Message message(parts...);
+  throw Refusal(std::move(message));
 }
 
 }  // namespace riskcert

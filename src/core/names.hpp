@@ -25,8 +25,9 @@ struct Names {
       if (words[i] == word) return static_cast<Enum>(i);
       add_to_list(choices, words[i]);
     }
-    fail(option != nullptr ? Message{*option} : Message{"a stored word"}, " is \"", word,
-         "\", but must be one of ", choices);
+    Message subject = "a stored word";
+    if (option != nullptr) subject = *option;
+    fail(subject, " is \"", word, "\", but must be one of ", choices);
   }
 };
 

@@ -98,7 +98,8 @@ double ColumnReader::read_word(std::string_view cell, std::size_t line) {
   if (expect_ == Expect::names) return stand_in(cell);
   if (expect_ == Expect::times) return read_time(cell, line);
   if (expect_ == Expect::numbers) {
-    if (const std::string word = fold_case(cell); word == "true" || word == "false") return word == "true" ? 1 : 0;
+    if (const std::string word = fold_case(cell); word == "true" || word == "false")
+      return word == "true" ? 1 : 0;
     fail_as_word({std::string(cell), line});
   }
   if (!first_word_) first_word_ = {std::string(cell), line};

@@ -264,7 +264,7 @@ Model forged(const Model& model, const Edit& edit) {
   edit(forgery);
   forgery.predictor = std::make_shared<const HingePredictor>(
       honest.preprocessor(), make_learner(honest.learner().setup()), forgery.fit);
-  return model_of(forgery);
+  return model_of(static_cast<const Model::State&>(forgery));
 }
 
 template <class Edit>
