@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "data/limits.hpp"
+#include "data/matrix_json.hpp"
 #include "learn/fitted.hpp"
 #include "learn/learn.hpp"
 #include "learn/stored.hpp"
@@ -13,46 +14,11 @@ namespace {
 constexpr std::size_t kMostStoredMembers = 16;
 constexpr std::size_t kMostStoredCentres = 20'000;
 
-json::value centres_to_json(const Matrix& centres) {
-  json::array values;
-  json::array indices;
-  for (std::size_t i = 0; i < centres.rows(); ++i) {
-    const Matrix::Row row = centres.row(i);
-    values.emplace_back(to_array(row.values));
-    if (centres.is_sparse())
-      indices.emplace_back(to_array(std::span(row.indices, row.values.size())));
-  }
-  json::object stored{{"values", std::move(values)}};
-  if (centres.is_sparse()) stored["indices"] = std::move(indices);
-  return stored;
-}
-
 Matrix centres_from_json(const Field& stored) {
-  const std::vector<Field> rows = read_items(stored["values"], kMostStoredCentres);
-  std::vector<std::size_t> starts{0};
-  std::vector<double> values;
-  const std::optional<Field> listed = stored.find("indices");
-  const std::size_t width = rows[0].numbers().size();
-  for (const Field& row : rows) {
-    const std::vector<double> cells =
-        read_numbers(row, listed ? row.numbers().size() : width, kAnyFinite);
-    values.insert(values.end(), cells.begin(), cells.end());
-    starts.push_back(values.size());
-  }
-  if (!listed) return Matrix::dense(rows.size(), width, std::move(values));
-
-  const std::vector<Field> lists = listed->items();
-  if (lists.size() != rows.size()) listed->reject("must have one list for each row of values");
-  std::vector<std::uint32_t> indices;
-  std::size_t columns = 0;
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    for (const std::size_t index : read_ascending(lists[i], kMaxSparseIndex + 1)) {
-      indices.push_back(static_cast<std::uint32_t>(index));
-      columns = std::max(columns, index + 1);
-    }
-    if (indices.size() != starts[i + 1]) lists[i].reject("must have one index for each value");
-  }
-  return Matrix::sparse(columns, std::move(starts), std::move(indices), std::move(values));
+  Matrix centres = matrix_from_json(stored);
+  if (centres.rows() == 0 || centres.rows() > kMostStoredCentres)
+    stored.reject(concat("must hold from 1 to ", kMostStoredCentres, " rows"));
+  return centres;
 }
 
 json::value coding_to_json(const Coding& coding) {
@@ -104,7 +70,7 @@ json::value Predictor::to_json() const {
                              {"offsets", to_array(fitted.calibration.offsets)}};
   }
   stored["members"] = std::move(members);
-  stored["centres"] = centres_to_json(fitted.centres);
+  stored["centres"] = matrix_to_json(fitted.centres);
   return stored;
 }
 
