@@ -30,6 +30,19 @@ bool has_seen(const Model::State& state, const Table& table,
 
 }  // namespace
 
+std::string earlier_use(const Model::State& state, const Table& table,
+                        const std::vector<std::uint64_t>& hashes, Context& context) {
+  for (const Model::State* earlier = &state; earlier != nullptr; earlier = earlier->base.get()) {
+    // An assessment that chose nothing has not used its rows up.
+    const bool has_chosen = !earlier->base || earlier->stored_result.contains("curve");
+    if (has_chosen && has_seen(*earlier, table, hashes, context))
+      return concat(table.source, " holds rows that ",
+                    earlier->base ? "chose this model's rule" : "this model was trained on",
+                    ", and they would flatter it");
+  }
+  return "";
+}
+
 void check_same_units(const Model::State& state, const Table& table,
                       std::optional<std::size_t> block) {
   const Claim& claim = state.certificate.claims.front();
@@ -53,15 +66,8 @@ AssessedModel assess(const Model& model, const Table& table, const AssessOptions
          ") have nothing in common; spell them alike");
   const Matrix points = state.predictor->preprocessor().apply(table, context);
   const std::vector<std::uint64_t> hashes = row_hashes(points, context);
-  for (const Model::State* earlier = &state; earlier != nullptr; earlier = earlier->base.get()) {
-    // An assessment that chose nothing has not used its rows up.
-    const bool has_chosen = !earlier->base || earlier->stored_result.contains("curve");
-    if (!has_chosen || !has_seen(*earlier, table, hashes, context)) continue;
-    fail(table.source, " holds rows that ",
-         earlier->base ? "chose this model's rule" : "this model was trained on",
-         ", and they would flatter it; assess it on fresh rows",
-         earlier->base ? "" : ". To check its own certificate, use verify");
-  }
+  if (const std::string stale = earlier_use(state, table, hashes, context); !stale.empty())
+    fail(stale, "; assess it on fresh rows. To check its own certificate, use verify");
 
   warnings.assign(table.warnings.begin(), table.warnings.end());
   for (const std::string& mismatch : model.review(table)) warnings.emplace_back(mismatch);

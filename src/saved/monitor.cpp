@@ -7,6 +7,7 @@
 #include "claims/metrics.hpp"
 #include "claims/rounding.hpp"
 #include "core/digest.hpp"
+#include "core/row_hash.hpp"
 #include "data/cells.hpp"
 #include "data/roles.hpp"
 #include "data/times.hpp"
@@ -34,6 +35,15 @@ std::optional<Claim> promise_of(const Model& model, const AssessOptions& options
     return claim;
   }
   return std::nullopt;
+}
+
+std::vector<std::string> doubts_of(const Model& model, const Table& table, Context& context) {
+  std::vector<std::string> doubts = model.review(table);
+  const Matrix points = model.state().predictor->preprocessor().apply(table, context);
+  const std::string stale = earlier_use(model.state(), table, row_hashes(points, context), context);
+  if (!stale.empty())
+    doubts.push_back(stale + ", so do not rely on this answer; log only later cases");
+  return doubts;
 }
 
 }  // namespace
@@ -194,7 +204,7 @@ void Monitor::add(const Table& table, const Control& control) {
     fail(table.source, " must have the same ", option::group, " as the rows before it");
   state.check_order(table);
   std::vector<std::string> doubts =
-      state.model ? state.model->review(table) : std::vector<std::string>();
+      state.model ? doubts_of(*state.model, table, context) : std::vector<std::string>();
   doubts.insert(doubts.end(), table.warnings.begin(), table.warnings.end());
   for (const std::string& doubt : doubts) {
     if (state.warnings.size() < kMostWarnings && std::ranges::count(state.warnings, doubt) == 0)

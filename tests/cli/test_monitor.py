@@ -121,6 +121,8 @@ def test_a_saved_model_is_held_to_its_own_certificate(riskcert, csv, tmp_path, w
     certified = riskcert.json("certify", cases(csv, 0), *words.split(), "-o", model)
     result = riskcert.json("monitor", model, cases(csv, 1))
     assert (result["risk"], result["unit"]) == (certified["certificate"]["upper"], unit)
+    assert not any("trained on" in warning for warning in result["warnings"])
+    assert "was trained on" in riskcert.run("monitor", model, cases(csv, 0)).stderr
     drifted = riskcert.json("monitor", model, cases(csv, 1), cases(csv, 2, shift=0), status=1)
     assert drifted["alarm_row"] > 800
     assert "--risk" in riskcert.error("monitor", model, cases(csv, 1), "--metric", "recall")
