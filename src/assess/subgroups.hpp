@@ -21,6 +21,8 @@ class Subgroups {
     return codes_.empty() ? std::nullopt : std::optional(values_.size());
   }
   [[nodiscard]] std::size_t size() const { return values_.size(); }
+  [[nodiscard]] const std::string& column() const { return column_; }
+  [[nodiscard]] const std::vector<std::string>& values() const { return values_; }
   [[nodiscard]] std::size_t of(std::size_t row) const { return codes_.empty() ? 0 : codes_[row]; }
   [[nodiscard]] std::optional<Subgroup> operator[](std::size_t k) const {
     return k == 0 ? std::nullopt : std::optional(Subgroup{column_, values_[k - 1]});

@@ -67,11 +67,9 @@ Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& 
 Judged hold_out(const Lesson& lesson, const learn::Predictor& predictor, Context& context) {
   const Table certified = select_rows(lesson.table, lesson.pilot.certified_rows());
   AssessOptions options = lesson.options.claims;
-  options.protocol.pilot.reset();   // that share was the learner's
-  if (options.subgroups.empty()) {  // one that is wholly in the pilot must not pass unseen
-    const Subgroups all(lesson.table, {}, lesson.pilot.units());
-    for (std::size_t k = 1; k <= all.size(); ++k) options.subgroups.push_back(all[k].value().value);
-  }
+  options.protocol.pilot.reset();  // that share was the learner's
+  if (options.subgroups.empty())   // one that is wholly in the pilot must not pass unseen
+    options.subgroups = Subgroups(lesson.table, {}, lesson.pilot.units()).values();
   const Answers answers = answers_of(state_of(predictor, lesson.options, lesson.labels.classes),
                                      certified, options, context);
   Judged judged{predictor};

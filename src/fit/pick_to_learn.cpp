@@ -71,18 +71,13 @@ Assessment conclude_picks(const Lesson& lesson, const learn::Predictor& start,
   }
 
   const Subgroups subgroups(lesson.table, options.subgroups, nullptr);
-  std::vector<std::string> values;
   std::vector<double> codes(lesson.table.cells.rows());
-  for (std::size_t k = 1; k <= subgroups.size(); ++k) {
-    const Subgroup subgroup = subgroups[k].value();
-    question.column = subgroup.column;
-    values.push_back(subgroup.value);
-  }
   for (std::size_t i = 0; i < codes.size(); ++i)
     codes[i] = static_cast<double>(subgroups.of(i)) - 1;
-  question.values = values;
+  question.column = subgroups.column();
+  question.values = subgroups.values();
   question.codes = codes;
-  question.is_also_overall = !values.empty();
+  question.is_also_overall = !question.values.empty();
 
   const std::size_t certified = lesson.pilot.certified_rows().size();
   if (options.protocol.bound.value_or(CompressionBound::tuned) == CompressionBound::tuned)
