@@ -10,11 +10,8 @@
 #include <thread>
 #include <vector>
 
+#include "core/cores.hpp"
 #include "riskcert/error.hpp"
-
-#ifdef __linux__
-#include <sched.h>
-#endif
 
 namespace riskcert {
 namespace {
@@ -22,14 +19,6 @@ namespace {
 constexpr double kSecondsBetweenCallbacks = 0.05;
 // Solvers start thousands of short loops, and waking a sleeping thread costs more than one.
 constexpr double kSecondsOfSpinning = 5e-4;
-
-std::size_t usable_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
 
 template <class Condition>
 bool spin_until(const Condition& is_met) {
