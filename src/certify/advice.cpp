@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 
 #include "claims/rounding.hpp"
 #include "core/options.hpp"
@@ -20,6 +21,28 @@ bool is_loosened_by_rounding(const Prepared& prepared, const Options& options,
     return job_of(options.model.kind) == Job::classify && drift > 0.1;
   const auto [least, most] = std::ranges::minmax(prepared.examples.targets);
   return most > least && drift > 0.01 * (most - least);
+}
+
+/// Like counts of words: more columns in use than a small image has pixels, and few of them in any
+/// one row. Tables of categories, even when they come one-hot, seldom have so many.
+bool looks_like_text(const Matrix& cells) {
+  constexpr std::size_t kFewestWords = 800;
+  constexpr std::size_t kWordsPerEntry = 10;
+  constexpr std::size_t kInspectedRows = 1000;
+  if (cells.columns() < kFewestWords) return false;
+  std::unordered_set<std::size_t> used;
+  std::size_t rows = 0;
+  std::size_t entries = 0;
+  for (std::size_t i = 0; i < cells.rows(); i += 1 + cells.rows() / kInspectedRows, ++rows) {
+    const Matrix::Row row = cells.row(i);
+    const std::size_t filled = row.values.size() - std::ranges::count(row.values, 0.0);
+    entries += filled;
+    if (2 * filled > cells.columns()) continue;  // spares the set a dense table
+    for (std::size_t k = 0; k < row.values.size(); ++k) {
+      if (row.values[k] != 0) used.insert(row.column(k));
+    }
+  }
+  return used.size() >= kFewestWords && kWordsPerEntry * entries <= used.size() * rows;
 }
 
 }  // namespace
@@ -43,7 +66,7 @@ void advise_on_classes(const std::vector<std::string>& classes, std::span<const 
   }
 }
 
-std::vector<Message> advise(const Prepared& prepared, const Options& options,
+std::vector<Message> advise(const Table& table, const Prepared& prepared, const Options& options,
                             const Outcome& outcome) {
   std::vector<Message> advice;
   const bool is_scenario = options.protocol.method == Method::scenario;
@@ -66,6 +89,14 @@ std::vector<Message> advise(const Prepared& prepared, const Options& options,
                                            : "",
         model.scale == Scale::none ? Message(" or ", option::scale("standard")) : "",
         " reduces it, and ", option::method("hold-out"), " avoids it");
+  }
+  const KernelKind kernel = options.model.kernel;
+  if ((kernel == KernelKind::rbf || kernel == KernelKind::laplace) &&
+      (options.model.kind == ModelKind::svm || options.model.kind == ModelKind::svr) &&
+      looks_like_text(table.cells)) {
+    advice.emplace_back("the rows are wide and sparse, like text; on such rows ",
+                        option::kernel("linear"),
+                        " is usually far faster, and its bound is often tighter");
   }
   if (!prepared.classes.empty() && !options.per_class) {
     advise_on_classes(

@@ -8,7 +8,7 @@
 namespace riskcert {
 
 /// Warnings about a certificate that is true but may disappoint or mislead, with what to try.
-std::vector<Message> advise(const Prepared& prepared, const Options& options,
+std::vector<Message> advise(const Table& table, const Prepared& prepared, const Options& options,
                             const Outcome& outcome);
 
 /// Warns of a bound that guessing would match, and of a rare class, each with its remedy.

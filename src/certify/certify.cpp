@@ -37,7 +37,7 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
                   .evidence = measure(evidence, prepared.examples.targets),
                   .warnings = std::vector<Message>(table.warnings.begin(), table.warnings.end())};
   for (const std::vector<Message>& more : {diagnose(table, summary.repeated_rows), outcome.doubts,
-                                           advise(prepared, options, outcome)}) {
+                                           advise(table, prepared, options, outcome)}) {
     summary.warnings.insert(summary.warnings.end(), more.begin(), more.end());
   }
   return {.options = options,
