@@ -1,3 +1,4 @@
+#include "certify/hinge_predictor.hpp"
 #include "certify/model_state.hpp"
 #include "cli/commands.hpp"
 #include "cli/reading.hpp"
@@ -93,7 +94,11 @@ class PredictCommand final : public Command {
     Table table = read_like(data_, reading_, model.schema(), console);
     table.target.reset();  // it is not needed, so it may hold anything
     review(model, table, console);
-    const Predictions predictions = model.predict(table, console.control());
+    // The probabilities of a model from `fit` are printed, but not the scores of an SVM's pairs.
+    const Predictions predictions =
+        dynamic_cast<const HingePredictor*>(model.state().predictor.get()) != nullptr
+            ? model.predict_briefly(table, console.control())
+            : model.predict(table, console.control());
     if (output_) save(*output_, predictions_csv(model, predictions));
     if (settings.json) {
       console.print_json(predictions_json(model, predictions));

@@ -72,6 +72,9 @@ class Model {
 
   /// Columns are matched by name. The table needs no target.
   [[nodiscard]] Predictions predict(const Table& table, const Control& control = {}) const;
+  /// The same, but with more than two classes it leaves out `scores` and `probabilities`. That is
+  /// far quicker and smaller when there are many.
+  [[nodiscard]] Predictions predict_briefly(const Table& table, const Control& control = {}) const;
   /// For each row, whether the certified event happens: an error, a target outside, or an alarm.
   [[nodiscard]] std::vector<bool> failures(const Table& table, const Control& control = {}) const;
 

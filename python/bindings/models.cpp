@@ -20,9 +20,10 @@ Search search_from(const nb::dict& settings) {
   return search;
 }
 
-nb::tuple predict_arrays(const Model& model, nb::handle given, std::size_t threads) {
+nb::tuple predict_arrays(const Model& model, nb::handle given, bool has_all_scores,
+                         std::size_t threads) {
   Predictions found = run_on(given, threads, [&](const Table& table, const Control& control) {
-    return model.predict(table, control);
+    return has_all_scores ? model.predict(table, control) : model.predict_briefly(table, control);
   });
   return nb::make_tuple(
       to_numpy(std::move(found.values)), to_numpy(found.scores), to_numpy(std::move(found.lower)),

@@ -137,10 +137,10 @@ class CertifiedEstimator(BaseEstimator):
         validate_data(self, X, skip_check_array=True, reset=False)
         return self._with_target(table, y, is_training=False) if has_target else table
 
-    def _predictions(self, X: Data) -> tuple[Floats, ...]:
+    def _predictions(self, X: Data, all_scores: bool = True) -> tuple[Floats, ...]:
         """The values, the scores, the two ends, the probabilities, and which rows are answered."""
         table = self._read(X)
-        return self._model.predict(table, _settings.threads(self.n_jobs))
+        return self._model.predict(table, all_scores, _settings.threads(self.n_jobs))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "certificate_")

@@ -5,6 +5,7 @@
 
 #include "certify/model_state.hpp"
 #include "claims/rounding.hpp"
+#include "models/duels.hpp"
 
 namespace riskcert {
 
@@ -22,15 +23,52 @@ std::shared_ptr<const HingePredictor> HingePredictor::load(Preprocessor preproce
                                                 std::move(fit));
 }
 
-Predictions HingePredictor::predict(const Table& table, Context& context) const {
-  return learner_->predict(fit_, preprocessor_.apply(table, context), context);
+// A classifier's sureness is its answer's narrowest win over another class.
+Findings HingePredictor::predict(const Table& table, const Wanted& wanted, Context& context) const {
+  if (has_duels(fit_)) return vote(table, wanted, context);
+  const std::size_t rows = table.cells.rows();
+  const auto append = [rows](std::vector<double>& all, std::span<const double> more) {
+    all.reserve(more.empty() ? 0 : rows);
+    all.insert(all.end(), more.begin(), more.end());
+  };
+  Findings found;
+  std::vector<double> scores;
+  preprocessor_.apply_in_blocks(table, context, [&](const Matrix& points) {
+    const Predictions block = learner_->predict(fit_, points, context);
+    append(found.predictions.values, block.values);
+    append(found.predictions.lower, block.lower);
+    append(found.predictions.upper, block.upper);
+    append(scores, {block.scores.row(0).values.data(), block.scores.entries()});
+  });
+  if (job() == Job::enclose) return found;
+  for (std::size_t i = 0; wanted.sureness && i < rows; ++i)
+    found.sureness.push_back(std::abs(scores[i]));
+  found.predictions.scores = Matrix::dense(rows, 1, std::move(scores));
+  return found;
 }
 
-// The answer's narrowest win over another class.
-std::vector<double> HingePredictor::sureness(const Predictions& predictions) const {
-  std::vector<double> margins = learner_->violations(fit_, predictions, predictions.values);
-  for (double& margin : margins) margin = -margin;
-  return margins;
+Findings HingePredictor::vote(const Table& table, const Wanted& wanted, Context& context) const {
+  const std::size_t rows = table.cells.rows();
+  const std::size_t pairs = wanted.all_scores ? fit_.machines.size() : 0;
+  const Duels duels(learner_->setup().kernel, fit_, context);
+  Findings found{.predictions = {.values = std::vector<double>(rows)},
+                 .sureness = std::vector<double>(wanted.sureness ? rows : 0)};
+  std::vector<double> scores(rows * pairs);
+  std::size_t first = 0;
+  preprocessor_.apply_in_blocks(table, context, [&](const Matrix& points) {
+    context.report("predicting", static_cast<double>(first) / static_cast<double>(rows + 1));
+    duels.for_each_row(points, context, [&](std::size_t row, Ballot& ballot) {
+      const std::size_t i = first + row;
+      const std::size_t winner = ballot.winner();
+      found.predictions.values[i] = static_cast<double>(fit_.classes[winner]);
+      if (wanted.sureness) found.sureness[i] = std::max(0.0, -ballot.worst_duel(winner));
+      for (std::size_t pair = 0; pair < pairs; ++pair)
+        scores[i * pairs + pair] = ballot.score(pair);
+    });
+    first += points.rows();
+  });
+  if (pairs > 0) found.predictions.scores = Matrix::dense(rows, pairs, std::move(scores));
+  return found;
 }
 
 std::string HingePredictor::title() const {

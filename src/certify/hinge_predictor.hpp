@@ -23,15 +23,17 @@ class HingePredictor final : public Predictor {
 
   [[nodiscard]] Job job() const override { return job_of(learner_->setup().kind); }
   [[nodiscard]] const Preprocessor& preprocessor() const override { return preprocessor_; }
-  [[nodiscard]] Predictions predict(const Table& table, Context& context) const override;
+  [[nodiscard]] Findings predict(const Table& table, const Wanted& wanted,
+                                 Context& context) const override;
   [[nodiscard]] std::string title() const override;
   [[nodiscard]] json::object describe(const std::vector<std::string>& classes) const override;
   void store(json::object& stored) const override;
-  [[nodiscard]] std::vector<double> sureness(const Predictions& predictions) const override;
   Assessment recertify(const Model::State& state, const Table& table, Verification& verification,
                        Context& context) const override;
 
  private:
+  [[nodiscard]] Findings vote(const Table& table, const Wanted& wanted, Context& context) const;
+
   Preprocessor preprocessor_;
   std::shared_ptr<const Learner> learner_;
   Fit fit_;

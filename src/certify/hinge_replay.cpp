@@ -5,6 +5,7 @@
 
 #include "certify/hinge_predictor.hpp"
 #include "certify/model_state.hpp"
+#include "core/random.hpp"
 #include "core/row_hash.hpp"
 #include "kernels/linear.hpp"
 
@@ -22,13 +23,22 @@ bool is_same_model(const Learner& learner, const Fit& a, const Fit& b, const Mat
       !is_near(a.widening - b.widening, a.widening)) {
     return false;
   }
-  const std::vector<double> expected = learner.evaluate(a, points, context);
-  const std::vector<double> found = learner.evaluate(b, points, context);
+  constexpr std::size_t kValuesPerBlock = std::size_t{1} << 21U;
+  const std::size_t block_rows = kLanes * (2 + kValuesPerBlock / kLanes / a.machines.size());
   double scale = 0;
-  for (const double value : expected) scale = std::max(scale, std::abs(value));
-  for (std::size_t i = 0; i < expected.size(); ++i) {
-    if (!is_near(expected[i] - found[i], scale)) return false;
+  double farthest = 0;
+  for (std::size_t first = 0; first < points.rows(); first += block_rows) {
+    const Matrix block =
+        points.select(indices_between(first, std::min(first + block_rows, points.rows())));
+    const std::vector<double> expected = learner.evaluate(a, block, context);
+    const std::vector<double> found = learner.evaluate(b, block, context);
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      if (std::isnan(expected[i] - found[i])) return false;
+      scale = std::max(scale, std::abs(expected[i]));
+      farthest = std::max(farthest, std::abs(expected[i] - found[i]));
+    }
   }
+  if (!is_near(farthest, scale)) return false;
   for (std::size_t index = 0; index < a.machines.size(); ++index) {
     const Machine& first = a.machines[index];
     const Machine& second = b.machines[index];

@@ -107,9 +107,7 @@ Outcome run_rounds(const Learner& learner, const Prepared& prepared, const Optio
     latest = std::move(training);
   };
   procedure.violations = [&](Procedure::Rows rows) {
-    const Examples others = all.select(rows);
-    return learner.violations(latest->fit, learner.predict(latest->fit, others.points, context),
-                              others.targets);
+    return learner.graded_violations(latest->fit, all.select(rows), context);
   };
   procedure.precedes = [&](std::size_t i, std::size_t j) {
     const int order = compare_rows(all.points.row(i), all.points.row(j));

@@ -6,6 +6,36 @@
 #include "data/labels.hpp"
 
 namespace riskcert {
+namespace {
+
+Predictions predict_by_rule(const Model::State& state, const Table& table, bool has_all_scores,
+                            const Control& control) {
+  Context context(control);
+  const Rule& rule = state.rule;
+  Findings findings = state.predictor->predict(
+      table, {.all_scores = has_all_scores, .sureness = rule.sureness.has_value()}, context);
+  Predictions found = std::move(findings.predictions);
+  std::vector<double>& sureness = findings.sureness;
+  if (rule.threshold) {
+    const bool is_later_positive = state.classes[1] == rule.positive;
+    const std::vector<double> scores = positive_scores(state.classes, rule, found);
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      found.values[i] = (scores[i] >= *rule.threshold) == is_later_positive ? 1 : 0;
+      if (rule.sureness) sureness[i] = std::abs(scores[i] - *rule.threshold);
+    }
+  }
+  for (const double amount : sureness) found.is_answered.push_back(amount >= *rule.sureness);
+  for (std::size_t i = 0; rule.half_width && i < found.spreads.size(); ++i) {
+    // Rounded outward.
+    const double reach =
+        *rule.half_width * found.spreads[i] * (1 + 1e-15) + 4e-16 * std::abs(found.values[i]);
+    found.lower.push_back(found.values[i] - reach);
+    found.upper.push_back(found.values[i] + reach);
+  }
+  return found;
+}
+
+}  // namespace
 
 const Certificate& Model::certificate() const { return state_->certificate; }
 
@@ -26,34 +56,17 @@ Schema Model::schema() const {
 std::string Model::report_json() const { return to_document(result_to_json(*state_)); }
 
 Predictions Model::predict(const Table& table, const Control& control) const {
-  Context context(control);
-  Predictions found = state_->predictor->predict(table, context);
-  const Rule& rule = state_->rule;
-  std::vector<double> sureness =
-      rule.sureness ? state_->predictor->sureness(found) : std::vector<double>();
-  if (rule.threshold) {
-    const bool is_later_positive = state_->classes[1] == rule.positive;
-    const std::vector<double> scores = positive_scores(state_->classes, rule, found);
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      found.values[i] = (scores[i] >= *rule.threshold) == is_later_positive ? 1 : 0;
-      if (rule.sureness) sureness[i] = std::abs(scores[i] - *rule.threshold);
-    }
-  }
-  for (const double amount : sureness) found.is_answered.push_back(amount >= *rule.sureness);
-  for (std::size_t i = 0; rule.half_width && i < found.spreads.size(); ++i) {
-    // Rounded outward.
-    const double reach =
-        *rule.half_width * found.spreads[i] * (1 + 1e-15) + 4e-16 * std::abs(found.values[i]);
-    found.lower.push_back(found.values[i] - reach);
-    found.upper.push_back(found.values[i] + reach);
-  }
-  return found;
+  return predict_by_rule(*state_, table, true, control);
+}
+
+Predictions Model::predict_briefly(const Table& table, const Control& control) const {
+  return predict_by_rule(*state_, table, false, control);
 }
 
 std::vector<bool> Model::failures(const Table& table, const Control& control) const {
   const Job job = state_->predictor->job();
   const std::vector<double> targets = targets_for(job, table, state_->classes);
-  const Predictions found = predict(table, control);
+  const Predictions found = predict_briefly(table, control);
   std::vector<bool> failed(targets.size());
   for (std::size_t i = 0; i < failed.size(); ++i) {
     failed[i] = job == Job::enclose ? targets[i] < found.lower[i] || targets[i] > found.upper[i]

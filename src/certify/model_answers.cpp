@@ -9,17 +9,11 @@
 namespace riskcert {
 namespace {
 
-void add_classes(const Model::State& state, const Predictions& found,
-                 const std::vector<double>& labels, const AssessOptions& options,
-                 Answers& answers) {
+void add_classes(const Model::State& state, const Table& table, const std::vector<double>& labels,
+                 const AssessOptions& options, Answers& answers, Context& context) {
   const std::vector<std::string>& classes = state.classes;
   answers.kind = Needs::classes;
   answers.classes = some_of(classes);
-  answers.sureness = state.predictor->sureness(found);
-  for (std::size_t i = 0; i < labels.size(); ++i) {
-    answers.is_right.push_back(found.values[i] == labels[i] ? 1 : 0);
-    answers.is_unknown.push_back(labels[i] < 0 ? 1 : 0);
-  }
   Rule& rule = answers.rule;
   if (options.positive && rule.threshold && category_name(*options.positive) != rule.positive)
     fail(option::positive, " is ", in_quotes(*options.positive),
@@ -32,14 +26,21 @@ void add_classes(const Model::State& state, const Predictions& found,
   if (options.threshold && (!positive || classes.size() > 2))
     fail(option::threshold, " needs a model of two classes, and ", option::positive,
          " to name one of ", answers.classes);
+  auto [found, sureness, probability] =
+      state.predictor->predict(table, {.sureness = true, .probability_of = positive}, context);
+  answers.sureness = std::move(sureness);
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    answers.is_right.push_back(found.values[i] == labels[i] ? 1 : 0);
+    answers.is_unknown.push_back(labels[i] < 0 ? 1 : 0);
+  }
   if (!positive) return;
   rule.positive = classes[*positive];
   for (std::size_t i = 0; i < labels.size(); ++i) {
     answers.is_positive.push_back(labels[i] == static_cast<double>(*positive) ? 1 : 0);
     answers.says_positive.push_back(found.values[i] == static_cast<double>(*positive) ? 1 : 0);
   }
-  if (classes.size() == 2 || found.probabilities.rows() > 0)
-    answers.scores = positive_scores(classes, rule, found);
+  answers.scores =
+      classes.size() == 2 ? positive_scores(classes, rule, found) : std::move(probability);
   answers.may_take_threshold = classes.size() == 2 && !options.threshold && !rule.sureness;
   if (options.threshold) rule.threshold = options.threshold;
 }
@@ -70,27 +71,24 @@ Answers answers_of(const Model::State& state, const Table& table, const AssessOp
       fail("a saved model gives its own answers, so it takes no ", option_of(role));
   }
   const std::vector<double> targets = targets_for(job, table, state.classes);
-  const Predictions found = state.predictor->predict(table, context);
   Answers answers{.rule = state.rule, .are_computed = true};
-  switch (job) {
-    case Job::classify:
-      add_classes(state, found, targets, options, answers);
-      break;
-    case Job::detect:
-      answers.own_event = "false-alarm";
-      for (const double value : found.values) answers.is_right.push_back(value == 1 ? 1 : 0);
-      break;
-    case Job::enclose:
-      answers.kind =
-          found.lower.empty() && !state.rule.half_width ? Needs::numbers : Needs::intervals;
-      answers.spreads = found.spreads;
-      for (std::size_t i = 0; i < targets.size(); ++i)
-        answers.misses.push_back(std::abs(targets[i] - found.values[i]));
-      for (std::size_t i = 0; i < found.lower.size(); ++i)
-        answers.is_right.push_back(
-            found.lower[i] <= targets[i] && targets[i] <= found.upper[i] ? 1 : 0);
-      break;
+  if (job == Job::classify) {
+    add_classes(state, table, targets, options, answers, context);
+    return answers;
   }
+  const Predictions found = state.predictor->predict(table, {}, context).predictions;
+  if (job == Job::detect) {
+    answers.own_event = "false-alarm";
+    for (const double value : found.values) answers.is_right.push_back(value == 1 ? 1 : 0);
+    return answers;
+  }
+  answers.kind = found.lower.empty() && !state.rule.half_width ? Needs::numbers : Needs::intervals;
+  answers.spreads = found.spreads;
+  for (std::size_t i = 0; i < targets.size(); ++i)
+    answers.misses.push_back(std::abs(targets[i] - found.values[i]));
+  for (std::size_t i = 0; i < found.lower.size(); ++i)
+    answers.is_right.push_back(found.lower[i] <= targets[i] && targets[i] <= found.upper[i] ? 1
+                                                                                            : 0);
   return answers;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,23 @@
 
 namespace riskcert {
 
+/// What is asked of a classifier beyond its answers.
+struct Wanted {
+  /// With more than two classes: the score of each pair, or the probability of each class.
+  bool all_scores = false;
+  bool sureness = false;
+  std::optional<std::size_t> probability_of{};
+};
+
+struct Findings {
+  /// Classes are given as positions in the model's.
+  Predictions predictions{};
+  /// How sure the classifier is of each answer, on any scale.
+  std::vector<double> sureness{};
+  /// Of the class that was asked about, if the classifier gives probabilities.
+  std::vector<double> probability{};
+};
+
 /// Anything that answers, however it was trained.
 class Predictor {
  public:
@@ -16,10 +34,9 @@ class Predictor {
 
   [[nodiscard]] virtual Job job() const = 0;
   [[nodiscard]] virtual const Preprocessor& preprocessor() const = 0;
-  /// Classes are given as positions in the model's.
-  [[nodiscard]] virtual Predictions predict(const Table& table, Context& context) const = 0;
-  /// For a classifier: how sure it is of each answer, on any scale.
-  [[nodiscard]] virtual std::vector<double> sureness(const Predictions& predictions) const = 0;
+  /// Beyond the findings, the memory that it needs does not grow with the rows.
+  [[nodiscard]] virtual Findings predict(const Table& table, const Wanted& wanted,
+                                         Context& context) const = 0;
 
   /// What it is, in a few words and as a result's "model".
   [[nodiscard]] virtual std::string title() const = 0;

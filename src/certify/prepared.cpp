@@ -18,7 +18,7 @@ constexpr double kLearningPilot = 0.5;
 // Fewer rows than this say little about a column's scale.
 constexpr double kSmallestUsefulPilot = 8;
 
-// Every pair of classes scores every row, at 16 bytes each.
+// A target with so many values is more likely a quantity, and would take very long.
 constexpr std::size_t kMaxPairScores = 500'000'000;
 
 // Choosing by all rows would make the pilot depend on the certified ones. A text or missing cell

@@ -16,11 +16,16 @@ constexpr std::uint64_t scramble(std::uint64_t bits) {
   return bits ^ (bits >> 31U);
 }
 
+/// first, first + 1, ..., last - 1.
+inline std::vector<std::size_t> indices_between(std::size_t first, std::size_t last) {
+  std::vector<std::size_t> indices(last - first);
+  std::iota(indices.begin(), indices.end(), first);
+  return indices;
+}
+
 /// 0, 1, ..., count - 1.
 inline std::vector<std::size_t> first_indices(std::size_t count) {
-  std::vector<std::size_t> indices(count);
-  std::iota(indices.begin(), indices.end(), std::size_t{0});
-  return indices;
+  return indices_between(0, count);
 }
 
 /// Seeded draws that, unlike <random>'s distributions, are the same in every standard library.

@@ -10,6 +10,7 @@
 
 #include "core/buffer.hpp"
 #include "core/options.hpp"
+#include "core/random.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {
@@ -39,6 +40,14 @@ bool is_all_finite(const Matrix& cells, Context& context) {
     all_flaws |= flaws;
   });
   return all_flaws == 0;
+}
+
+Matrix cells_in(const Table& table, RowRange rows) {
+  const Matrix& all = table.cells;
+  if (rows.end - rows.first == all.rows()) return all;
+  if (all.is_sparse()) return all.select(indices_between(rows.first, rows.end));
+  return Matrix::view(rows.end - rows.first, all.columns(), all.row(rows.first).values.data(),
+                      std::make_shared<const Matrix>(all));
 }
 
 bool changes_values(const Scaling& scaling) { return scaling.center != 0 || scaling.spread != 1; }
@@ -140,8 +149,11 @@ class ColumnEncoder {
 
 class RowEncoder {
  public:
-  RowEncoder(const Encoding& encoding, const Table& table, std::span<const std::size_t> places)
-      : cells_(table.cells), is_plain_(places.size() == table.cells.columns()) {
+  RowEncoder(const Encoding& encoding, const Table& table, RowRange rows,
+             std::span<const std::size_t> places)
+      : cells_(cells_in(table, rows)),
+        first_row_(rows.first),
+        is_plain_(places.size() == table.cells.columns()) {
     for (std::size_t k = 0; k < places.size(); ++k) {
       const ColumnEncoding& column = encoding.columns[k];
       columns_.emplace_back(column, encoding.has_pilot, table, places[k], width_);
@@ -180,7 +192,7 @@ class RowEncoder {
         if (is_plain_ && scale_plain_row(i, point)) continue;
         std::fill_n(point, width_, 0.0);
         for (const ColumnEncoder& column : columns_) {
-          const ColumnEncoder::Entry entry = column.encode(i);
+          const ColumnEncoder::Entry entry = column.encode(first_row_ + i);
           point[entry.coordinate] = entry.value;
         }
       }
@@ -196,7 +208,7 @@ class RowEncoder {
       for (std::size_t i = begin; i < end; ++i) {
         std::size_t next = i * columns_.size();
         for (const ColumnEncoder& column : columns_) {
-          const ColumnEncoder::Entry entry = column.encode(i);
+          const ColumnEncoder::Entry entry = column.encode(first_row_ + i);
           indices[next] = static_cast<std::uint32_t>(entry.coordinate);
           values[next++] = entry.value;
         }
@@ -207,6 +219,7 @@ class RowEncoder {
   }
 
   Matrix cells_;
+  std::size_t first_row_;
   std::vector<ColumnEncoder> columns_;
   std::vector<double> centers_;
   std::vector<double> spreads_;
@@ -217,13 +230,14 @@ class RowEncoder {
 
 }  // namespace
 
-Matrix encode_dense(const Encoding& encoding, const Table& table,
+Matrix encode_dense(const Encoding& encoding, const Table& table, RowRange rows,
                     std::span<const std::size_t> places, Context& context) {
-  return RowEncoder(encoding, table, places).points(context);
+  return RowEncoder(encoding, table, rows, places).points(context);
 }
 
-Matrix encode_sparse(const Encoding& encoding, const Table& table, Context& context) {
-  const Matrix& cells = table.cells;
+Matrix encode_sparse(const Encoding& encoding, const Table& table, RowRange rows,
+                     Context& context) {
+  Matrix cells = cells_in(table, rows);
   if (std::none_of(encoding.scalings.begin(), encoding.scalings.end(), changes_values) &&
       is_all_finite(cells, context)) {
     return cells;
@@ -246,7 +260,7 @@ Matrix encode_sparse(const Encoding& encoding, const Table& table, Context& cont
         const Scaling scaling = is_known ? encoding.scalings[place - known.begin()] : Scaling{};
         indices[starts[i] + entry] = j;
         values[starts[i] + entry] =
-            scaled(row.values[entry], scaling, encoding.has_pilot, table, i, j);
+            scaled(row.values[entry], scaling, encoding.has_pilot, table, rows.first + i, j);
       }
     }
   });

@@ -38,9 +38,15 @@ struct Encoding {
   bool operator==(const Encoding&) const = default;
 };
 
+/// The rows of a table from `first` up to `end`.
+struct RowRange {
+  std::size_t first = 0;
+  std::size_t end = 0;
+};
+
 /// `places` gives the column of the dense `table` for each of the encoding's columns.
-Matrix encode_dense(const Encoding& encoding, const Table& table,
+Matrix encode_dense(const Encoding& encoding, const Table& table, RowRange rows,
                     std::span<const std::size_t> places, Context& context);
-Matrix encode_sparse(const Encoding& encoding, const Table& table, Context& context);
+Matrix encode_sparse(const Encoding& encoding, const Table& table, RowRange rows, Context& context);
 
 }  // namespace riskcert

@@ -18,6 +18,9 @@ using Rows = std::span<const std::size_t>;
 
 // Columns are copied out of the pilot's rows this many at a time: two cache lines a row.
 constexpr std::size_t kColumnsPerSweep = 16;
+// A block is large enough for its rows to keep the threads busy, and to outweigh any setting up.
+constexpr std::size_t kCellsPerBlock = std::size_t{1} << 19U;
+constexpr std::size_t kFewestBlockRows = 4096;
 
 ColumnEncoding fit_text(const Table& table, std::size_t j, Rows pilot) {
   const Column& column = table.columns[j];
@@ -197,14 +200,31 @@ Preprocessor Preprocessor::fit(const Table& table, const Pilot& pilot, Scale sca
   return fitted;
 }
 
+Table Preprocessor::converted(const Table& table) const {
+  return schema_.is_sparse ? as_sparse(table) : as_dense(table, schema_.columns.size());
+}
+
+Matrix Preprocessor::encode(const Table& table, RowRange rows, Context& context) const {
+  if (schema_.is_sparse) return encode_sparse(encoding_, table, rows, context);
+  return encode_dense(encoding_, table, rows, find_columns(schema_.columns, table), context);
+}
+
 Matrix Preprocessor::apply(const Table& table, Context& context) const {
   check_shape(table);
-  if (table.cells.is_sparse() != schema_.is_sparse) {
-    return apply(schema_.is_sparse ? as_sparse(table) : as_dense(table, schema_.columns.size()),
-                 context);
-  }
-  if (schema_.is_sparse) return encode_sparse(encoding_, table, context);
-  return encode_dense(encoding_, table, find_columns(schema_.columns, table), context);
+  if (table.cells.is_sparse() != schema_.is_sparse) return apply(converted(table), context);
+  return encode(table, {0, table.cells.rows()}, context);
+}
+
+void Preprocessor::apply_in_blocks(const Table& table, Context& context,
+                                   const std::function<void(const Matrix&)>& take) const {
+  check_shape(table);
+  if (table.cells.is_sparse() != schema_.is_sparse)
+    return apply_in_blocks(converted(table), context, take);
+  const std::size_t rows = table.cells.rows();
+  const std::size_t size =
+      std::max(kFewestBlockRows, kCellsPerBlock / (1 + table.cells.entries() / (1 + rows)));
+  for (std::size_t first = 0; first == 0 || first < rows; first += size)
+    take(encode(table, {first, std::min(first + size, rows)}, context));
 }
 
 std::vector<std::string> Preprocessor::review(const Table& table) const {

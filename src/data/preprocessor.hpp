@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "core/context.hpp"
@@ -28,6 +29,10 @@ class Preprocessor {
   /// Finite points, one a row, with columns matched by name. The table's storage is shared when
   /// nothing changes. They are sparse if the training table was, or if it had many categories.
   [[nodiscard]] Matrix apply(const Table& table, Context& context) const;
+  /// The same points, handed over in order a block of rows at a time, so that no second copy of
+  /// the table is made. A table without rows is one block.
+  void apply_in_blocks(const Table& table, Context& context,
+                       const std::function<void(const Matrix&)>& take) const;
 
   /// Warnings that a later table may not mean what the training table did.
   [[nodiscard]] std::vector<std::string> review(const Table& table) const;
@@ -43,6 +48,10 @@ class Preprocessor {
   }
 
  private:
+  /// Dense or sparse, as the training table was.
+  [[nodiscard]] Table converted(const Table& table) const;
+  [[nodiscard]] Matrix encode(const Table& table, RowRange rows, Context& context) const;
+
   Schema schema_;
   Encoding encoding_;
 };

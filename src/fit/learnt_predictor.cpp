@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "certify/prepared.hpp"
+#include "core/random.hpp"
 #include "core/row_hash.hpp"
 #include "fit/methods.hpp"
 
@@ -33,29 +34,37 @@ void LearntPredictor::load(const Field& file, Model::State& state) {
   state.options = std::move(loaded.options);
 }
 
-Predictions LearntPredictor::predict(const Table& table, Context& context) const {
-  learn::Predictions found = learnt_.predict(table, context);
+Findings LearntPredictor::predict(const Table& table, const Wanted& wanted,
+                                  Context& context) const {
+  constexpr std::size_t kBlockRows = std::size_t{1} << 15U;
   const std::size_t classes = learnt_.classes();
-  if (classes == 0)
-    return {.values = std::move(found.centres), .spreads = std::move(found.spreads)};
-  const std::size_t rows = table.cells.rows();
-  Predictions predictions{.probabilities =
-                              Matrix::dense(rows, classes, std::move(found.probabilities))};
-  std::vector<double> later;
-  for (std::size_t i = 0; i < rows; ++i) {
-    const std::span<const double> probabilities = predictions.probabilities.row(i).values;
-    predictions.values.push_back(static_cast<double>(likeliest(probabilities)));
-    if (classes == 2) later.push_back(probabilities[1]);
+  if (classes == 0) {
+    learn::Predictions found = learnt_.predict(table, context);
+    return {{.values = std::move(found.centres), .spreads = std::move(found.spreads)}};
   }
-  if (classes == 2) predictions.scores = Matrix::dense(rows, 1, std::move(later));
-  return predictions;
-}
-
-std::vector<double> LearntPredictor::sureness(const Predictions& predictions) const {
-  std::vector<double> amounts(predictions.values.size());
-  for (std::size_t i = 0; i < amounts.size(); ++i)
-    amounts[i] = std::ranges::max(predictions.probabilities.row(i).values);
-  return amounts;
+  const std::size_t rows = table.cells.rows();
+  const bool keeps_all = wanted.all_scores || classes == 2;
+  Findings found;
+  std::vector<double> all;
+  all.reserve(keeps_all ? rows * classes : 0);
+  std::vector<double> later;
+  for (std::size_t first = 0; first == 0 || first < rows; first += kBlockRows) {
+    const std::vector<double> block =
+        learnt_.predict(table, indices_between(first, std::min(first + kBlockRows, rows)), context)
+            .probabilities;
+    if (keeps_all) all.insert(all.end(), block.begin(), block.end());
+    for (std::size_t at = 0; at < block.size(); at += classes) {
+      const std::span<const double> probabilities = std::span(block).subspan(at, classes);
+      const std::size_t answer = likeliest(probabilities);
+      found.predictions.values.push_back(static_cast<double>(answer));
+      if (wanted.sureness) found.sureness.push_back(probabilities[answer]);
+      if (wanted.probability_of) found.probability.push_back(probabilities[*wanted.probability_of]);
+      if (classes == 2) later.push_back(probabilities[1]);
+    }
+  }
+  if (keeps_all) found.predictions.probabilities = Matrix::dense(rows, classes, std::move(all));
+  if (classes == 2) found.predictions.scores = Matrix::dense(rows, 1, std::move(later));
+  return found;
 }
 
 json::object LearntPredictor::describe(const std::vector<std::string>& classes) const {

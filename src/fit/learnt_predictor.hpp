@@ -21,8 +21,8 @@ class LearntPredictor final : public Predictor {
     return learnt_.classes() > 0 ? Job::classify : Job::enclose;
   }
   [[nodiscard]] const Preprocessor& preprocessor() const override { return learnt_.preprocessor(); }
-  [[nodiscard]] Predictions predict(const Table& table, Context& context) const override;
-  [[nodiscard]] std::vector<double> sureness(const Predictions& predictions) const override;
+  [[nodiscard]] Findings predict(const Table& table, const Wanted& wanted,
+                                 Context& context) const override;
   [[nodiscard]] std::string title() const override { return learnt_.description(); }
   [[nodiscard]] json::object describe(const std::vector<std::string>& classes) const override;
   void store(json::object& stored) const override { stored["learnt"] = learnt_.to_json(); }

@@ -1,7 +1,6 @@
 #include "learn/grid.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <vector>
 
 namespace riskcert::learn {
@@ -76,12 +75,6 @@ Grid times_transpose(const Grid& left, const Grid& right, Context& context) {
     }
   });
   return product;
-}
-
-std::vector<std::size_t> indices_between(std::size_t first, std::size_t last) {
-  std::vector<std::size_t> indices(last - first);
-  std::iota(indices.begin(), indices.end(), first);
-  return indices;
 }
 
 }  // namespace riskcert::learn

@@ -6,6 +6,7 @@
 
 #include "core/buffer.hpp"
 #include "core/context.hpp"
+#include "core/random.hpp"
 #include "kernels/tiles.hpp"
 #include "riskcert/matrix.hpp"
 
@@ -52,8 +53,5 @@ Grid pair_up(void (*tile)(const Product&), const Grid& left, const Grid& right, 
 
 /// `left` times the transpose of `right`, over the columns of `left`.
 Grid times_transpose(const Grid& left, const Grid& right, Context& context);
-
-/// first, first + 1, ..., last - 1.
-std::vector<std::size_t> indices_between(std::size_t first, std::size_t last);
 
 }  // namespace riskcert::learn

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/duels.hpp"
+
 namespace riskcert {
 namespace {
 
@@ -46,10 +48,10 @@ double drift_within(const Part& part, double radius) {
 /// Machines that share their centres may compute kernel values otherwise than each would alone.
 void add_shared_rounding(std::vector<Part>& parts, const Kernel& kernel, const Fit& fit,
                          const Examples& examples, Context& context) {
-  const std::vector<Expansions::Errors> errors =
-      expansions_of(kernel, fit, context).errors(longest_row(examples.points));
+  const std::vector<double> errors =
+      Duels(kernel, fit, context).errors(longest_row(examples.points));
   for (std::size_t index = 0; index < parts.size(); ++index) {
-    parts[index].drift += errors[index].plain * parts[index].radius;
+    parts[index].drift += errors[index] * parts[index].radius;
   }
 }
 
@@ -60,9 +62,10 @@ Compression compress(const Learner& learner, const Examples& examples, Training&
   Fit& fit = training.fit;
   Compression compression;
   std::vector<Part> parts(fit.machines.size());
+  const Classes classes = group_by_class(learner, examples);
   context.report("certifying", 0.95);
   context.for_each(parts.size(), [&](std::size_t index) {
-    const Subproblem task = learner.task(examples, fit.classes, index, context);
+    const Subproblem task = learner.task(examples, classes, index, context);
     Accuracy accuracy = assess(task.program, training.solutions[index], context, refinement);
     Machine& machine = fit.machines[index];
     if (machine.offsets.empty()) machine.offsets = accuracy.offsets;
@@ -73,7 +76,7 @@ Compression compress(const Learner& learner, const Examples& examples, Training&
     compression.feature_norms = std::move(accuracy.feature_norms);
     compression.scores = std::move(accuracy.scores);
   });
-  if (parts.size() > 1 && fit.centres.rows() > 0) {
+  if (has_duels(fit) && fit.centres.rows() > 0) {
     add_shared_rounding(parts, learner.setup().kernel, fit, examples, context);
   }
 

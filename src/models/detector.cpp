@@ -15,9 +15,8 @@ class Detector final : public Learner {
  public:
   using Learner::Learner;
 
-  [[nodiscard]] Subproblem task(const Examples& examples,
-                                const std::vector<std::size_t>& /*classes*/, std::size_t /*index*/,
-                                Context& /*context*/) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples, const Classes& /*classes*/,
+                                std::size_t /*index*/, Context& /*context*/) const override {
     const double total = setup().nu * static_cast<double>(examples.size());
     Subproblem task{{setup().kernel, examples.points, {}, {{total, Tie::lowest}}},
                     first_indices(examples.size()),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <vector>
 
 #include "core/json.hpp"
@@ -35,6 +36,13 @@ struct Fit {
 
 /// The kernel machines of a fit, ready to be evaluated together.
 Expansions expansions_of(const Kernel& kernel, const Fit& fit, Context& context);
+
+/// Refuses the value of a machine's function if it is not finite.
+inline double checked_function(double value) {
+  if (!std::isfinite(value))
+    fail("the kernel overflows on a row whose values are far larger than the pilot's");
+  return value;
+}
 
 json::object to_json(const Setup& setup);
 json::object to_json(const Fit& fit);

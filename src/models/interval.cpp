@@ -24,9 +24,8 @@ class Interval final : public Learner {
 
   [[nodiscard]] std::size_t offset_count() const override { return 0; }
 
-  [[nodiscard]] Subproblem task(const Examples& examples,
-                                const std::vector<std::size_t>& /*classes*/, std::size_t /*index*/,
-                                Context& context) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples, const Classes& /*classes*/,
+                                std::size_t /*index*/, Context& context) const override {
     const std::size_t size = setup().mean_features.size();
     const Matrix features = basis_features(setup(), examples.points, size, context);
     const double c = setup().c;

@@ -5,31 +5,40 @@
 
 #include "core/random.hpp"
 #include "kernels/linear.hpp"
+#include "models/duels.hpp"
 
 namespace riskcert {
 namespace {
 
-/// The worst of the true class's duels, as the amount by which it was lost.
-double worst_duel(const Fit& fit, Matrix::Row scores, double target) {
-  const std::size_t count = fit.classes.size();
+constexpr double kLeast = std::numeric_limits<double>::min();
+
+/// The position of a target in the fit's classes, unless the fit never met it.
+std::optional<std::size_t> place_of(const Fit& fit, double target) {
   const auto place =
-      std::find(fit.classes.begin(), fit.classes.end(), static_cast<std::ptrdiff_t>(target));
-  if (place == fit.classes.end()) return kInfinity;
-  const auto own = static_cast<std::size_t>(place - fit.classes.begin());
-  double worst = -kInfinity;
-  for (std::size_t other = 0; other < count; ++other) {
-    if (other == own) continue;
-    const std::size_t first = std::min(own, other);
-    const std::size_t pair = first * (2 * count - first - 1) / 2 + std::max(own, other) - first - 1;
-    worst = std::max(worst, own == first ? scores.values[pair] : -scores.values[pair]);
-  }
-  return worst;
+      std::ranges::find(fit.classes, static_cast<std::size_t>(std::max(target, 0.0)));
+  if (target < 0 || place == fit.classes.end()) return std::nullopt;
+  return place - fit.classes.begin();
+}
+
+/// The amount by which the true class loses the only duel.
+double lost_by(const Fit& fit, double score, double target) {
+  const std::optional<std::size_t> own = place_of(fit, target);
+  if (!own) return kInfinity;
+  return *own == 0 ? score : -score;
 }
 
 }  // namespace
 
 std::vector<double> Learner::evaluate(const Fit& fit, const Matrix& points,
                                       Context& context) const {
+  if (has_duels(fit)) {
+    std::vector<double> functions(fit.machines.size() * points.rows());
+    Duels(setup_.kernel, fit, context).for_each_row(points, context, [&](auto i, Ballot& ballot) {
+      for (std::size_t pair = 0; pair < fit.machines.size(); ++pair)
+        functions[pair * points.rows() + i] = ballot.function(pair);
+    });
+    return functions;
+  }
   if (fit.machines.front().weights.rows() == 0) {
     return expansions_of(setup_.kernel, fit, context)
         .evaluate(points, first_indices(points.rows()), context);
@@ -44,16 +53,20 @@ std::vector<double> Learner::evaluate(const Fit& fit, const Matrix& points,
 }
 
 Predictions Learner::predict(const Fit& fit, const Matrix& points, Context& context) const {
-  const std::vector<double> functions = evaluate(fit, points, context);
-  if (!std::all_of(functions.begin(), functions.end(), [](double f) { return std::isfinite(f); })) {
-    fail("the kernel overflows on a row whose values are far larger than the pilot's");
+  if (has_duels(fit)) {
+    std::vector<double> values(points.rows());
+    Duels(setup_.kernel, fit, context).for_each_row(points, context, [&](auto i, Ballot& ballot) {
+      values[i] = static_cast<double>(fit.classes[ballot.winner()]);
+    });
+    return {.values = std::move(values)};
   }
+  const std::vector<double> functions = evaluate(fit, points, context);
+  std::ranges::for_each(functions, checked_function);
   return answer(fit, points, functions);
 }
 
 std::vector<double> Learner::violations(const Fit& fit, const Predictions& predictions,
                                         const std::vector<double>& targets) const {
-  constexpr double kLeast = std::numeric_limits<double>::min();
   const Job job = job_of(setup_.kind);
   std::vector<double> amounts(predictions.values.size());
   for (std::size_t i = 0; i < amounts.size(); ++i) {
@@ -62,11 +75,28 @@ std::vector<double> Learner::violations(const Fit& fit, const Predictions& predi
     } else if (job == Job::enclose) {
       amounts[i] = std::max(predictions.lower[i] - targets[i], targets[i] - predictions.upper[i]);
     } else {
-      const double worst = worst_duel(fit, predictions.scores.row(i), targets[i]);
+      const double worst =
+          has_duels(fit) ? 0 : lost_by(fit, predictions.scores.row(i).values[0], targets[i]);
       amounts[i] =
           predictions.values[i] == targets[i] ? std::min(worst, 0.0) : std::max(worst, kLeast);
     }
   }
+  return amounts;
+}
+
+std::vector<double> Learner::graded_violations(const Fit& fit, const Examples& examples,
+                                               Context& context) const {
+  const Matrix& points = examples.points;
+  if (!has_duels(fit)) return violations(fit, predict(fit, points, context), examples.targets);
+  std::vector<double> amounts(examples.size());
+  Duels(setup_.kernel, fit, context).for_each_row(points, context, [&](auto i, Ballot& ballot) {
+    const std::optional<std::size_t> own = place_of(fit, examples.targets[i]);
+    if (!own) {
+      amounts[i] = kInfinity;
+    } else if (ballot.winner() != *own) {
+      amounts[i] = std::max(ballot.worst_duel(*own), kLeast);
+    }
+  });
   return amounts;
 }
 

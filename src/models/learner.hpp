@@ -26,6 +26,12 @@ struct Subproblem {
   std::function<Matrix(const Matrix&)> to_weights{};
 };
 
+/// The classes that occur in some examples, ascending, and the examples of each.
+struct Classes {
+  std::vector<std::size_t> labels;
+  std::vector<std::vector<std::size_t>> members;
+};
+
 /// A way to train a predictor, given as its hinge programs and the way that their solutions become
 /// answers.
 class Learner {
@@ -37,10 +43,8 @@ class Learner {
 
   [[nodiscard]] virtual std::size_t task_count(std::size_t /*classes*/) const { return 1; }
   [[nodiscard]] virtual std::size_t offset_count() const { return 1; }
-  /// `classes` are those that occur in `examples`.
-  [[nodiscard]] virtual Subproblem task(const Examples& examples,
-                                        const std::vector<std::size_t>& classes, std::size_t index,
-                                        Context& context) const = 0;
+  [[nodiscard]] virtual Subproblem task(const Examples& examples, const Classes& classes,
+                                        std::size_t index, Context& context) const = 0;
   /// Makes a solution meet its hard constraints, or refuses data on which none can.
   virtual void repair(const Subproblem& /*task*/, Solution& /*solution*/,
                       Context& /*context*/) const {}
@@ -48,17 +52,22 @@ class Learner {
   /// The functions of a fit, without offsets: function f of row i is at [f * rows + i].
   [[nodiscard]] virtual std::vector<double> evaluate(const Fit& fit, const Matrix& points,
                                                      Context& context) const;
-  /// Classes are given as positions in the table's classes.
+  /// Classes are given as positions in the table's classes. Not for a fit that has duels.
   [[nodiscard]] virtual Predictions answer(const Fit& fit, const Matrix& points,
                                            const std::vector<double>& functions) const = 0;
 
   /// How far every interval reaches from its prediction, if all reach equally far.
   [[nodiscard]] virtual std::optional<double> half_width(const Fit& /*fit*/) const { return {}; }
 
+  /// A fit that has duels gives no scores.
   [[nodiscard]] Predictions predict(const Fit& fit, const Matrix& points, Context& context) const;
-  /// For each row, above 0 exactly when the model fails on it, and the larger the worse.
+  /// For each row, above 0 exactly when the model fails on it. Unless the fit has duels, the larger
+  /// the worse.
   [[nodiscard]] std::vector<double> violations(const Fit& fit, const Predictions& predictions,
                                                const std::vector<double>& targets) const;
+  /// The same, but always the larger the worse.
+  [[nodiscard]] std::vector<double> graded_violations(const Fit& fit, const Examples& examples,
+                                                      Context& context) const;
   /// Whether a stored fit has the parts that `evaluate` and `answer` read.
   [[nodiscard]] bool can_use(const Fit& fit) const;
 

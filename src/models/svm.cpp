@@ -1,4 +1,4 @@
-// The support vector classifier: one program for each pair of classes, and a vote.
+// The support vector classifier: one program for each pair of classes, and a vote (duels.hpp).
 //
 //   minimise 1/2 |w|^2 + sum_i C_i max(0, 1 - y_i f(x_i)),   f(x) = <w, phi(x)> + b,
 //
@@ -36,25 +36,26 @@ class Svm final : public Learner {
     return classes * (classes - 1) / 2;
   }
 
-  [[nodiscard]] Subproblem task(const Examples& examples, const std::vector<std::size_t>& classes,
-                                std::size_t index, Context& context) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples, const Classes& classes, std::size_t index,
+                                Context& context) const override {
+    const std::size_t count = classes.labels.size();
     std::size_t first = 0;
-    while (index >= classes.size() - 1 - first) index -= classes.size() - 1 - first++;
-    const std::size_t negative = classes[first];
-    const std::size_t positive = classes[first + 1 + index];
+    while (index >= count - 1 - first) index -= count - 1 - first++;
+    const std::size_t second = first + 1 + index;
 
     Subproblem task{{setup().kernel, examples.points, {}, {Offset{}}}, {}};
-    for (std::size_t i = 0; i < examples.size(); ++i) {
+    task.examples.resize(classes.members[first].size() + classes.members[second].size());
+    std::ranges::merge(classes.members[first], classes.members[second], task.examples.begin());
+    task.program.hinges.reserve(task.examples.size());
+    for (const std::size_t i : task.examples) {
       const std::size_t label = examples.class_of(i);
-      if (label != negative && label != positive) continue;
       const double price = setup().c * setup().class_weights[label] *
                            (i < examples.first_late_row ? 1 : examples.late_weight);
-      const std::size_t point = task.examples.size();
-      task.program.hinges.push_back(label == positive ? Hinge{point, 1, 0, price}
-                                                      : Hinge{point, -1, -price, 0});
-      task.examples.push_back(i);
+      const std::size_t point = task.program.hinges.size();
+      task.program.hinges.push_back(label == classes.labels[second] ? Hinge{point, 1, 0, price}
+                                                                    : Hinge{point, -1, -price, 0});
     }
-    if (classes.size() > 2) task.program.points = examples.points.select(task.examples);
+    if (count > 2) task.program.points = examples.points.select(task.examples);
     if (std::isinf(setup().c)) refuse_contradictions(task, examples, context);
     return task;
   }
@@ -86,24 +87,13 @@ class Svm final : public Learner {
 
   [[nodiscard]] Predictions answer(const Fit& fit, const Matrix& points,
                                    const std::vector<double>& functions) const override {
-    const std::size_t rows = points.rows();
-    const std::size_t pairs = fit.machines.size();
-    std::vector<double> scores(rows * pairs);
-    std::vector<std::size_t> votes;
+    std::vector<double> scores(points.rows());
     Predictions predictions;
-    for (std::size_t i = 0; i < rows; ++i) {
-      votes.assign(fit.classes.size(), 0);
-      std::size_t pair = 0;
-      for (std::size_t first = 0; first < votes.size(); ++first) {
-        for (std::size_t second = first + 1; second < votes.size(); ++second, ++pair) {
-          scores[i * pairs + pair] = functions[pair * rows + i] + fit.machines[pair].offsets[0];
-          ++votes[scores[i * pairs + pair] > 0 ? second : first];
-        }
-      }
-      const auto winner = std::max_element(votes.begin(), votes.end()) - votes.begin();
-      predictions.values.push_back(static_cast<double>(fit.classes[winner]));
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      scores[i] = functions[i] + fit.machines[0].offsets[0];
+      predictions.values.push_back(static_cast<double>(fit.classes[scores[i] > 0 ? 1 : 0]));
     }
-    predictions.scores = Matrix::dense(rows, pairs, std::move(scores));
+    predictions.scores = Matrix::dense(points.rows(), 1, std::move(scores));
     return predictions;
   }
 };

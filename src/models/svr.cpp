@@ -16,9 +16,8 @@ class Svr final : public Learner {
 
   [[nodiscard]] std::size_t offset_count() const override { return setup().tube ? 1 : 2; }
 
-  [[nodiscard]] Subproblem task(const Examples& examples,
-                                const std::vector<std::size_t>& /*classes*/, std::size_t /*index*/,
-                                Context& /*context*/) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples, const Classes& /*classes*/,
+                                std::size_t /*index*/, Context& /*context*/) const override {
     const double c = setup().c;
     const double tube = setup().tube.value_or(0);
     Subproblem task{{setup().kernel, examples.points, {}, {Offset{}}},

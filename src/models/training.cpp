@@ -5,6 +5,8 @@
 #include <unordered_map>
 
 #include "core/random.hpp"
+#include "kernels/linear.hpp"
+#include "models/duels.hpp"
 #include "solvers/accuracy.hpp"
 #include "solvers/offsets.hpp"
 
@@ -87,17 +89,27 @@ void share_centres(Fit& fit, const Examples& examples, bool has_basis) {
   }
 }
 
+/// Merely starting the solver on each of thousands of pairs would overrun a time limit. Returns the
+/// offsets.
+std::vector<double> leave_unsolved(const HingeProgram& program, Solution& solution) {
+  solution = {.coefficients = std::vector<double>(program.hinges.size()),
+              .status = SolveStatus::time_limit};
+  if (program.kernel.kind == KernelKind::linear)
+    solution.weights = combine_rows(program.points, {}, {}).sum;
+  return {0};
+}
+
 /// Runs `solve_task(task, index, training)`, which fills the task's solution and returns its
 /// offsets.
 template <class SolveTask>
 Training gather(const Learner& learner, const Examples& examples, Context& context,
                 const SolveTask& solve_task) {
-  Training training{
-      .fit = {.classes = classes_in(learner, examples), .training_rows = examples.size()},
-      .solutions = {},
-      .origins = {},
-      .shares_at_bound = {},
-      .c = learner.setup().c};
+  const Classes classes = group_by_class(learner, examples);
+  Training training{.fit = {.classes = classes.labels, .training_rows = examples.size()},
+                    .solutions = {},
+                    .origins = {},
+                    .shares_at_bound = {},
+                    .c = learner.setup().c};
   const std::size_t count = learner.task_count(training.fit.classes.size());
   training.fit.machines.resize(count);
   training.solutions.resize(count);
@@ -106,7 +118,7 @@ Training gather(const Learner& learner, const Examples& examples, Context& conte
   std::optional<Context::Stage> stage;
   if (count > 2) stage.emplace(context, "training", count);
   context.for_each(count, [&](std::size_t index) {
-    const Subproblem task = learner.task(examples, training.fit.classes, index, context);
+    const Subproblem task = learner.task(examples, classes, index, context);
     std::vector<double> offsets = solve_task(task, index, training);
     training.fit.machines[index] = machine_of(task, training.solutions[index]);
     training.fit.machines[index].offsets = std::move(offsets);
@@ -129,6 +141,16 @@ std::vector<std::size_t> classes_in(const Learner& learner, const Examples& exam
   for (std::size_t k = 0; k < occurs.size(); ++k) {
     if (occurs[k]) classes.push_back(k);
   }
+  return classes;
+}
+
+Classes group_by_class(const Learner& learner, const Examples& examples) {
+  Classes classes{classes_in(learner, examples), {}};
+  if (classes.labels.empty()) return classes;
+  classes.members.resize(classes.labels.back() + 1);
+  for (std::size_t i = 0; i < examples.size(); ++i)
+    classes.members[examples.class_of(i)].push_back(i);
+  std::erase_if(classes.members, [](const auto& members) { return members.empty(); });
   return classes;
 }
 
@@ -171,6 +193,8 @@ Training train(const Learner& learner, const Examples& examples, const Effort& e
             earlier = carry_over(*start, index, training.origins[index], training.c);
           }
         }
+        if (has_duels(training.fit) && effort.deadline.has_passed())
+          return leave_unsolved(program, training.solutions[index]);
         // An interior point is only a few steps from the exact solution, and has no zeros until
         // then.
         const double tolerance =

@@ -56,6 +56,7 @@ Training restore(const Learner& learner, const Examples& examples, const Fit& st
 
 /// The classes that occur, ascending; none unless the model is a classifier.
 std::vector<std::size_t> classes_in(const Learner& learner, const Examples& examples);
+Classes group_by_class(const Learner& learner, const Examples& examples);
 
 /// A classifier needs two classes, and any other model one row.
 bool can_train(const Learner& learner, const Examples& examples);

@@ -48,19 +48,19 @@ class Twin final : public Learner {
   [[nodiscard]] std::size_t task_count(std::size_t /*classes*/) const override { return 2; }
   [[nodiscard]] std::size_t offset_count() const override { return 0; }
 
-  [[nodiscard]] Subproblem task(const Examples& examples, const std::vector<std::size_t>& classes,
-                                std::size_t index, Context& context) const override {
+  [[nodiscard]] Subproblem task(const Examples& examples, const Classes& classes, std::size_t index,
+                                Context& context) const override {
     const std::size_t size = basis_size(setup(), examples.points);
     const Matrix features = basis_features(setup(), examples.points, size, context);
     feature_norms({}, features, context);  // refuses values that overflow
     Subproblem task;
     std::vector<std::size_t> own;
     for (std::size_t i = 0; i < examples.size(); ++i) {
-      (examples.class_of(i) == classes[index] ? own : task.examples).push_back(i);
+      (examples.class_of(i) == classes.labels[index] ? own : task.examples).push_back(i);
     }
     const std::shared_ptr<const Cholesky> factor =
         factor_of_squares(features.select(own), features, context);
-    const double price = setup().c * setup().class_weights[classes[1 - index]];
+    const double price = setup().c * setup().class_weights[classes.labels[1 - index]];
     std::vector<double> points;
     for (const std::size_t i : task.examples) {
       task.program.hinges.push_back({task.program.hinges.size(), 1, 0, price});
