@@ -39,6 +39,7 @@ class SolveCommand final : public Command {
   [[nodiscard]] Help help() const override {
     return {"solve", "Solve a scenario program, and certify the decision",
             "riskcert solve reserve.json scenarios.csv\n"
+            "riskcert solve reserve.json scenarios.csv --risk 0.05\n"
             "riskcert solve portfolio.json returns.csv --penalty 0.005,0.02,0.1 --test later.csv\n"
             "riskcert solve reserve.json scenarios.csv --discard 50 --json"};
   }
@@ -55,6 +56,10 @@ class SolveCommand final : public Command {
     options.explain(option::pilot,
                     "Scenarios that start the solver and are not certified (default 0.2; 0.5 for "
                     "hold-out)");
+    options.explain(option::risk,
+                    "Find the cheapest decision whose risk is at most this, such as 0.05; several "
+                    "values give a curve");
+    options.explain(option::time_limit, "Start no solve after this; the certificate stays true");
     options.option("--test", "FILE", "Other scenarios, on which to count violations", test_);
     declare_layout(options, reading_);
   }
@@ -79,8 +84,9 @@ class SolveCommand final : public Command {
         if (tests.back().refutation.empty()) tests.back().refutation = each.refutation;
       }
     }
-    const std::vector<Requirement> requirements =
-        check_requirements(result.decision.certificate, require_);
+    std::vector<Requirement> requirements = result.requirements;
+    for (Requirement& other : check_requirements(result.decision.certificate, require_))
+      requirements.push_back(std::move(other));
     if (settings.json) {
       json::object object = solve_json(result, tests);
       if (!requirements.empty()) object["requirements"] = to_json(requirements);

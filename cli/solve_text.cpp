@@ -33,7 +33,7 @@ TextRows decision_evidence(const ProgramResult& result, const std::vector<Test>&
                                  result.rows - decision.certificate.samples, " in the pilot (seed ",
                                  result.options.protocol.seed, "); box ", result.options.box)});
   rows.push_back({"support", scenario_list(result, decision.supporting)});
-  if (result.options.discard > 0) {
+  if (result.options.discard > 0 || !decision.discarded.empty()) {
     rows.push_back({"discarded", scenario_list(result, decision.discarded)});
   }
   if (!decision.violated.empty()) {
@@ -57,12 +57,14 @@ TextRows decision_values(const ProgramResult& result) {
 }
 
 TextRows sweep_rows(const ProgramResult& result, const std::vector<Test>& tests) {
-  TextRows rows{{"penalty", "cost", "violated", "risk at most"}};
+  TextRows rows{
+      {result.options.risks.empty() ? "penalty" : "target", "cost", "violated", "risk at most"}};
   if (!tests.empty()) rows.back().emplace_back("test");
   for (std::size_t i = 0; i < result.sweep.size(); ++i) {
     const ProgramDecision& decision = result.sweep[i];
-    rows.push_back({concat(decision.penalty.value_or(0)), quantity(decision.cost),
-                    concat(decision.violated.size()), percent_up(decision.certificate.upper)});
+    rows.push_back({concat(decision.penalty.value_or(decision.risk.value_or(0))),
+                    quantity(decision.cost), concat(decision.violated.size()),
+                    percent_up(decision.certificate.upper)});
     if (!tests.empty()) rows.back().push_back(percent(tests[i].error));
     rows.back().push_back(bar(decision.certificate.upper));
   }
@@ -89,7 +91,7 @@ std::string solve_text(const ProgramResult& result, const std::vector<Test>& tes
   std::string text = statement_text(statement_of(result.decision.certificate),
                                     tests.empty() ? "" : tests.back().refutation, requirements) +
                      aligned(decision_values(result)) + aligned(decision_evidence(result, tests));
-  if (result.options.penalties.size() > 1) {
+  if (programs::is_sweep(result)) {
     text += "\nThese all hold together, so you may choose any. The safest is shown above.\n" +
             aligned(sweep_rows(result, tests));
   }

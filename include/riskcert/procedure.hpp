@@ -22,7 +22,7 @@ namespace riskcert {
 struct Procedure {
   using Rows = std::span<const std::size_t>;
 
-  /// Makes the decision for these scenarios: the pilot, then the picks in their order.
+  /// Makes the decision for these scenarios: the pilot, which is never empty, then the picks.
   std::function<void(Rows)> solve{};
   /// How badly the latest decision violates each of these, each judged alone. Above 0 is a failure.
   std::function<std::vector<double>(Rows)> violations{};

@@ -49,6 +49,14 @@ struct SolveOptions {
   double tolerance = 1e-7;
   /// Stands in for the bounds that variables lack. A decision that reaches it is unbounded.
   double box = 1e9;
+  /// Asks for the cheapest decision whose risk is at most this. Several values give a decision
+  /// each, and share beta.
+  std::vector<double> risks{};
+  /// In seconds. No solve starts after it, and the certificate is about the decision reached.
+  std::optional<double> time_limit{};
+  /// Chooses the pilot and the bound, where they are not set, by the numbers of variables and
+  /// scenarios.
+  bool is_small_sample = false;
 };
 
 struct ProgramDecision {
@@ -70,12 +78,14 @@ struct ProgramDecision {
   std::vector<std::size_t> discarded{};
   /// Bounds by name, for the exact, unique optimum. They are no certificates for `values`.
   std::vector<std::pair<std::string, Bound>> comparison{};
+  /// The entry of `SolveOptions::risks` that it answers.
+  std::optional<double> risk{};
 };
 
 struct ProgramResult {
   /// The entry of `sweep` with the lowest certified risk.
   ProgramDecision decision{};
-  /// One for each penalty with a bounded optimum, or just one. Their certificates hold together.
+  /// One for each penalty or risk with a bounded optimum, or just one. All hold together.
   std::vector<ProgramDecision> sweep{};
   /// With the defaults filled in.
   SolveOptions options{};
@@ -85,6 +95,9 @@ struct ProgramResult {
   std::vector<std::size_t> lines{};
   std::vector<std::string> warnings{};
   double seconds = 0;
+  /// For each entry of `sweep` with a target risk, whether it is met. If not, its certificate is
+  /// vacuous.
+  std::vector<Requirement> requirements{};
 
   /// What `riskcert solve --json` prints.
   [[nodiscard]] std::string json() const;

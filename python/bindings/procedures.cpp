@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "claims/json.hpp"
+#include "programs/external.hpp"
 #include "programs/options.hpp"
 #include "riskcert/procedure.hpp"
 #include "riskcert/program.hpp"
@@ -41,15 +42,69 @@ nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
                         texts_of(warnings, spell_in_python));
 }
 
+/// Python has no exit status, so a risk that is not met is a warning too.
+nb::tuple answer_with(ProgramResult result, const std::vector<Message>& warnings) {
+  assume(result.decision.certificate, kUnfittedInputs);
+  for (ProgramDecision& decision : result.sweep) assume(decision.certificate, kUnfittedInputs);
+  std::vector<std::string> texts = texts_of(warnings, spell_in_python);
+  for (const Requirement& requirement : result.requirements) {
+    if (!requirement.is_met()) texts.push_back(requirement.text);
+  }
+  return nb::make_tuple(result.json(), texts);
+}
+
 nb::tuple solve_program(const Program& program, nb::handle scenarios, const nb::dict& settings) {
   const auto options = options_from<SolveOptions>(settings);
   const Table table = table_from(scenarios);
   std::vector<Message> warnings;
   ProgramResult result = run_interruptibly(
       0, [&](const Control& control) { return solve(program, table, options, control, warnings); });
-  assume(result.decision.certificate, kUnfittedInputs);
-  for (ProgramDecision& decision : result.sweep) assume(decision.certificate, kUnfittedInputs);
-  return nb::make_tuple(result.json(), texts_of(warnings, spell_in_python));
+  return answer_with(std::move(result), warnings);
+}
+
+programs::External::Answer answer_from(const nb::tuple& given) {
+  constexpr Names<programs::External::Status, 3> kStatuses{nullptr,
+                                                           {"optimal", "boxed", "infeasible"}};
+  const auto numbers = [](nb::handle array) {
+    return array.is_none() ? std::vector<double>() : to_vector<double>(array);
+  };
+  return {kStatuses.parse(nb::cast<std::string_view>(given[0])), numbers(given[1]),
+          nb::cast<double>(given[2]), numbers(given[3])};
+}
+
+/// A vector is one column.
+Matrix residuals_from(nb::handle array) {
+  const auto view = nb::cast<nb::ndarray<const double, nb::c_contig, nb::device::cpu>>(array);
+  const std::size_t rows = view.ndim() == 0 ? 0 : view.shape(0);
+  return Matrix::view(rows, rows == 0 ? 0 : view.size() / rows, view.data(),
+                      std::make_shared<decltype(view)>(view));
+}
+
+/// The GIL stays held here too.
+nb::tuple solve_external(nb::handle scenarios, std::vector<std::string> variables,
+                         bool is_maximised, bool has_integers, const nb::callable& new_solver,
+                         const nb::callable& violations, const nb::dict& settings) {
+  const programs::External external{
+      .scenarios = table_from(scenarios),
+      .variables = std::move(variables),
+      .is_maximised = is_maximised,
+      .has_integers = has_integers,
+      .new_solver =
+          [&] {
+            return [solve = new_solver()](Procedure::Rows rows, std::optional<double> penalty,
+                                          bool is_relaxed) {
+              return answer_from(nb::cast<nb::tuple>(solve(row_array(rows), penalty, is_relaxed)));
+            };
+          },
+      .residuals =
+          [&](std::span<const double> values, Procedure::Rows rows) {
+            return residuals_from(
+                violations(to_numpy(std::vector(values.begin(), values.end())), row_array(rows)));
+          }};
+  std::vector<Message> warnings;
+  ProgramResult result =
+      programs::solve(external, options_from<SolveOptions>(settings), {.threads = 1}, warnings);
+  return answer_with(std::move(result), warnings);
 }
 
 }  // namespace
@@ -57,6 +112,7 @@ nb::tuple solve_program(const Program& program, nb::handle scenarios, const nb::
 void bind_procedures(nb::module_& module) {
   module.def("certify_procedure", certify_callbacks, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+  module.def("solve_external", solve_external);
   module.def("fresh_seed", [] {
     Protocol protocol;
     draw_fresh_seed(protocol);

@@ -65,6 +65,18 @@ def certify_procedure(
     settings: Settings,
     /,
 ) -> tuple[str, Rows, Rows, list[str]]: ...
+def solve_external(
+    scenarios: Table,
+    variables: list[str],
+    is_maximised: bool,
+    has_integers: bool,
+    new_solver: Callable[
+        [], Callable[[Rows, float | None, bool], tuple[str, Floats | None, float, Floats | None]]
+    ],
+    violations: Callable[[Floats, Rows], Floats],
+    settings: Settings,
+    /,
+) -> tuple[str, list[str]]: ...
 def describe_bounds() -> list[tuple[str, str, list[str], str, bool]]: ...
 def evaluate_bound(name: str, values: dict[str, float], beta: float, /) -> str: ...
 def plan(

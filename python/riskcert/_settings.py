@@ -140,10 +140,17 @@ def _gamma(value: object, features: int) -> float | None:
 
 
 def checked(
-    parameters: Mapping[str, object], features: int = 1, classes: Iterable[object] = ()
+    parameters: Mapping[str, object],
+    features: int = 1,
+    classes: Iterable[object] = (),
+    lists: Iterable[str] = (),
 ) -> Settings:
-    """Those of the parameters that the library reads, in the types that it takes."""
-    settings = {name: _CHECKS[name](name, v) for name, v in parameters.items() if name in _CHECKS}
+    """Those of the parameters that the library reads, in the types that it takes.
+
+    The parameters in `lists` take several numbers here, and only one elsewhere.
+    """
+    checks = _CHECKS | dict.fromkeys(lists, _numbers)
+    settings = {name: checks[name](name, v) for name, v in parameters.items() if name in checks}
     if _is_fresh(parameters.get("random_state")):
         settings["fresh_seed"] = True
     if "gamma" in parameters:

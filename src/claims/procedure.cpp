@@ -33,7 +33,9 @@ ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& proced
   const Split split = values
                           ? Split::by_values(*values, true, protocol, context)
                           : Split::by_position(scenarios, protocol.seed, !protocol.is_seed_fresh);
-  const Pilot pilot = split.draw(protocol.pilot.value_or(0.5), procedure.can_solve);
+  const Pilot pilot = split.draw(protocol.pilot.value_or(0.5), [&](Procedure::Rows rows) {
+    return !rows.empty() && (!procedure.can_solve || procedure.can_solve(rows));
+  });
   check_certified_rows(pilot);
   Rounds rounds(resolved, pilot, {}, context);
   rounds.run_stage(procedure);

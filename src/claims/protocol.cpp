@@ -29,14 +29,13 @@ std::vector<Failure> failures_among(const Procedure& procedure,
 }
 
 /// Copies of a row tie here, and are picked one by one like any other rows.
-std::vector<std::size_t> worst_of(std::vector<Failure> failures, std::size_t count,
-                                  const Procedure& procedure) {
+std::vector<std::size_t> worst_first(std::vector<Failure> failures, const Procedure& procedure) {
   std::stable_sort(failures.begin(), failures.end(), [&](const Failure& a, const Failure& b) {
     if (a.violation == b.violation) return procedure.precedes(a.row, b.row);
     return a.violation > b.violation;
   });
-  std::vector<std::size_t> rows(count);
-  for (std::size_t i = 0; i < count; ++i) rows[i] = failures[i].row;
+  std::vector<std::size_t> rows(failures.size());
+  for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = failures[i].row;
   return rows;
 }
 
@@ -86,7 +85,7 @@ Rounds::Rounds(const Protocol& protocol, const Pilot& pilot, const PickRule& rul
       training_(pilot.rows()),
       others_(pilot.certified_rows()) {}
 
-void Rounds::run_stage(const Procedure& procedure) {
+void Rounds::run_stage(const Procedure& procedure, const Chooser& choose) {
   const std::size_t allowed =
       protocol_.method == Method::hold_out ? 0 : protocol_.max_picks.value_or(kUnlimited);
   const std::size_t earlier = picks_.picked.size();
@@ -97,19 +96,26 @@ void Rounds::run_stage(const Procedure& procedure) {
     picks_.failing.clear();
     for (const Failure& failure : failures) picks_.failing.push_back(failure.row);
     const auto count = static_cast<double>(picks_.picked.size() - earlier);
-    const std::size_t batch =
-        std::min({failures.size(), allowed - picks_.picked.size(),
-                  rule_.first_batch + static_cast<std::size_t>(rule_.growth * count)});
-    picks_.is_complete = batch == 0;
+    const std::size_t most = std::min(failures.size(), allowed - picks_.picked.size());
+    std::vector<std::size_t> added;
+    if (most > 0) {
+      added = worst_first(std::move(failures), procedure);
+      if (choose) {
+        added = choose(added, most);
+      } else {
+        added.resize(
+            std::min(most, rule_.first_batch + static_cast<std::size_t>(rule_.growth * count)));
+      }
+    }
+    picks_.is_complete = added.empty();
     if (picks_.is_complete || picks_.rounds == rule_.max_rounds) return;
-    context_.report("picking", count / (count + static_cast<double>(failures.size())));
+    context_.report("picking", count / (count + static_cast<double>(picks_.failing.size())));
 
-    std::vector<std::size_t> added = worst_of(std::move(failures), batch, procedure);
     training_.insert(training_.end(), added.begin(), added.end());
     try {
       procedure.solve(training_);
     } catch (const OutOfTime&) {
-      training_.resize(training_.size() - batch);
+      training_.resize(training_.size() - added.size());
       return;
     }
     picks_.picked.insert(picks_.picked.end(), added.begin(), added.end());

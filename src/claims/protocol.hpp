@@ -74,14 +74,22 @@ struct Picks {
 /// After the first round, `Procedure::solve` may throw this, keeping its previous decision.
 struct OutOfTime {};
 
+/// Chooses at most `allowed` picks among the failing rows, which come worst first. Rows that it
+/// does not choose must have no effect on it. Choosing none ends the stage.
+using Chooser =
+    std::function<std::vector<std::size_t>(Procedure::Rows failing, std::size_t allowed)>;
+
 class Rounds {
  public:
   /// `protocol.method` must be set. The references must outlive the rounds.
   Rounds(const Protocol& protocol, const Pilot& pilot, const PickRule& rule, Context& context);
 
   /// Picks until no other row fails, or no more picks are allowed. Called again, with a procedure
-  /// that pursues another goal, it goes on from the same picks.
-  void run_stage(const Procedure& procedure);
+  /// that pursues another goal, it goes on from the same picks. `choose` replaces the rule's
+  /// batches.
+  void run_stage(const Procedure& procedure, const Chooser& choose = {});
+  /// The clock has ended the run between two stages.
+  void cut_short() { picks_.is_complete = false; }
 
   [[nodiscard]] const Picks& picks() const { return picks_; }
   /// The pilot, then the picks.

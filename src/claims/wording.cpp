@@ -60,7 +60,7 @@ std::string count_words(const Certificate& certificate) {
   const std::string counts = concat(certificate.support, " of ", certificate.samples, " ");
   std::string words = concat(counts, "held-out ", draw_of(first), "s fail");
   if (first.bound == "scenario-budget") {
-    words = concat("a budget of ", counts, "rows was enough to pick all that failed");
+    words = concat("a budget of ", counts, draw_of(first), "s was enough to pick all that failed");
   } else if (certificate.method == Method::scenario) {
     words = concat(counts, draw_of(first), "s may support the solution");
   } else if (certificate.method == Method::pick_to_learn) {

@@ -134,6 +134,9 @@ inline constexpr OptionSpec tolerance{
     "tolerance", "X", "A constraint may fail by this much (default 1e-7)", kMagnitude};
 inline constexpr OptionSpec box{
     "box", "X", "Stands in for bounds that variables lack (default 1e9)", kMagnitude};
+inline constexpr OptionSpec small_sample{
+    "small-sample", "",
+    "Choose the pilot and the bound by the numbers of variables and scenarios; usually tighter"};
 
 // Of series.
 inline constexpr OptionSpec family{

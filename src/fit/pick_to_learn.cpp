@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "assess/subgroups.hpp"
-#include "claims/gate.hpp"
+#include "claims/pick_budget.hpp"
 #include "core/row_hash.hpp"
 #include "fit/learnt_predictor.hpp"
 #include "fit/methods.hpp"
@@ -26,8 +26,7 @@ std::vector<double> violations_of(const learn::Predictor& predictor, const Lesso
   return violations;
 }
 
-/// A required error fixes a budget of picks before any row is read, and the claim is that budget's
-/// if the rounds end within it. Rows that still fail count as picks that changed nothing.
+/// Rows that still fail count as picks that changed nothing.
 Certificate conclude_within_budget(const Lesson& lesson, const Question& question,
                                    const Rounds& rounds, const std::vector<Demand>& demands) {
   const std::vector<Tally> tallies = tally_failures(question, lesson.pilot, rounds.counted());
@@ -38,22 +37,10 @@ Certificate conclude_within_budget(const Lesson& lesson, const Question& questio
     if (k > 0) subject.subgroup = {question.column, question.values[k - 1]};
     const Budget whole(lesson.protocol());
     const Budget share = subgroups > 0 ? whole.for_subgroup(k, subgroups) : whole;
-    const auto claim_at = [&](std::size_t picks) {
-      return make_claim(subject, PickBudget{tallies[k].samples, picks}, share);
-    };
-    const std::optional<std::size_t> allowed =
-        most_failures(tallies[k].samples, [&](std::size_t picks) {
-          const double limit = claim_at(picks).limit;
-          return std::ranges::all_of(demands, [&](const Demand& d) { return d.allows(limit); });
-        });
-    const bool is_within = rounds.picks().is_complete && allowed >= tallies[k].failures;
-    Claim& claim = claims.emplace_back(claim_at(is_within ? *allowed : tallies[k].failures));
-    if (is_within) continue;
-    withdraw(claim, Status::vacuous,
-             rounds.picks().is_complete
-                 ? concat("it took ", count_of(tallies[k].failures, "pick"),
-                          ", and the requirement allows ", allowed ? concat(*allowed) : "none")
-                 : "the time limit ended the picks");
+    const PickBudget used{tallies[k].samples, tallies[k].failures};
+    claims.push_back(claim_within(subject, used,
+                                  picks_allowed(subject, used.samples, share, demands),
+                                  rounds.picks().is_complete, share));
   }
   return summarise(lesson.protocol(), std::move(claims));
 }

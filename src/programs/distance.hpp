@@ -16,7 +16,7 @@
 // scenario of largest norm joins the compression to cover that.
 #pragma once
 
-#include "programs/decide.hpp"
+#include "programs/built_in.hpp"
 
 namespace riskcert::programs {
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "programs/dual_solver.hpp"
+#include "programs/solver.hpp"
 
 namespace riskcert::programs {
 
@@ -66,11 +67,6 @@ class Learner {
   std::map<std::size_t, std::size_t> blame_;
   std::vector<double> values_;
   bool has_converged_ = false;
-};
-
-struct Infeasible {
-  /// Scenarios that cannot all be met; empty when the fixed constraints conflict by themselves.
-  std::vector<std::size_t> rows;
 };
 
 }  // namespace riskcert::programs

@@ -12,6 +12,9 @@ void for_each_option(Given& options, const Visit& visit) {
   visit(option::discard, options.discard);
   visit(option::tolerance, options.tolerance);
   visit(option::box, options.box);
+  visit(option::risk, options.risks);
+  visit(option::time_limit, options.time_limit);
+  visit(option::small_sample, options.is_small_sample);
 }
 
 /// `solve`, for a front end that spells options in its own way.

@@ -25,6 +25,7 @@ void add_decision(const ProgramResult& result, const ProgramDecision& decision,
     comparison.push_back(std::move(entry));
   }
   object["penalty"] = or_null(decision.penalty);
+  object["risk"] = or_null(decision.risk);
   object["decision"] = std::move(values);
   object["cost"] = decision.cost;
   object["solver"] = json::object{{"status", decision.is_optimal ? "optimal" : "suboptimal"},
@@ -43,18 +44,23 @@ std::size_t line_of(const ProgramResult& result, std::size_t row) {
   return result.lines.empty() ? row + 1 : result.lines.at(row);
 }
 
+bool is_sweep(const ProgramResult& result) {
+  return result.options.penalties.size() + result.options.risks.size() > 1;
+}
+
 json::object result_to_json(const ProgramResult& result) {
   json::object object{{"command", "solve"}, {"options", options_to_json(result.options)}};
   object["data"] = json::object{{"rows", result.rows},
                                 {"pilot_rows", result.rows - result.decision.certificate.samples}};
   add_decision(result, result.decision, object);
   object["solver"].as_object()["seconds"] = result.seconds;
-  if (result.options.penalties.size() > 1) {
+  if (is_sweep(result)) {
     json::array& sweep = object["sweep"].emplace_array();
     for (const ProgramDecision& decision : result.sweep) {
       add_decision(result, decision, sweep.emplace_back(json::object()).as_object());
     }
   }
+  if (!result.requirements.empty()) object["requirements"] = to_json(result.requirements);
   object["warnings"] = to_array(result.warnings);
   return object;
 }

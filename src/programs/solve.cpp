@@ -1,27 +1,42 @@
 #include <algorithm>
-#include <cmath>
+#include <set>
 
 #include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/diagnostics.hpp"
-#include "data/roles.hpp"
 #include "data/split.hpp"
 #include "programs/decide.hpp"
-#include "programs/distance.hpp"
 #include "programs/options.hpp"
-#include "programs/scenarios.hpp"
+#include "programs/sizing.hpp"
 
-namespace riskcert {
-namespace programs {
+namespace riskcert::programs {
 namespace {
 
 constexpr double kPickingPilot = 0.2;
 constexpr double kHoldOutPilot = 0.5;
 
-SolveOptions resolved(SolveOptions options, const Program::Form& form, std::size_t rows) {
-  Protocol& protocol = options.protocol;
+void check_risks(const SolveOptions& options) {
+  const Protocol& protocol = options.protocol;
+  for (const double risk : options.risks) {
+    if (!(risk > 0 && risk < 1))
+      fail(option::risk, " is ", risk, ", but must be above 0 and below 1: for 5%, give 0.05");
+  }
+  if (options.discard > 0 || !options.penalties.empty() || protocol.max_picks || protocol.bound) {
+    fail(option::risk, " chooses the discards, the picks and the bound itself, so it takes no ",
+         option::discard, ", ", option::penalty, ", ", option::max_picks, " or ", option::bound);
+  }
+}
+
+void check_options(const SolveOptions& options, std::size_t rows) {
+  const Protocol& protocol = options.protocol;
   check_protocol(protocol);
   check_limits(options);
+  if (!options.risks.empty()) check_risks(options);
+  if ((!options.risks.empty() || options.is_small_sample) &&
+      protocol.method.value_or(Method::pick_to_learn) != Method::pick_to_learn) {
+    fail(options.risks.empty() ? option::small_sample : option::risk, " belongs to ",
+         option::method("pick-to-learn"));
+  }
   if (options.discard > 0 && !options.penalties.empty()) {
     fail(option::discard, " and ", option::penalty, " are two ways to give up scenarios; use one");
   }
@@ -32,48 +47,34 @@ SolveOptions resolved(SolveOptions options, const Program::Form& form, std::size
     fail(option::candidates, " is ", protocol.candidates, ", but must be at most ",
          bounds::kMaxSamples);
   }
+}
+
+std::size_t decisions_asked(const SolveOptions& options) {
+  return std::max<std::size_t>(options.penalties.size() + options.risks.size(), 1);
+}
+
+SolveOptions resolved(SolveOptions options, const Instance& instance) {
+  const std::size_t rows = instance.facts().cells.rows();
+  check_options(options, rows);
+  Protocol& protocol = options.protocol;
   protocol.method = protocol.method.value_or(Method::pick_to_learn);
-  if (protocol.method == Method::scenario) {
-    check_scenario_method(form, options);
-    protocol.pilot = 0;
-  }
-  if (!protocol.pilot) {
+  instance.check(options);
+  if (protocol.method == Method::scenario) protocol.pilot = 0;
+  if (options.is_small_sample && options.risks.empty() && !protocol.bound)
+    protocol.bound = CompressionBound::tuned;
+  if (protocol.pilot) return options;
+  if (options.is_small_sample || !options.risks.empty()) {
+    protocol.pilot = pilot_by_size(options, instance.facts().variables.size(), rows);
+  } else {
     const bool is_hold_out = protocol.method == Method::hold_out;
     protocol.pilot = is_hold_out ? kHoldOutPilot : (rows >= 10 ? kPickingPilot : 0);
   }
   return options;
 }
 
-/// Replaces the count of picks by that of the scenario method.
-void certify_by_distance(const Problem& problem, ProgramDecision& decision, Context& context,
-                         std::vector<Message>& warnings) {
-  const auto certificate_for = [&](std::size_t support) {
-    const Protocol& protocol = problem.options.protocol;
-    CompressionCount count{problem.cells.rows(), support};
-    // There is no pilot, but no more scenarios than variables hold a hard program's optimum.
-    if (protocol.bound == CompressionBound::tuned)
-      count.expected_share =
-          static_cast<double>(decision.values.size()) / static_cast<double>(count.samples);
-    return summarise(protocol, {make_claim(subject_of("violation", decision.tolerance), count,
-                                           Budget(protocol))});
-  };
-  const std::optional<Proximity> proximity = prove_proximity(problem, decision.values, context);
-  if (!proximity) {
-    decision.certificate = certificate_for(problem.cells.rows());
-    warnings.emplace_back(
-        option::method("scenario"),
-        " found no decision that meets every constraint strictly; use pick-to-learn, with ",
-        option::candidates("2"));
-    return;
-  }
-  decision.tolerance = std::max(decision.tolerance, proximity->tolerance);
-  decision.certificate = certificate_for(proximity->support);
-}
-
 /// Theorems 1 to 3 of the survey and Campi and Garatti's (2011), on all the scenarios.
-std::vector<std::pair<std::string, Bound>> compare(const Problem& problem, const Decided& decided) {
+std::vector<std::pair<std::string, Bound>> compare(std::size_t rows, const Decided& decided) {
   const ProgramDecision& decision = decided.decision;
-  const std::size_t rows = problem.cells.rows();
   const std::size_t dimension = decision.values.size();
   const std::size_t support = decision.supporting.size();
   const std::size_t discarded = decision.discarded.size();
@@ -108,98 +109,81 @@ std::vector<std::pair<std::string, Bound>> compare(const Problem& problem, const
   return list;
 }
 
-Message unbounded_message(const Problem& problem, const Decided& decided) {
-  const std::size_t j = decided.variable_on_box.value();
+Message unbounded_message(const Job& job, const Decided& decided) {
   const ProgramDecision& decision = decided.decision;
-  return Message(
-      "the program is unbounded",
-      decision.penalty ? Message(" at ", option::penalty(concat(*decision.penalty))) : "", ": ",
-      in_quotes(problem.form.variables[j]), " runs to ", decision.values[j],
-      ", the edge of the box. Give it a ", decision.values[j] > 0 ? "\"max\"" : "\"min\"",
-      " or a constraint", decision.penalty ? Message(", raise ", option::penalty) : "",
-      decided.is_complete ? "" : Message(", raise ", option::pilot, " or ", option::max_picks),
-      ", or raise ", option::box, " if such values are real");
+  Message setting;
+  if (decision.penalty) setting = Message(" at ", option::penalty(concat(*decision.penalty)));
+  if (decision.risk) setting = Message(" at ", option::risk(concat(*decision.risk)));
+  const OptionSpec& limit = job.options.time_limit ? option::time_limit : option::max_picks;
+  const std::size_t j = decided.solution.variable_on_box.value();
+  Message message("the program is unbounded", setting, ": ",
+                  in_quotes(job.instance.facts().variables[j]), " runs to ", decision.values[j],
+                  ", the edge of the box. Give it a ",
+                  decision.values[j] > 0 ? "\"max\"" : "\"min\"", " or a constraint",
+                  decision.penalty ? Message(", raise ", option::penalty) : "",
+                  decided.is_complete ? "" : Message(", raise ", option::pilot, " or ", limit),
+                  ", or raise ", option::box, " if such values are real");
+  return message;
 }
 
-void add_warnings(const Problem& problem, const Decided& decided, std::vector<Message>& list) {
-  const auto warn = [&](const Message& message) {
-    if (std::ranges::count(texts_of(list), message.text()) == 0) list.push_back(message);
-  };
-  if (!decided.has_converged) {
-    warn(
-        "the solver did not converge; the certificate holds, but the decision may not be optimal. "
-        "If its values are huge, the program is probably unbounded");
+std::vector<Decided> decide_all(const Job& job, const Deadline& deadline) {
+  const std::vector<double>& penalties = job.options.penalties;
+  if (!job.options.risks.empty()) return decide_within_risks(job, deadline);
+  if (penalties.empty()) return {decide(job, std::nullopt, deadline)};
+  std::vector<Decided> list;
+  for (const double penalty : penalties) {
+    const auto left = static_cast<double>(penalties.size() - list.size());
+    list.push_back(decide(job, penalty, Deadline(deadline.seconds_left() / left)));
   }
-  const Residuals residuals(problem.form, decided.decision.values);
-  double size = 0;
-  for (std::size_t row = 0; row < problem.cells.rows(); ++row) {
-    size = std::max(size, residuals.magnitude(problem.cells.row(row).values));
-  }
-  const double tolerance = decided.decision.tolerance;
-  if (size > 0 && (tolerance > 1e-3 * size || tolerance < 1e-15 * size)) {
-    warn(Message("the tolerance ", tolerance, " is ", tolerance > 1e-3 * size ? "coarse" : "fine",
-                 " beside the terms of the scenario constraints; set ", option::tolerance,
-                 " to about 1e-9 of ", "their size"));
-  }
-  for (const Column& column : problem.table.columns) {
-    const std::vector<std::string>& names = problem.form.variables;
-    if (std::find(names.begin(), names.end(), column.name) == names.end()) continue;
-    warn(concat(in_quotes(column.name), " is a variable, so the column of that name is not used"));
-  }
+  return list;
+}
+
+void remove_repeats(std::vector<Message>& warnings) {
+  std::set<std::string> seen;
+  std::erase_if(warnings, [&](const Message& one) { return !seen.insert(one.text()).second; });
 }
 
 }  // namespace
-}  // namespace programs
 
-ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
-                    const Control& control) {
-  std::vector<Message> warnings;
-  return solve(program, scenarios, options, control, warnings);
-}
-
-ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
-                    const Control& control, std::vector<Message>& warnings) {
+ProgramResult solve(const Instance& instance, const SolveOptions& options, const Control& control,
+                    std::vector<Message>& warnings) {
   const Stopwatch clock;
-  if (has_units(scenarios) || options.protocol.block)
-    fail("solve takes independent scenarios, without groups or blocks");
-  const Matrix cells = programs::scenario_cells(program.form(), scenarios);
-  ProgramResult result{.options = programs::resolved(options, program.form(), cells.rows()),
-                       .variables = program.variables(),
-                       .rows = cells.rows(),
-                       .lines = scenarios.lines};
-  std::vector<std::optional<double>> penalties(options.penalties.begin(), options.penalties.end());
-  if (penalties.empty()) penalties.emplace_back();
+  const Instance::Facts& facts = instance.facts();
+  ProgramResult result{.options = resolved(options, instance),
+                       .variables = facts.variables,
+                       .rows = facts.cells.rows(),
+                       .lines = facts.table.lines};
+  const Deadline deadline = options.time_limit ? Deadline(*options.time_limit) : Deadline();
   SolveOptions each = result.options;
-  each.protocol.candidates *= penalties.size();
+  each.protocol.candidates *= decisions_asked(each);
   Context context(control);
-  const Table used{.cells = cells};
+  const Table used{.cells = facts.cells};
+  // Only the built-in solver can decide without any scenario.
   const Pilot pilot =
-      Split::by_values(used, false, each.protocol, context).draw(*each.protocol.pilot);
+      Split::by_values(used, false, each.protocol, context)
+          .draw(*each.protocol.pilot, [&](Rows rows) { return !rows.empty() || !facts.is_dear; });
   check_certified_rows(pilot);
 
-  const programs::Problem problem{program.form(), scenarios, cells, pilot, each};
-  for (const std::optional<double>& penalty : penalties) {
-    programs::Decided decided = programs::decide(problem, penalty, context);
-    if (decided.variable_on_box) {
-      warnings.push_back(programs::unbounded_message(problem, decided));
+  const Job job{instance, pilot, each, context};
+  for (Decided& decided : decide_all(job, deadline)) {
+    if (decided.solution.variable_on_box) {
+      warnings.push_back(unbounded_message(job, decided));
       continue;
     }
-    if (each.protocol.method == Method::scenario) {
-      programs::certify_by_distance(problem, decided.decision, context, warnings);
-    }
-    programs::add_warnings(problem, decided, warnings);
-    decided.decision.comparison = programs::compare(problem, decided);
+    review(job, decided);
+    instance.finish(each, decided, context, warnings);
+    decided.decision.comparison = compare(result.rows, decided);
     result.sweep.push_back(std::move(decided.decision));
+    if (decided.requirement) result.requirements.push_back(*decided.requirement);
   }
   if (result.sweep.empty()) fail(warnings.back());
+  remove_repeats(warnings);
   for (Message& warning : diagnose_rows(used, context)) warnings.push_back(std::move(warning));
-  result.decision = *std::min_element(result.sweep.begin(), result.sweep.end(),
-                                      [](const ProgramDecision& a, const ProgramDecision& b) {
-                                        return a.certificate.upper < b.certificate.upper;
-                                      });
+  result.decision = std::ranges::min(
+      result.sweep, {}, [](const ProgramDecision& decision) { return decision.certificate.upper; });
   result.warnings = texts_of(warnings);
   result.seconds = clock.seconds();
   return result;
 }
 
-}  // namespace riskcert
+}  // namespace riskcert::programs

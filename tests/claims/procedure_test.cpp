@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
+#include "claims/protocol.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
 
@@ -34,26 +36,48 @@ Draws values_at(const Draws& draws, const std::vector<std::size_t>& rows) {
   return values;
 }
 
-TEST(CertifyDecision, HasThePreferencePropertyWithRepeatedScenarios) {
+/// The values picked with no pilot at all, so that none can differ between two sets of draws.
+Draws picks_among(const Draws& draws) {
+  double level = 0;
+  const Procedure procedure{
+      .solve =
+          [&](Procedure::Rows rows) {
+            level = erratic_level(values_at(draws, {rows.begin(), rows.end()}));
+          },
+      .violations =
+          [&](Procedure::Rows rows) {
+            Draws amounts;
+            for (const std::size_t row : rows) amounts.push_back(whole_excess(level, draws[row]));
+            return amounts;
+          },
+      .precedes = [&](std::size_t i, std::size_t j) { return draws[i] < draws[j]; }};
+  const Protocol protocol{.method = Method::pick_to_learn};
+  const Pilot none = Pilot::draw(draws.size(), 0, 0);
+  Context context;
+  Rounds rounds(protocol, none, {}, context);
+  rounds.run_stage(procedure);
+  return values_at(draws, rounds.picks().picked);
+}
+
+TEST(Rounds, HaveThePreferencePropertyWithRepeatedScenarios) {
   for (std::uint64_t seed = 0; seed < 50; ++seed) {
     const Draws all = dice(80, seed);
-    const auto whole = certify_decision(all, erratic_level, whole_excess, {.pilot = 0});
+    const Draws picks = picks_among(all);
+    std::multiset<double> needed(picks.begin(), picks.end());
     Random random(seed, 1);
     Draws part;
     for (const std::size_t row : random.permutation(all.size())) {
-      if (std::ranges::count(whole.picks, row) > 0 || random.below(2) == 0)
-        part.push_back(all[row]);
+      if (needed.extract(all[row]) || random.below(2) == 0) part.push_back(all[row]);
     }
-    const auto again = certify_decision(part, erratic_level, whole_excess, {.pilot = 0});
-    EXPECT_EQ(again.decision, whole.decision);
-    EXPECT_EQ(values_at(part, again.picks), values_at(all, whole.picks));
+    EXPECT_EQ(picks_among(part), picks);
   }
 }
 
-TEST(CertifyDecision, EachCopyOfAScenarioCounts) {
-  const auto result = certify_decision(Draws(50, 1.0), [](const Draws&) { return 0.0; },
-                                       whole_excess, {.pilot = 0});
-  EXPECT_EQ(result.certificate.support, 50);
+TEST(CertifyDecision, EachCopyOfAScenarioCountsAndTheSolverAlwaysGetsOne) {
+  const auto stubborn = [](const Draws& seen) { return seen.at(0) - 1; };
+  const auto result = certify_decision(Draws(50, 1.0), stubborn, whole_excess, {.pilot = 0});
+  EXPECT_EQ(result.pilot.size(), 1);
+  EXPECT_EQ(result.certificate.support, 49);
   EXPECT_EQ(result.certificate.status, Status::vacuous);
 }
 

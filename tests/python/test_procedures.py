@@ -65,9 +65,9 @@ def test_ties_are_broken_by_values_not_by_positions():
     X, _ = riskcert.sample("rings", 300)
 
     def picked(rows):
-        """With no pilot, which the order would change. Every failure ties."""
+        """The order changes the pilot, so its one row is ignored. Every failure ties."""
         program = riskcert.ScenarioProgram(
-            solver=lambda seen: np.max(seen[:, 1], initial=-np.inf),
+            solver=lambda seen: np.max(seen[1:, 1], initial=-np.inf),
             violation=lambda limit, some: 1.0 * (some[:, 1] > limit),
             pilot=0,
         )

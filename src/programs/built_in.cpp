@@ -1,0 +1,175 @@
+// A program file and its solver, as the driver sees them.
+#include "programs/built_in.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/options.hpp"
+#include "data/cells.hpp"
+#include "data/roles.hpp"
+#include "programs/distance.hpp"
+#include "programs/learner.hpp"
+#include "programs/options.hpp"
+#include "programs/scenarios.hpp"
+
+namespace riskcert {
+namespace programs {
+namespace {
+
+class BuiltInSolver final : public Solver {
+ public:
+  BuiltInSolver(const Problem& problem, double penalty, Context& context)
+      : form_(&problem.form),
+        learner_(problem.form, problem.cells, problem.options, penalty, context) {}
+
+  [[nodiscard]] std::unique_ptr<Solver> clone() const override {
+    return std::make_unique<BuiltInSolver>(*this);
+  }
+
+  void solve(Rows rows) override {
+    learner_.solve(rows);
+    solution_ = {.values = learner_.values(),
+                 .cost = cost_at(*form_, learner_.values()),
+                 .has_converged = learner_.has_converged(),
+                 .variable_on_box = learner_.variable_on_box()};
+  }
+  void discard(std::size_t place) override { learner_.discard(place); }
+
+  [[nodiscard]] const Solution& solution() const override { return solution_; }
+  [[nodiscard]] std::vector<Price> binding() const override {
+    std::map<std::size_t, double> sums;
+    for (const auto& [origin, multiplier] : learner_.multipliers())
+      sums[origin.place] += multiplier;
+    std::vector<Price> prices;
+    for (const std::size_t place : learner_.binding()) prices.push_back({place, sums[place]});
+    return prices;
+  }
+  [[nodiscard]] const std::vector<std::size_t>& discarded() const override {
+    return learner_.discarded();
+  }
+
+ private:
+  const Program::Form* form_;
+  Learner learner_;
+  Solution solution_;
+};
+
+/// Replaces the count of picks by that of the scenario method.
+void certify_by_distance(const Problem& problem, ProgramDecision& decision, Context& context,
+                         std::vector<Message>& warnings) {
+  const auto certificate_for = [&](std::size_t support) {
+    const Protocol& protocol = problem.options.protocol;
+    CompressionCount count{problem.cells.rows(), support};
+    // There is no pilot, but no more scenarios than variables hold a hard program's optimum.
+    if (protocol.bound == CompressionBound::tuned)
+      count.expected_share =
+          static_cast<double>(decision.values.size()) / static_cast<double>(count.samples);
+    return summarise(protocol, {make_claim(subject_of("violation", decision.tolerance), count,
+                                           Budget(protocol))});
+  };
+  const std::optional<Proximity> proximity = prove_proximity(problem, decision.values, context);
+  if (!proximity) {
+    decision.certificate = certificate_for(problem.cells.rows());
+    warnings.emplace_back(
+        option::method("scenario"),
+        " found no decision that meets every constraint strictly; use pick-to-learn, with ",
+        option::candidates("2"));
+    return;
+  }
+  decision.tolerance = std::max(decision.tolerance, proximity->tolerance);
+  decision.certificate = certificate_for(proximity->support);
+}
+
+class BuiltIn final : public Instance {
+ public:
+  BuiltIn(const Program::Form& form, const Table& table)
+      : Instance({table, scenario_cells(form, table), form.variables, form.sense}), form_(form) {}
+
+  void check(const SolveOptions& options) const override {
+    if (options.protocol.method == Method::scenario) check_scenario_method(form_, options);
+  }
+
+  [[nodiscard]] std::unique_ptr<Solver> start(const SolveOptions& options,
+                                              std::optional<double> penalty,
+                                              Context& context) const override {
+    return std::make_unique<BuiltInSolver>(Problem{form_, facts().cells, options},
+                                           penalty.value_or(kInfinity), context);
+  }
+
+  [[nodiscard]] Matrix residuals(std::span<const double> values, Rows rows) const override {
+    const Residuals residuals(form_, values);
+    const std::size_t count = form_.uncertain.size();
+    std::vector<double> amounts;
+    amounts.reserve(rows.size() * count);
+    for (const std::size_t row : rows) {
+      for (std::size_t i = 0; i < count; ++i) amounts.push_back(residuals.of(i, cells_of(row)));
+    }
+    return Matrix::dense(rows.size(), count, std::move(amounts));
+  }
+
+  [[nodiscard]] std::vector<double> violations(std::span<const double> values, Rows rows,
+                                               Context& context) const override {
+    const Residuals residuals(form_, values);
+    std::vector<double> amounts(rows.size());
+    context.for_ranges(rows.size(), 16384, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) amounts[i] = residuals.worst(cells_of(rows[i]));
+    });
+    return amounts;
+  }
+
+  [[nodiscard]] Message infeasible_advice(const SolveOptions& options) const override {
+    return {" If a variable must go beyond ", options.box, ", raise ", option::box};
+  }
+
+  void finish(const SolveOptions& options, Decided& decided, Context& context,
+              std::vector<Message>& warnings) const override {
+    if (options.protocol.method == Method::scenario)
+      certify_by_distance({form_, facts().cells, options}, decided.decision, context, warnings);
+    if (!decided.solution.has_converged) {
+      warnings.emplace_back(
+          "the solver did not converge; the certificate holds, but the decision may not be "
+          "optimal. If its values are huge, the program is probably unbounded");
+    }
+    const Residuals residuals(form_, decided.decision.values);
+    double size = 0;
+    for (std::size_t row = 0; row < facts().cells.rows(); ++row)
+      size = std::max(size, residuals.magnitude(cells_of(row)));
+    const double tolerance = decided.decision.tolerance;
+    if (size > 0 && (tolerance > 1e-3 * size || tolerance < 1e-15 * size)) {
+      warnings.emplace_back("the tolerance ", tolerance, " is ",
+                            tolerance > 1e-3 * size ? "coarse" : "fine",
+                            " beside the terms of the scenario constraints; set ",
+                            option::tolerance, " to about 1e-9 of their size");
+    }
+    for (const Column& column : facts().table.columns) {
+      if (std::ranges::count(form_.variables, column.name) == 0) continue;
+      warnings.emplace_back(in_quotes(column.name),
+                            " is a variable, so the column of that name is not used");
+    }
+  }
+
+ private:
+  [[nodiscard]] std::span<const double> cells_of(std::size_t row) const {
+    return facts().cells.row(row).values;
+  }
+
+  const Program::Form& form_;
+};
+
+}  // namespace
+}  // namespace programs
+
+ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
+                    const Control& control) {
+  std::vector<Message> warnings;
+  return solve(program, scenarios, options, control, warnings);
+}
+
+ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
+                    const Control& control, std::vector<Message>& warnings) {
+  if (has_units(scenarios) || options.protocol.block)
+    fail("solve takes independent scenarios, without groups or blocks");
+  return programs::solve(programs::BuiltIn(program.form(), scenarios), options, control, warnings);
+}
+
+}  // namespace riskcert

@@ -1,0 +1,156 @@
+#include "programs/discarder.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/random.hpp"
+
+namespace riskcert::programs {
+namespace {
+
+/// The spreads come from the binding scenarios and so many others.
+constexpr std::size_t kSpreadRows = 64;
+
+/// A binding scenario, the constraint by which it binds, and its share of the discards.
+struct Lead {
+  std::size_t place = 0;
+  std::size_t constraint = 0;
+  double residual = 0;
+  double share = 0;
+};
+
+/// The mean absolute deviation of each column's finite entries.
+std::vector<double> spreads_of(const Matrix& residuals) {
+  const auto mean_of = [&](std::size_t j, const auto& term) {
+    double sum = 0;
+    for (std::size_t i = 0; i < residuals.rows(); ++i) {
+      const double residual = residuals.row(i).values[j];
+      if (std::isfinite(residual)) sum += term(residual);
+    }
+    return sum / static_cast<double>(residuals.rows());
+  };
+  std::vector<double> spreads(residuals.columns());
+  for (std::size_t j = 0; j < spreads.size(); ++j) {
+    const double mean = mean_of(j, std::identity());
+    spreads[j] = mean_of(j, [&](double residual) { return std::abs(residual - mean); });
+  }
+  return spreads;
+}
+
+std::vector<Lead> leads_of(Run& run) {
+  const std::vector<Price> prices = run.solver().binding();
+  if (prices.empty()) return {};
+  const std::vector<std::size_t>& list = run.rounds().training();
+  std::vector<std::size_t> rows;
+  rows.reserve(prices.size() + kSpreadRows);
+  for (const Price& price : prices) rows.push_back(list[price.place]);
+  rows.insert(rows.end(), list.begin(), list.begin() + std::min(list.size(), kSpreadRows));
+  const Matrix residuals = run.job().instance.residuals(run.solver().solution().values, rows);
+  const std::vector<double> spreads = spreads_of(residuals);
+
+  std::vector<Lead> leads;
+  double total = 0;
+  for (const Price& price : prices) {
+    const std::span<const double> row = residuals.row(leads.size()).values;
+    // A constraint that is the same in every scenario may be tight, but no discard loosens it.
+    const auto nearness = [&](std::size_t j) {
+      const bool varies = spreads[j] > run.job().options.tolerance;
+      return std::pair(varies, varies ? row[j] / spreads[j] : row[j]);
+    };
+    std::size_t tight = 0;
+    for (std::size_t j = 1; j < row.size(); ++j) tight = nearness(j) > nearness(tight) ? j : tight;
+    leads.push_back({price.place, tight, row[tight], price.amount * spreads[tight]});
+    total += leads.back().share;
+  }
+  for (Lead& lead : leads)
+    lead.share = total > 0 ? lead.share / total : 1 / static_cast<double>(leads.size());
+  return leads;
+}
+
+/// The scenarios of a run's list that are kept, in the order in which each constraint meets them.
+class Queues {
+ public:
+  explicit Queues(Run& run) : run_(run), is_gone_(run.rounds().training().size()) {
+    for (const std::size_t place : run.solver().discarded()) is_gone_[place] = true;
+    std::vector<std::size_t> rows;
+    for (std::size_t place = 0; place < is_gone_.size(); ++place) {
+      if (is_gone_[place]) continue;
+      kept_.push_back(place);
+      rows.push_back(run.rounds().training()[place]);
+    }
+    residuals_ = run.job().instance.residuals(run.solver().solution().values, rows);
+  }
+
+  /// The lead itself, or else the next behind it. A pilot row that has room ends the queue: many
+  /// scenarios that were not picked come before it.
+  std::optional<std::size_t> next(const Lead& lead) {
+    if (!is_gone_[lead.place]) return lead.place;
+    const std::optional<std::size_t> i = front(lead.constraint);
+    if (!i || (kept_[*i] < run_.job().pilot.rows().size() && !ties(*i, lead))) return std::nullopt;
+    return kept_[*i];
+  }
+
+  /// A scenario that ties with the lead, so that nothing is gained until it goes too.
+  std::optional<std::size_t> next_tie(const Lead& lead) {
+    const std::optional<std::size_t> i = front(lead.constraint);
+    if (!i || residual(*i, lead.constraint) != lead.residual) return std::nullopt;
+    return kept_[*i];
+  }
+
+  void discard(std::size_t place) {
+    is_gone_[place] = true;
+    run_.solver().discard(place);
+  }
+
+ private:
+  [[nodiscard]] double residual(std::size_t i, std::size_t j) const {
+    return residuals_.row(i).values[j];
+  }
+  [[nodiscard]] bool ties(std::size_t i, const Lead& lead) const {
+    return residual(i, lead.constraint) >= lead.residual - run_.job().options.tolerance;
+  }
+
+  std::optional<std::size_t> front(std::size_t constraint) {
+    const auto is_further = [&](std::size_t a, std::size_t b) {
+      return std::pair(residual(a, constraint), b) < std::pair(residual(b, constraint), a);
+    };
+    const auto [entry, is_new] = heaps_.try_emplace(constraint);
+    std::vector<std::size_t>& heap = entry->second;
+    if (is_new) {
+      heap = first_indices(kept_.size());
+      std::ranges::make_heap(heap, is_further);
+    }
+    for (; !heap.empty() && is_gone_[kept_[heap.front()]]; heap.pop_back())
+      std::ranges::pop_heap(heap, is_further);
+    return heap.empty() ? std::nullopt : std::optional(heap.front());
+  }
+
+  Run& run_;
+  std::vector<bool> is_gone_;
+  /// Places, each with a row of residuals.
+  std::vector<std::size_t> kept_;
+  Matrix residuals_;
+  /// By constraint, positions in `kept_`.
+  std::map<std::size_t, std::vector<std::size_t>> heaps_;
+};
+
+}  // namespace
+
+bool Discarder::discard(Run& run, std::size_t count, std::size_t most) {
+  const std::vector<Lead> leads = leads_of(run);
+  if (leads.empty()) return false;
+  Queues queues(run);
+  const std::vector<std::size_t>& discarded = run.solver().discarded();
+  const std::size_t limit = discarded.size() + most;
+  for (const Lead& lead : leads) credits_[lead.place] += static_cast<double>(count) * lead.share;
+  for (std::size_t step = 0; step < count && discarded.size() < limit; ++step) {
+    const Lead lead = std::ranges::max(leads, {}, [&](const Lead& l) { return credits_[l.place]; });
+    credits_[lead.place] -= 1;
+    for (std::optional<std::size_t> place = queues.next(lead); place && discarded.size() < limit;
+         place = queues.next_tie(lead))
+      queues.discard(*place);
+  }
+  return true;
+}
+
+}  // namespace riskcert::programs

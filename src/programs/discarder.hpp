@@ -1,0 +1,27 @@
+// Which scenarios to give up, many at a time and without trial solves.
+//
+// Let a constraint's residual have spread s over the scenarios, and let n of them violate it. In a
+// roughly exponential tail, giving up one more makes s / n of room, and saves that times the
+// constraint's price. The savings are level, as at the best choice, when n is in proportion to
+// price times spread. So each binding scenario earns credit at that rate, and the richest goes.
+// Neither units nor ties mislead this, and both can stall a choice by the next step's saving.
+#pragma once
+
+#include <map>
+
+#include "programs/run.hpp"
+
+namespace riskcert::programs {
+
+class Discarder {
+ public:
+  /// Discards about `count` scenarios of the run's list, and at most `most`. False if none is in
+  /// the way. It reads only the pilot and the picks.
+  bool discard(Run& run, std::size_t count, std::size_t most);
+
+ private:
+  /// By place in the list.
+  std::map<std::size_t, double> credits_;
+};
+
+}  // namespace riskcert::programs

@@ -1,0 +1,39 @@
+// A program that someone else solves, such as CVXPY.
+#pragma once
+
+#include <functional>
+
+#include "programs/solver.hpp"
+
+namespace riskcert::programs {
+
+struct External {
+  /// `boxed`: unbounded, and solved within `SolveOptions::box` instead.
+  enum class Status { optimal, boxed, infeasible };
+  struct Answer {
+    Status status = Status::optimal;
+    std::vector<double> values{};
+    /// The user's objective, without penalties.
+    double objective = 0;
+    /// A `Price::amount` for each scenario. Empty if the solver has no multipliers.
+    std::vector<double> prices{};
+  };
+  /// Solves for exactly these scenarios, of which there is at least one. With a penalty, each costs
+  /// that much for a unit of violation. It may remember its own earlier calls, and nothing else.
+  using Solve = std::function<Answer(Rows, std::optional<double> penalty, bool is_relaxed)>;
+
+  /// Dense, and all of it is read.
+  Table scenarios;
+  std::vector<std::string> variables;
+  bool is_maximised = false;
+  bool has_integers = false;
+  /// Called once for each run.
+  std::function<Solve()> new_solver;
+  /// As `Instance::residuals`. One column with the largest will do.
+  std::function<Matrix(std::span<const double> values, Rows)> residuals;
+};
+
+ProgramResult solve(const External& external, const SolveOptions& options, const Control& control,
+                    std::vector<Message>& warnings);
+
+}  // namespace riskcert::programs
