@@ -11,6 +11,8 @@ import fitting
 import kernel_models
 import linear_models
 import selection
+import small_samples
+import target_risk
 import thresholds
 
 BENCH = Path(__file__).resolve().parent
@@ -38,6 +40,8 @@ PARTS = {
     "assess": thresholds.long_file,
     "dependence": dependence.dependence,
     "programs": command(sys.executable, BENCH / "programs.py"),
+    "risk": target_risk.target_risk,
+    "small-samples": small_samples.small_samples,
     "study": command(sys.executable, BENCH / "study.py"),
     "read": command(sys.executable, BENCH / "read.py", BUILT / "read_driver"),
 }

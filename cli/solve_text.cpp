@@ -4,10 +4,13 @@
 
 #include "cli/format.hpp"
 #include "core/text.hpp"
+#include "programs/options.hpp"
 #include "programs/report.hpp"
 
 namespace riskcert::cli {
 namespace {
+
+constexpr std::size_t kFewScenarios = 1000;
 
 std::string quantity(double value) { return fmt::format("{:.8g}", value + 0.0); }
 
@@ -40,6 +43,15 @@ TextRows decision_evidence(const ProgramResult& result, const std::vector<Test>&
     rows.push_back({"violated", scenario_list(result, decision.violated)});
   }
   rows.push_back({"proof", statement_of(decision.certificate).count});
+  // By the settings and the number of scenarios alone, so that following it is no second try.
+  const SolveOptions& options = result.options;
+  if (result.rows <= kFewScenarios && options.protocol.method == Method::pick_to_learn &&
+      options.protocol.pilot == programs::kPickingPilot && !options.protocol.bound &&
+      options.risks.empty()) {
+    rows.push_back({"advice",
+                    "with so few scenarios --small-sample is usually tighter; choose it "
+                    "beforehand, not by comparing"});
+  }
   if (!tests.empty()) {
     rows.push_back({"test", concat(percent(tests.back().error), " of ", tests.back().rows,
                                    " scenarios are violated")});
@@ -66,7 +78,8 @@ TextRows sweep_rows(const ProgramResult& result, const std::vector<Test>& tests)
                     quantity(decision.cost), concat(decision.violated.size()),
                     percent_up(decision.certificate.upper)});
     if (!tests.empty()) rows.back().push_back(percent(tests[i].error));
-    rows.back().push_back(bar(decision.certificate.upper));
+    const bool is_unmet = decision.risk && decision.certificate.status != Status::ok;
+    rows.back().push_back(is_unmet ? "not met" : bar(decision.certificate.upper));
   }
   return rows;
 }

@@ -25,6 +25,7 @@ _ROUNDING = 1e-9
 # And single-precision sums from one size of batch to another by less than this.
 _BATCH_ROUNDING = 1e-3
 _ROWS_JUDGED_ALONE = 16
+_RISK_FIELDS = ("schema_version", "certificate", "claims", "risk", "requirements")
 
 
 def as_rows(data: Data) -> Data:
@@ -94,6 +95,17 @@ class Outcome(Generic[Decision]):
 
 
 @dataclass(frozen=True)
+class _Run(Generic[Decision]):
+    decision: Decision
+    #: The rows that the decision was made from.
+    training: Rows
+    result: Json
+    pilot: Rows
+    picks: Rows
+    rounds: int
+
+
+@dataclass(frozen=True)
 class Procedure(Generic[Decision]):
     #: Arrays with one row a scenario, from `as_rows`.
     parts: tuple[Data, ...]
@@ -146,9 +158,7 @@ class Procedure(Generic[Decision]):
                 "deterministic procedure: fix its seeds, or certify it by hold-out"
             )
 
-    def certify(self, settings: Settings) -> Outcome[Decision]:
-        start = time.perf_counter()
-        count = self.parts[0].shape[0]
+    def _pick(self, settings: Settings) -> _Run[Decision]:
         decision: Decision
         rounds = 0
 
@@ -170,19 +180,60 @@ class Procedure(Generic[Decision]):
             self.is_frozen,
             settings,
         )
-        amounts = self._violations(decision, np.arange(count))
-        self._check_judged_alone(decision, amounts)
+        result = json.loads(text) | {"warnings": warnings}
+        return _Run(decision, np.concatenate([pilot, picks]), result, pilot, picks, rounds)
+
+    def _pick_within_risk(self, settings: Settings) -> _Run[Decision]:
+        """The library's driver of programs knows each decision by the number of its call.
+
+        There is no cost to compare, so a later call, which follows more discards, counts as better.
+        """
+        table = values_of(*self.parts)
+        is_numeric = isinstance(table.cells, np.ndarray) and all(
+            column.words is None for column in table.columns
+        )
+        if not is_numeric or not np.isfinite(table.cells).all():
+            raise Error("with risk, the scenarios must be finite numbers, in an array or a frame")
+        if np.size(settings["risk"]) > 1:
+            raise Error(
+                "risk takes one value with your own solver, which tells no cost for a curve"
+            )
+        calls: list[tuple[Rows, Decision]] = []
+
+        def solve(rows: Rows, *_: object) -> tuple[str, Floats, float, None]:
+            calls.append((rows, self._solve(rows)))
+            return "optimal", np.array([len(calls) - 1.0]), float(len(calls)), None
+
+        def violations(call: Floats, rows: Rows) -> Floats:
+            return self._violations(calls[int(call[0])][1], rows) + (self.tolerance or 0)
+
+        text, warnings = _core.solve_external(
+            table, ["call"], True, False, lambda: solve, violations, settings
+        )
+        report = json.loads(text)
+        last = int(report["decision"]["call"])
+        pilot = calls[0][0]
+        seen = np.unique(np.concatenate([rows for rows, _ in calls[: last + 1]]))
+        result = {key: report[key] for key in _RISK_FIELDS} | {"warnings": warnings}
+        training, decision = calls[last]
+        return _Run(decision, training, result, pilot, np.setdiff1d(seen, pilot), len(calls))
+
+    def certify(self, settings: Settings) -> Outcome[Decision]:
+        start = time.perf_counter()
+        count = self.parts[0].shape[0]
+        run = self._pick_within_risk(settings) if settings.get("risk") else self._pick(settings)
+        amounts = self._violations(run.decision, np.arange(count))
+        self._check_judged_alone(run.decision, amounts)
         if settings["method"] != "hold-out":
-            self._check_repeatable(amounts, np.concatenate([pilot, picks]))
-        result = json.loads(text) | {
+            self._check_repeatable(amounts, run.training)
+        result = run.result | {
             "command": "procedure",
-            "data": {"rows": count, "pilot_rows": len(pilot)},
+            "data": {"rows": count, "pilot_rows": len(run.pilot)},
             "solver": {
-                "rounds": rounds,
-                "picks": len(picks),
+                "rounds": run.rounds,
+                "picks": len(run.picks),
                 "seconds": time.perf_counter() - start,
             },
-            "warnings": warnings,
             "options": {"seed" if k == "random_state" else k: v for k, v in settings.items()},
         }
-        return Outcome(decision, result, pilot, picks, amounts)
+        return Outcome(run.decision, result, run.pilot, run.picks, amounts)

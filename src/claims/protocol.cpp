@@ -96,15 +96,15 @@ void Rounds::run_stage(const Procedure& procedure, const Chooser& choose) {
     picks_.failing.clear();
     for (const Failure& failure : failures) picks_.failing.push_back(failure.row);
     const auto count = static_cast<double>(picks_.picked.size() - earlier);
-    const std::size_t most = std::min(failures.size(), allowed - picks_.picked.size());
+    const std::size_t left = allowed - picks_.picked.size();
     std::vector<std::size_t> added;
-    if (most > 0) {
+    if (left > 0 && !failures.empty()) {
       added = worst_first(std::move(failures), procedure);
+      const std::size_t batch = rule_.first_batch + static_cast<std::size_t>(rule_.growth * count);
       if (choose) {
-        added = choose(added, most);
+        added = choose(added, left);
       } else {
-        added.resize(
-            std::min(most, rule_.first_batch + static_cast<std::size_t>(rule_.growth * count)));
+        added.resize(std::min({added.size(), left, batch}));
       }
     }
     picks_.is_complete = added.empty();

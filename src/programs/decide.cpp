@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "programs/discarder.hpp"
+#include "programs/sizing.hpp"
 
 namespace riskcert::programs {
 namespace {
@@ -41,6 +42,22 @@ double expected_share(const Run& run, bool is_soft) {
   return (support * std::log1p(others / pilot) + static_cast<double>(job.options.discard)) / others;
 }
 
+/// The same for a pilot that is too small to tell. A penalty gives up about as many scenarios as it
+/// takes to share the hard program's prices at that much each.
+double likely_share(const Job& job, std::optional<double> penalty) {
+  double count = likely_support(job.instance.facts()) + static_cast<double>(job.options.discard);
+  if (penalty) {
+    const std::unique_ptr<Solver> hard = job.instance.start(job.options, std::nullopt, job.context);
+    try {
+      hard->solve(job.pilot.rows());
+      for (const Price& price : hard->binding()) count += price.amount / *penalty;
+    } catch (const Infeasible&) {
+      count *= 2;  // conflicts count too
+    }
+  }
+  return count / static_cast<double>(job.pilot.certified_rows().size());
+}
+
 }  // namespace
 
 Decided decide(const Job& job, std::optional<double> penalty, Deadline deadline) {
@@ -48,8 +65,11 @@ Decided decide(const Job& job, std::optional<double> penalty, Deadline deadline)
   run.settle(run.usual_batches());
   discard(run);
   Question question{subject_of("violation", job.options.tolerance)};
-  if (job.options.protocol.bound == CompressionBound::tuned)
-    question.expected_share = expected_share(run, penalty.has_value());
+  if (job.options.protocol.bound == CompressionBound::tuned) {
+    question.expected_share = job.options.is_small_sample
+                                  ? likely_share(job, penalty)
+                                  : expected_share(run, penalty.has_value());
+  }
   Decided decided = run.decided();
   decided.decision.certificate = run.rounds().conclude(question);
   return decided;

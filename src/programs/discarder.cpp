@@ -142,13 +142,14 @@ bool Discarder::discard(Run& run, std::size_t count, std::size_t most) {
   Queues queues(run);
   const std::vector<std::size_t>& discarded = run.solver().discarded();
   const std::size_t limit = discarded.size() + most;
-  for (const Lead& lead : leads) credits_[lead.place] += static_cast<double>(count) * lead.share;
   for (std::size_t step = 0; step < count && discarded.size() < limit; ++step) {
+    for (const Lead& lead : leads) credits_[lead.place] += lead.share;
     const Lead lead = std::ranges::max(leads, {}, [&](const Lead& l) { return credits_[l.place]; });
     credits_[lead.place] -= 1;
-    for (std::optional<std::size_t> place = queues.next(lead); place && discarded.size() < limit;
-         place = queues.next_tie(lead))
-      queues.discard(*place);
+    std::optional<std::size_t> place = queues.next(lead);
+    // Going on with the others would give them more than their shares.
+    if (!place) break;
+    for (; place && discarded.size() < limit; place = queues.next_tie(lead)) queues.discard(*place);
   }
   return true;
 }

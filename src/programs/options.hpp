@@ -5,6 +5,11 @@
 
 namespace riskcert {
 
+namespace programs {
+/// The default share of the pilot, for Pick-to-Learn.
+inline constexpr double kPickingPilot = 0.2;
+}  // namespace programs
+
 template <Either<SolveOptions> Given, class Visit>
 void for_each_option(Given& options, const Visit& visit) {
   for_each_option(options.protocol, visit);

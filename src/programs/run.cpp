@@ -157,7 +157,8 @@ Decided Run::decided() const {
                                .is_optimal = solution.has_converged && has_passed(),
                                .tolerance = job_.options.tolerance},
                   .solution = solution,
-                  .is_complete = has_passed()};
+                  .is_complete = has_passed(),
+                  .is_cut_short = !rounds_.picks().is_complete};
   ProgramDecision& decision = decided.decision;
   const std::vector<std::size_t>& list = rounds_.training();
   for (const Price& price : solver_->binding()) decision.supporting.push_back(list[price.place]);

@@ -4,16 +4,57 @@
 #include <cmath>
 
 namespace riskcert::programs {
+namespace {
 
-double pilot_by_size(const SolveOptions& /*options*/, std::size_t variables, std::size_t rows) {
-  return std::min(0.2, 5.0 * static_cast<double>(variables) / static_cast<double>(rows));
+/// No more scenarios than variables hold an optimum, and few columns seldom have many extremes.
+double size_of(const Instance::Facts& facts) {
+  return static_cast<double>(
+      std::max<std::size_t>(1, std::min(facts.variables.size(), 2 * facts.cells.columns())));
+}
+
+}  // namespace
+
+double likely_support(const Instance::Facts& facts) {
+  return std::min(0.6 * size_of(facts), 0.2 * static_cast<double>(facts.cells.rows()));
+}
+
+// A pilot's rows are not certified, but it spares picks that would later go slack. Those grow with
+// the size, and with the logarithm of the rows for each row of the pilot.
+double pilot_by_size(const SolveOptions& options, const Instance::Facts& facts) {
+  const double size = size_of(facts);
+  const auto rows = static_cast<double>(facts.cells.rows());
+  if (rows < 10) return 0;
+  double share = 0.02 + 0.25 * size / (size + 15) * rows / (rows + 1500);
+  if (!options.risks.empty()) {
+    // With many discards, most early picks end up violated, and so were not wasted.
+    const double violated = std::ranges::min(options.risks) * rows;
+    share = std::clamp(0.5 * std::sqrt((size - 1) / violated), std::min(0.02, 10 / rows), 0.25);
+  }
+  return std::ceil(share * 1e4) / 1e4;
 }
 
 std::optional<std::size_t> scenarios_needed(const Job& job, double risk, std::size_t picked,
-                                            std::size_t /*conflicts*/) {
-  return bounds::plan("scenario-budget", risk, {{"support", static_cast<double>(picked)}},
-                      Budget(job.options.protocol).beta())
-      .samples;
+                                            std::size_t conflicts) {
+  const Instance::Facts& facts = job.instance.facts();
+  const auto rows = static_cast<double>(facts.cells.rows());
+  const double certified_share = static_cast<double>(job.pilot.certified_rows().size()) / rows;
+  const double conflict_share = static_cast<double>(conflicts) / rows;
+  if (conflict_share >= risk) return std::nullopt;
+  // The other picks hardly grow with the scenarios, unless these were too few to show them all.
+  double others = std::max(1.0, static_cast<double>(picked) - static_cast<double>(conflicts));
+  if (4 * others > rows) others = std::max(others, 1.5 * size_of(facts));
+  const double beta = Budget(job.options.protocol).beta();
+  for (std::size_t more = facts.cells.rows() + 1; more < bounds::kMaxSamples;
+       more += 1 + more / 100) {
+    const double samples = std::floor(static_cast<double>(more) * certified_share);
+    const double picks = others + conflict_share * samples;
+    const double budget = std::ceil(picks + std::sqrt(picks));
+    if (budget < samples && bounds::scenario_budget(static_cast<std::size_t>(samples),
+                                                    static_cast<std::size_t>(budget), beta)
+                                    .upper <= risk)
+      return more;
+  }
+  return std::nullopt;
 }
 
 }  // namespace riskcert::programs

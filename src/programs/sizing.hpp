@@ -1,15 +1,19 @@
-// The pilot's share, from the numbers of variables and scenarios alone.
+// Choices and estimates from the size of a program and the number of scenarios. The constants were
+// fitted to simulations; they affect how tight a certificate is, never whether it holds.
 #pragma once
 
 #include "programs/run.hpp"
 
 namespace riskcert::programs {
 
-/// For options with a target risk or for a small sample, whose candidates count any sweep.
-double pilot_by_size(const SolveOptions& options, std::size_t variables, std::size_t rows);
+/// A guess at how many scenarios hold the optimum in place.
+double likely_support(const Instance::Facts& facts);
 
-/// About how many scenarios would show `risk`, where these took `picked` picks and had `conflicts`
-/// to discard. Nothing if no number would.
+/// The pilot's share, for options that ask for a risk or for a small sample's choices.
+double pilot_by_size(const SolveOptions& options, const Instance::Facts& facts);
+
+/// About how many scenarios would show `risk`, where the first decision on these took `picked`
+/// picks and had to discard `conflicts`. Nothing if no number would.
 std::optional<std::size_t> scenarios_needed(const Job& job, double risk, std::size_t picked,
                                             std::size_t conflicts);
 

@@ -12,7 +12,6 @@
 namespace riskcert::programs {
 namespace {
 
-constexpr double kPickingPilot = 0.2;
 constexpr double kHoldOutPilot = 0.5;
 
 void check_risks(const SolveOptions& options) {
@@ -30,8 +29,8 @@ void check_risks(const SolveOptions& options) {
 void check_options(const SolveOptions& options, std::size_t rows) {
   const Protocol& protocol = options.protocol;
   check_protocol(protocol);
-  check_limits(options);
   if (!options.risks.empty()) check_risks(options);
+  check_limits(options);
   if ((!options.risks.empty() || options.is_small_sample) &&
       protocol.method.value_or(Method::pick_to_learn) != Method::pick_to_learn) {
     fail(options.risks.empty() ? option::small_sample : option::risk, " belongs to ",
@@ -64,7 +63,7 @@ SolveOptions resolved(SolveOptions options, const Instance& instance) {
     protocol.bound = CompressionBound::tuned;
   if (protocol.pilot) return options;
   if (options.is_small_sample || !options.risks.empty()) {
-    protocol.pilot = pilot_by_size(options, instance.facts().variables.size(), rows);
+    protocol.pilot = pilot_by_size(options, instance.facts());
   } else {
     const bool is_hold_out = protocol.method == Method::hold_out;
     protocol.pilot = is_hold_out ? kHoldOutPilot : (rows >= 10 ? kPickingPilot : 0);
@@ -169,6 +168,11 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
     if (decided.solution.variable_on_box) {
       warnings.push_back(unbounded_message(job, decided));
       continue;
+    }
+    if (decided.is_cut_short) {
+      warnings.emplace_back(
+          option::time_limit,
+          " ended the search early; the certificate is about the decision reached");
     }
     review(job, decided);
     instance.finish(each, decided, context, warnings);

@@ -60,6 +60,7 @@ struct Decided {
   Solution solution{};
   /// Whether the decision was made for every scenario that it violates.
   bool is_complete = false;
+  bool is_cut_short = false;
   /// How many scenarios are met with no room to spare.
   std::size_t touching = 0;
   /// For a target risk.

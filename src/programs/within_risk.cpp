@@ -47,9 +47,8 @@ std::size_t picks_left(const std::vector<Target>& targets, std::size_t picked) {
 void keep_if_cheapest(Run& run, std::vector<Target>& targets) {
   if (!run.has_passed()) return;
   for (Target& target : targets) {
-    // Of equal costs the later wins, for a procedure that tells none.
     if (target.budget >= run.picked() &&
-        !(target.best && target.best->solution.cost < run.solver().solution().cost))
+        (!target.best || run.solver().solution().cost < target.best->solution.cost))
       target.best = run.decided();
   }
 }
@@ -58,7 +57,7 @@ void keep_if_cheapest(Run& run, std::vector<Target>& targets) {
 /// small.
 void spend(Run& run, std::vector<Target>& targets) {
   const Job& job = run.job();
-  const bool is_dear = job.instance.facts().is_dear;
+  const std::size_t slowness = job.instance.facts().is_dear ? 5 : 32;
   const std::size_t most = std::ranges::max(targets, {}, &Target::budget).budget.value_or(0);
   Discarder discarder;
   while (run.has_passed() && run.picked() <= most && !run.solver().solution().variable_on_box &&
@@ -66,13 +65,13 @@ void spend(Run& run, std::vector<Target>& targets) {
     job.context.report("discarding",
                        static_cast<double>(run.picked()) / static_cast<double>(most + 1));
     const std::size_t support = run.solver().binding().size();
-    const std::size_t count = 1 + picks_left(targets, run.picked()) / (is_dear ? 4 : 8);
+    const std::size_t count = 1 + picks_left(targets, run.picked()) / slowness;
     if (!discarder.discard(run, count, job.options.discard)) return;
     const Context::Stage quiet(job.context);
     run.settle([&](std::size_t picked) {
       const std::size_t left = picks_left(targets, picked);
-      const std::size_t least = std::min(left, 1 + left / ((is_dear ? 3 : 6) + support));
-      return Batch{least, std::max(least, left / (is_dear ? 4 : 8))};
+      const std::size_t least = std::min(left, 1 + left / (slowness + support));
+      return Batch{least, std::max(least, left / slowness)};
     });
     keep_if_cheapest(run, targets);
   }
@@ -133,6 +132,7 @@ std::vector<Decided> decide_within_risks(const Job& job, Deadline deadline) {
   std::vector<Decided> list;
   for (const Target& target : targets) {
     Decided& decided = list.emplace_back(target.best.value_or(first));
+    decided.is_cut_short = !run.rounds().picks().is_complete;
     decided.decision.risk = target.risk;
     const PickBudget used{job.pilot.certified_rows().size(), target.best ? 0 : first_picks};
     decided.decision.certificate =

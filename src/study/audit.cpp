@@ -97,7 +97,7 @@ Experiment audit(const AuditOptions& options) {
   for (const std::vector<Subject>& more :
        {program_subjects(), hard_subjects(options.beta), control_subjects(options.beta),
         assess_subjects(options.beta), fit_subjects(options.beta), unit_subjects(options.beta),
-        monitor_subjects(options.beta)})
+        monitor_subjects(options.beta), risk_subjects(options.beta)})
     subjects.insert(subjects.end(), more.begin(), more.end());
   return audit_of(std::move(subjects), options);
 }

@@ -4,8 +4,8 @@
 
 #include "bounds/binomial.hpp"
 #include "certify/model_state.hpp"
+#include "claims/protocol.hpp"
 #include "core/random.hpp"
-#include "riskcert/procedure.hpp"
 #include "riskcert/sample.hpp"
 #include "study/subjects.hpp"
 
@@ -62,11 +62,22 @@ double positional_failures(double beta) {
 /// Certifies "fails below edges[picks]" on scenarios that are uniform on (0, 1).
 Certificate certify_edges(const std::vector<double>& scenarios, const std::vector<double>& edges,
                           double beta) {
-  return certify_decision(
-             scenarios, [&](const std::vector<double>& picks) { return edges[picks.size()]; },
-             [](double edge, double scenario) { return edge - scenario; },
-             {.beta = beta, .pilot = 0}, {.threads = 1})
-      .certificate;
+  double edge = 0;
+  const Procedure procedure{
+      .solve = [&](Procedure::Rows picks) { edge = edges[picks.size()]; },
+      .violations =
+          [&](Procedure::Rows rows) {
+            std::vector<double> amounts;
+            for (const std::size_t row : rows) amounts.push_back(edge - scenarios[row]);
+            return amounts;
+          },
+      .precedes = [&](std::size_t i, std::size_t j) { return scenarios[i] < scenarios[j]; }};
+  const Protocol protocol{.method = Method::pick_to_learn, .beta = beta};
+  const Pilot none = Pilot::draw(scenarios.size(), 0, 0);
+  Context context({.threads = 1});
+  Rounds rounds(protocol, none, {}, context);
+  rounds.run_stage(procedure);
+  return rounds.conclude({subject_of("violation")});
 }
 
 /// The chance that for some k < n, at most k of n uniform draws are below edges[k].
@@ -145,7 +156,7 @@ double tuned_for(std::uint64_t count, std::uint64_t samples, std::uint64_t suppo
   return bounds::scenario_tuned(samples, support, std::min(focus, samples - 1), beta).upper;
 }
 
-/// `certify_decision` offers neither of these bounds, so they are applied to its count of picks.
+/// These bounds are applied to the same count of picks.
 constexpr std::array kOtherBounds{
     Mistake{"scenario-tuned", [](std::uint64_t samples, std::uint64_t support,
                                  double beta) { return tuned_for(10, samples, support, beta); }},

@@ -92,6 +92,9 @@ std::vector<Subject> program_subjects() {
   subjects.push_back(solving("tuned-program/scenario",
                              {{.method = Method::scenario, .bound = CompressionBound::tuned}},
                              true));
+  subjects.push_back(solving("program-small-sample/plane", {.is_small_sample = true}));
+  subjects.push_back(solving("program-risk/plane", {.risks = {0.2}}));
+  subjects.push_back(solving("program-risk/sweep", {.risks = {0.1, 0.2, 0.3}}));
   subjects.push_back({std::string(kTheoremOne), {"blob"}, examine_theorem_one, {50, 100, 300}});
   return subjects;
 }

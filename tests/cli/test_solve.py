@@ -76,3 +76,30 @@ def test_examples_keep_their_promise_on_new_scenarios(riskcert, tmp_path, name, 
     for entry in result.get("sweep", [result]):
         assert entry["test"]["error"] <= entry["certificate"]["upper"] < 0.15
     assert len(result.get("sweep", [])) == (3 if "--penalty" in options else 0)
+
+
+def demands(count):
+    return "demand\n" + "".join(f"{i * 37 % count}\n" for i in range(count))
+
+
+def test_a_risk_is_a_requirement_that_leads_the_answer(riskcert, files):
+    arguments = ("solve", *files(rows=demands(1000)), "--risk", 0.05)
+    lines = riskcert.run(*arguments).stdout.splitlines()
+    assert lines[0] == "Requirement met: risk<=0.05."
+    result = riskcert.json(*arguments)
+    assert (result["risk"], result["requirements"][0]["met"]) == (0.05, True)
+    assert 0.049 < result["certificate"]["upper"] <= 0.05
+    assert 30 <= len(result["scenarios"]["violated"]) == 999 - result["decision"]["x"]
+
+
+def test_too_few_scenarios_for_a_risk_exit_with_1_and_say_how_many_would_do(riskcert, files):
+    done = riskcert.run("solve", *files(rows=demands(100)), "--risk", "0.2,0.01", status=1)
+    assert done.stdout.startswith("Requirement not met: too few scenarios to show risk<=0.01; ")
+    assert "would do" in done.stdout.splitlines()[0]
+    assert "not met\n" in done.stdout
+
+
+def test_small_sample_is_advised_only_where_it_is_not_used(riskcert, files):
+    arguments = ("solve", *files(rows=demands(100)))
+    assert "--small-sample is usually tighter" in riskcert.run(*arguments).stdout
+    assert "advice" not in riskcert.run(*arguments, "--small-sample").stdout

@@ -38,6 +38,7 @@ RUNS = {
     "select": "select rings.csv -C 1,10 --gamma 0.5,2 --method scenario,hold-out",
     "series": "select wave.csv --family polynomial --max-degree 6 --loss-max 1",
     "solve": "solve program.json wave.csv --penalty 0.02,0.1,2 --test wave.csv",
+    "solve-risks": "solve program.json wave.csv --risk 0.001,0.1,0.2",
     "verify": "verify saved.json odd.csv",
     "bound": "bound scenario-two-sided --samples 1000 --support 200",
     "loss": "bound vc-bounded-loss --samples 1e5 --dimension 3 --empirical 2 --loss-max 9",
@@ -258,6 +259,9 @@ def test_figures_draw_the_numbers_in_the_result(results):
 
     points = figures.cost_risk(results["solve"]).axes[0].lines[0].get_xydata().tolist()
     assert points == [[e["certificate"]["upper"], e["cost"]] for e in results["solve"]["sweep"]]
+    points = figures.cost_risk(results["solve-risks"]).axes[0].lines[0].get_xydata().tolist()
+    met = results["solve-risks"]["sweep"][:0:-1]
+    assert points == [[e["certificate"]["upper"], e["cost"]] for e in met]
 
     lines = {line.get_label(): line for line in figures.criteria(results["series"]).axes[0].lines}
     assert np.argmin(lines["vc"].get_ydata()) == results["series"]["chosen"]["degree"]

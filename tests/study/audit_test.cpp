@@ -42,7 +42,8 @@ TEST(Audit, EveryProcedurePassesAndTheGrosslyUnsoundAreCaught) {
     if (setting["sound"].boolean() || name == "unsound/fast-rate" ||
         name == "unsound/positional-pilot" || name.starts_with("unsound/picks-") ||
         name.starts_with("unsound/assess-") || name.starts_with("unsound/monitor-") ||
-        name.starts_with("unsound/fit-") || name.ends_with("-row-by-row"))
+        name.starts_with("unsound/fit-") || name.starts_with("unsound/program-") ||
+        name.ends_with("-row-by-row"))
       continue;
     EXPECT_EQ(setting["status"].text(), "caught") << name;
   }
@@ -70,6 +71,19 @@ TEST(Audit, SettingsWithoutSlackPassAndShowEverySeededMistake) {
     EXPECT_NEAR(summary.at_pointer("/settings/0/false").to_number<double>() / trials,
                 *subject.fails_at_least, 2 / std::sqrt(trials))
         << subject.name;
+  }
+}
+
+TEST(Audit, TargetRisksAndSmallSamplesPassAndTheirTwinsAreCaught) {
+  constexpr double kBeta = 0.2;
+  constexpr std::size_t kTrials = 200;
+  for (const Subject& subject : risk_subjects(kBeta)) {
+    const json::value summary = summary_of(audit_of({subject}, {.trials = kTrials, .beta = kBeta}));
+    const Field setting = Field(summary, "the summary")["settings"].items()[0];
+    EXPECT_EQ(setting["status"].text(), subject.fails_at_least ? "caught" : "ok") << subject.name;
+    EXPECT_GE(setting["false"].number() / kTrials, subject.fails_at_least.value_or(0) - 0.07)
+        << subject.name;
+    EXPECT_LT(setting["vacuous"].count(), setting["certificates"].count()) << subject.name;
   }
 }
 

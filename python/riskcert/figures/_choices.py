@@ -138,9 +138,12 @@ def criteria(result: object) -> "Figure":
 
 
 def cost_risk(result: object) -> "Figure":
-    """The cost of each decision in a sweep of penalties, against its certified risk."""
+    """The cost of each decision in a sweep of penalties or risks, against its certified risk."""
     result = as_result(result)
-    sweep = sorted(result["sweep"].items(), key=lambda entry: entry["penalty"].number())
+    setting = "risk" if result.find("risk") else "penalty"
+    sweep = sorted(result["sweep"].items(), key=lambda entry: entry[setting].number())
+    if setting == "risk":  # as penalties go, from the riskiest, and without the targets not met
+        sweep = [entry for entry in sweep[::-1] if entry["certificate"]["upper"].share() < 1]
     costs = [entry["cost"].number() for entry in sweep]
     uppers = [entry["certificate"]["upper"].share() for entry in sweep]
     figure, axes = new_axes(3.8)
@@ -150,11 +153,11 @@ def cost_risk(result: object) -> "Figure":
     penalties: dict[tuple[str, str], tuple[tuple[float, float], list[str]]] = {}
     for entry, upper, cost in zip(sweep, uppers, costs, strict=True):
         _, names = penalties.setdefault((f"{upper:.3g}", f"{cost:.4g}"), ((upper, cost), []))
-        names.append(shown(entry["penalty"]))
+        names.append(shown(entry[setting]))
     # A maximised objective rises with the risk, and its labels are clear of the line below it.
     offset = (7, -10) if costs and costs[0] > costs[-1] else (7, 4)
     for point, names in penalties.values():
-        label = "penalty " + ", ".join(names)
+        label = f"{setting} " + ", ".join(names)
         axes.annotate(label, point, xytext=offset, textcoords="offset points", fontsize=8)
     if "test" in result:
         errors = [entry["test"]["error"].share() for entry in sweep]

@@ -28,6 +28,8 @@ def _add_decision(page: Page, result: Field) -> None:
     if penalty := result.find("penalty"):
         objective = shown(solver["objective"], 8)
         facts["Penalty"] = f"{shown(penalty)}, which makes the objective {objective}"
+    if risk := result.find("risk"):
+        facts["Risk asked for"] = f"at most {percent(risk.share(), 12)}"
     page.facts(facts)
     page.section("Evidence")
     facts = {"Data": f"{shown(data['rows'])} scenarios; {shown(data['pilot_rows'])} in the pilot"}
@@ -37,6 +39,7 @@ def _add_decision(page: Page, result: Field) -> None:
 
 
 def _add_sweep(page: Page, result: Field) -> None:
+    setting = "risk" if result.find("risk") else "penalty"
     page.section("Cost against risk")
     page.paragraph(
         "These certificates hold together, so any of the decisions may be chosen. The one above is "
@@ -45,13 +48,13 @@ def _add_sweep(page: Page, result: Field) -> None:
     page.figure(
         figures.cost_risk(result),
         "Line chart of cost against certified risk; the table below has the values.",
-        "One point for each penalty. The cost is what the program minimises or maximises, without "
-        "the penalties.",
+        f"One point for each {setting}. The cost is what the program minimises or maximises, "
+        "without any penalties.",
     )
     is_tested = "test" in result
     rows = [
         [
-            shown(entry["penalty"]),
+            shown(entry[setting]),
             shown(entry["cost"], 8),
             str(len(entry["scenarios"]["violated"].items())),
             claims.share_bound(entry["certificate"]),
@@ -59,8 +62,9 @@ def _add_sweep(page: Page, result: Field) -> None:
         ]
         for entry in result["sweep"].items()
     ]
-    headings = ["Penalty", "Cost", "Scenarios violated", "Risk, at most"]
-    marked = [i for i, row in enumerate(rows) if row[0] == shown(result.find("penalty"))]
+    first = "Risk asked for" if setting == "risk" else "Penalty"
+    headings = [first, "Cost", "Scenarios violated", "Risk, at most"]
+    marked = [i for i, row in enumerate(rows) if row[0] == shown(result[setting])]
     page.table("The sweep.", headings + (["Test file"] if is_tested else []), rows, marked)
 
 
@@ -80,8 +84,8 @@ def program_page(result: Field) -> Page:
     )
     page.section("How to verify it")
     page.paragraph(
-        "The same program, scenarios and settings give the same decision and counts. Run this with "
-        "the settings below, and compare:"
+        "The same program, scenarios and settings give the same decision and counts, unless a time "
+        "limit ended the search. Run this with the settings below, and compare:"
     )
     page.commands(["riskcert solve PROGRAM SCENARIOS --json"])
     claims.add_arithmetic(page, result)
