@@ -128,7 +128,7 @@ class BuiltIn final : public Instance {
     if (!decided.solution.has_converged) {
       warnings.emplace_back(
           "the solver did not converge; the certificate holds, but the decision may not be "
-          "optimal. If its values are huge, the program is probably unbounded");
+          "optimal. State the program in more even units, or with tighter bounds");
     }
     const Residuals residuals(form_, decided.decision.values);
     double size = 0;

@@ -57,17 +57,16 @@ struct Metric {
 /// The modulus is 0 if the cost is not provably strictly convex. A Cholesky factorisation that
 /// ends is exact for a matrix within (n + 1) eps trace (Higham, Accuracy and Stability, Thm 10.3).
 Metric metric_of(const Program::Form& form) {
-  MatrixXd hessian = quadratic_of(form.cost, form.variables.size()).hessian;
-  if (hessian.diagonal().minCoeff() < 1e-100) return {};
-  const VectorXd weights = hessian.diagonal().unaryExpr(
-      [](double entry) { return std::ldexp(1, std::ilogb(entry) / 2); });
-  hessian = weights.cwiseInverse().asDiagonal() * hessian * weights.cwiseInverse().asDiagonal();
-  const double error = 0x1p-50 * static_cast<double>(hessian.rows() + 2) * hessian.trace();
+  const SparseMatrix hessian = quadratic_of(form.cost, form.variables.size()).hessian;
+  const VectorXd diagonal = hessian.diagonal();
+  if (diagonal.minCoeff() < 1e-100) return {};
+  const VectorXd weights =
+      diagonal.unaryExpr([](double entry) { return std::ldexp(1, std::ilogb(entry) / 2); });
+  const double trace = diagonal.cwiseQuotient(weights.cwiseAbs2()).sum();
+  const double error = 0x1p-50 * static_cast<double>(hessian.rows() + 2) * trace;
   for (double modulus = 1; modulus > error;) {
     modulus /= 4;
-    MatrixXd shifted = hessian;
-    shifted.diagonal().array() -= modulus + error;
-    if (shifted.llt().info() == Eigen::Success) return {weights, modulus};
+    if (is_definite(hessian, weights.cwiseInverse(), -(modulus + error))) return {weights, modulus};
   }
   return {};
 }
@@ -186,11 +185,7 @@ Proximity proximity_within(const Problem& problem, Values values, const Metric& 
       return residual.value + residual.error() >= -tolerance;
     }));
   }
-  const bool do_norms_vary = std::any_of(sums.begin(), sums.end(), [](const Sum& sum) {
-    return std::any_of(sum.begin(), sum.end(), [](const Term& term) {
-      return term.variable != kNone && term.column != kNone;
-    });
-  });
+  const bool do_norms_vary = std::ranges::any_of(sums, has_uncertain_normal);
   return {tolerance, std::min(problem.cells.rows(), near + (do_norms_vary ? 1 : 0))};
 }
 

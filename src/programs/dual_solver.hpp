@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "core/context.hpp"
+#include "programs/row_store.hpp"
 #include "programs/working_set.hpp"
 
 namespace riskcert::programs {
@@ -17,10 +17,13 @@ namespace riskcert::programs {
 ///
 /// The method is Goldfarb and Idnani's dual one (Math. Programming 27, 1983) in null-space form: it
 /// keeps the multipliers feasible and brings in violated rows one by one, so a new row costs a few
-/// steps of O(variables^2). That needs strict convexity, which comes from a proximal term
-/// ridge |x - centre|^2 / 2 (Rockafellar, SIAM J. Control Optim. 14, 1976). The first centre is 0
-/// and the ridge tiny, so among many optima the shortest is found, and degenerate steps do not
-/// cycle. Moving the centre to x until x stays there removes the term's bias.
+/// sparse solves. After a row has gone, primal steps make the multipliers feasible again. An
+/// equality enters the working set once and stays, unless those before it imply it.
+///
+/// That needs strict convexity, which comes from a proximal term ridge |x - centre|^2 / 2
+/// (Rockafellar, SIAM J. Control Optim. 14, 1976). The first centre is 0 and the ridge tiny, so
+/// among many optima the shortest is found, and degenerate steps do not cycle. Moving the centre to
+/// x until x stays there removes the term's bias.
 ///
 /// The s_g are never stored. One row of each group, its key, is taken to equal s_g (at first the
 /// row 0 <= s_g). The key joins the cost, the others must stay below it, and their multipliers may
@@ -31,82 +34,96 @@ class DualSolver {
   /// Sums of multipliers, by group.
   using Prices = std::map<std::size_t, double>;
 
-  DualSolver(Quadratic cost, double penalty);
+  /// `context` must outlive the solver.
+  DualSolver(Quadratic cost, double penalty, Context& context);
 
   /// Returns the number by which the row is known.
-  std::size_t add_row(const Halfspace& row, std::size_t group = kNone);
+  std::size_t add_row(const Halfspace& row, std::size_t group = kNone) {
+    return rows_.add(row, group, penalty_ < kInfinity && group != kNone);
+  }
+  /// Only before the first `solve`.
+  void add_equality(const Halfspace& row) { rows_.add_equality(row); }
   /// Only with an infinite penalty.
   void remove_group(std::size_t group);
 
-  Outcome solve(Context& context);
+  Outcome solve();
 
   [[nodiscard]] const VectorXd& point() const { return point_; }
+  /// c, with the penalties of the groups that are violated.
+  [[nodiscard]] const VectorXd& gradient() const { return gradient_; }
   /// Of the groups that have an active row besides their key.
   [[nodiscard]] Prices prices() const;
-  /// The active rows, each with its multiplier.
+  /// The active inequalities, each with its multiplier.
   [[nodiscard]] std::map<std::size_t, double> multipliers() const;
   /// After `Outcome::infeasible`: the groups in a set of rows that cannot all hold.
   [[nodiscard]] const std::vector<std::size_t>& conflict() const { return conflict_; }
 
  private:
-  struct Row {
-    double limit;
-    double norm;
-    std::size_t group;
-    /// A violation that was found to be rounding error, in this solve.
-    double excused = 0;
-    bool is_active = false;
-    bool is_removed = false;
-  };
+  /// What a slot of the working set holds.
   struct Active {
-    std::size_t row;
-    /// The row less its key.
-    Halfspace side;
-    double norm;
-    double multiplier;
+    std::size_t row = kNone;
+    std::size_t group = kNone;
+    /// Of the row less its key.
+    double limit = 0;
+    bool may_leave = false;
   };
   /// How far a multiplier can grow until an active row's, or else a group's key's, is 0.
   struct Block {
     double step = kInfinity;
-    std::size_t position = kNone;
+    std::size_t slot = kNone;
     std::size_t group = kNone;
   };
 
-  [[nodiscard]] Eigen::Map<const VectorXd> normal(std::size_t row) const;
-  [[nodiscard]] bool is_soft(std::size_t row) const;
-  [[nodiscard]] std::size_t key_of(std::size_t row) const;
-  [[nodiscard]] Halfspace less_key(std::size_t row) const;
-  [[nodiscard]] double violation(std::size_t row) const;
-  [[nodiscard]] VectorXd curved(const VectorXd& x) const;
+  [[nodiscard]] VectorXd slope() const { return gradient_ + *hessian_ * point_; }
   [[nodiscard]] double slope_noise() const;
+  [[nodiscard]] std::size_t wrong_slot() const;
+  [[nodiscard]] std::size_t overpaid_group() const;
+  [[nodiscard]] double least_rate(const VectorXd& rates, std::size_t row) const;
+  [[nodiscard]] double range_of(std::size_t slot) const;
   [[nodiscard]] Block first_block(const VectorXd& rates, std::size_t row, double multiplier) const;
+  [[nodiscard]] Block first_spent(const VectorXd& rates, std::size_t row, double multiplier) const;
 
   void sum_gradient();
-  void activate(std::size_t row, double multiplier);
-  void deactivate(std::size_t position);
+  void activate(std::size_t row, Halfspace side, const VectorXd& coordinates, double multiplier);
+  bool try_to_activate(std::size_t row, double multiplier);
+  void deactivate(std::size_t slot);
   void set_key(std::size_t row);
   void replace_key(std::size_t group);
-  VectorXd settle();
+  void hold_at_bounds();
+  void take_equality(std::size_t row);
+  double refine();
+  void settle();
+  bool stop_at_first_row(const VectorXd& from);
   void drop_wrong_multipliers();
-  Outcome restore_feasibility(Context& context);
+  Outcome restore_feasibility();
+  void flip(std::size_t slot, VectorXd& coordinates);
+  double flip_bounds(std::size_t row, double excess, VectorXd& coordinates);
   bool bring_in(std::size_t row);
-  bool excuse(std::size_t row, const VectorXd& rates);
+  bool excuse(std::size_t row, const Halfspace& side, const VectorXd& rates);
+  void note_conflict(std::size_t row, const VectorXd& rates);
 
-  Quadratic cost_;
+  Context* context_;
+  std::shared_ptr<const SparseMatrix> hessian_;
+  VectorXd linear_;
+  /// The square roots of H's diagonal.
+  VectorXd bends_;
   double penalty_;
-  double curvature_;
-  std::vector<double> normals_;
-  std::vector<Row> rows_;
-  /// By soft group; `kNone` until it has rows.
-  std::vector<std::size_t> keys_;
-  std::vector<Active> active_;
+  RowStore rows_;
   WorkingSet set_;
+  /// Both by slot.
+  std::vector<Active> active_;
+  VectorXd multipliers_;
   /// c plus the penalty times the keys' normals, and the size of that sum's terms.
   VectorXd gradient_;
   double gradient_size_ = 0;
+  /// 0 until the first `solve`.
+  double first_ridge_ = 0;
   double ridge_ = 1;
   VectorXd centre_;
   VectorXd point_;
+  /// The largest size that the point has had since it was settled, and the steps since then.
+  double reach_ = 0;
+  std::size_t steps_ = 0;
   std::vector<std::size_t> conflict_;
 };
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "programs/dual_solver.hpp"
+#include "programs/rays.hpp"
 #include "programs/solver.hpp"
 
 namespace riskcert::programs {
@@ -29,7 +29,7 @@ class Learner {
   void solve(Rows rows);
   /// Where the scenarios with a positive multiplier are in the list, the dearest first.
   [[nodiscard]] std::vector<std::size_t> binding() const;
-  /// Of the active constraints, without the bounds on variables.
+  /// Of the active inequalities, without the bounds on variables.
   [[nodiscard]] std::vector<std::pair<Origin, double>> multipliers() const;
   /// Takes effect in the next `solve`.
   void discard(std::size_t place);
@@ -43,10 +43,15 @@ class Learner {
 
  private:
   void start(Rows rows);
-  void add(Halfspace row, Origin origin);
+  [[nodiscard]] Halfspace in_units(Halfspace row) const;
+  void add(const Halfspace& row, Origin origin);
+  void hand_over(Rows rows, Origin origin);
   void resolve(Rows rows);
-  void read_values();
-  bool add_violated(Rows rows);
+  void watch_for_rays(const Quadratic& cost, std::span<const Halfspace> certain);
+  void read_values(const VectorXd& point);
+  [[nodiscard]] double way_to_box(const VectorXd& point, const VectorXd& ray) const;
+  bool add_violated(Rows rows, std::size_t first);
+  void add_successors(Rows rows);
   [[nodiscard]] double lowest(std::size_t j) const;
   [[nodiscard]] double highest(std::size_t j) const;
 
@@ -56,12 +61,17 @@ class Learner {
   double penalty_;
   Context* context_;
   std::optional<DualSolver> solver_;
+  /// Only while the program might be unbounded in a way that the solver would miss.
+  std::optional<Rays> rays_;
   VectorXd units_;
   /// By the solver's row.
   std::vector<Origin> origins_;
   /// For each place and constraint: whether the solver has it, or it was discarded.
   std::vector<bool> is_handled_;
-  std::size_t added_ = 0;
+  /// For each constraint, from how many scenarios the solver has it.
+  std::vector<std::size_t> given_;
+  /// The constraints that were active in scenarios discarded since the last solve.
+  std::vector<std::size_t> vacated_;
   std::vector<std::size_t> discarded_;
   /// For each place, how many conflicts it has been part of.
   std::map<std::size_t, std::size_t> blame_;

@@ -4,6 +4,7 @@
 
 #include "core/message.hpp"
 #include "data/cells.hpp"
+#include "programs/advice.hpp"
 #include "programs/expression.hpp"
 #include "programs/quadratic.hpp"
 
@@ -16,6 +17,7 @@ constexpr std::uint64_t kProgramVersion = 1;
 void check_keys(const Field& object, std::initializer_list<std::string_view> known) {
   for (const std::string& key : object.keys()) {
     if (std::find(known.begin(), known.end(), key) != known.end()) continue;
+    if (const std::string advice = advice_on_key(key); !advice.empty()) object.reject(advice);
     std::string choices;
     for (const std::string_view word : known) add_to_list(choices, word);
     object.reject(concat("has the unknown key ", in_quotes(key), "; it may have ", choices));
@@ -25,6 +27,9 @@ void check_keys(const Field& object, std::initializer_list<std::string_view> kno
 double read_limit(const Field& variable, std::string_view key, double absent) {
   const std::optional<Field> limit = variable.find(key);
   if (!limit) return absent;
+  const json::value& value = limit->value();
+  if (value.is_array()) limit->reject(concat("is a list, but ", advice_on_vectors()));
+  if (value.is_string() && spells_infinity(limit->text())) limit->reject(advice_on_infinity());
   if (std::abs(limit->number()) > kMaxMagnitude) {
     limit->reject(concat("is beyond ", kMaxMagnitude, "; leave it out for no bound"));
   }
@@ -32,9 +37,14 @@ double read_limit(const Field& variable, std::string_view key, double absent) {
 }
 
 void read_variables(const Field& variables, Program::Form& form) {
+  if (!variables.value().is_object()) {
+    variables.reject(R"(must give each name its bounds, as in {"x": {"min": 0}, "y": {}})");
+  }
   form.variables = variables.keys();
-  if (form.variables.empty() || form.variables.size() > kMaxVariables) {
-    variables.reject(concat("must hold between 1 and ", kMaxVariables, " variables"));
+  if (form.variables.empty()) variables.reject("must hold at least one variable");
+  if (form.variables.size() > kMaxVariables) {
+    variables.reject(concat("holds ", form.variables.size(), " variables, and the built-in solver ",
+                            "takes ", kMaxVariables, "; ", kUseCvxpy));
   }
   for (const std::string& name : form.variables) {
     if (name.empty() || name.find('\'') != std::string::npos || !variables.find(name)) {
@@ -42,6 +52,10 @@ void read_variables(const Field& variables, Program::Form& form) {
                               R"(: a variable is a name without ', and {} or {"min": 0})"));
     }
     const Field variable = variables[name];
+    if (!variable.value().is_object()) {
+      variable.reject(concat(R"(must be {}, or bounds such as {"min": 0, "max": 1})",
+                             variable.value().is_array() ? ": " + advice_on_vectors() : ""));
+    }
     check_keys(variable, {"min", "max"});
     form.lower.push_back(read_limit(variable, "min", -kInfinity));
     form.upper.push_back(read_limit(variable, "max", kInfinity));
@@ -60,7 +74,22 @@ void read_cost(const Field& root, ExpressionReader& reader, Program::Form& form)
   form.cost = reader.cost(cost);
   for (Term& term : form.cost) term.coefficient *= form.sense;
   if (!is_convex(quadratic_of(form.cost, form.variables.size()))) {
-    cost.reject(form.sense > 0 ? "is not convex" : "is not concave, so the program is not convex");
+    cost.reject(
+        concat(form.sense > 0 ? "is not convex" : "is not concave, so the program is not convex",
+               ". Check the signs of its squares, or ", kUseOwnSolver));
+  }
+}
+
+json::value read_document(std::string_view text, std::string_view source) {
+  if (text.size() > kMaxProgramBytes) {
+    fail(source, " is larger than ", kMaxProgramBytes >> 20U, " MiB; ", kUseCvxpy);
+  }
+  try {
+    return parse_json(text, source);
+  } catch (const Error&) {
+    if (const std::string advice = advice_on_format(text); !advice.empty())
+      fail(source, " ", advice);
+    throw;
   }
 }
 
@@ -68,10 +97,11 @@ std::vector<Sum> read_constraints(const Field& list, ExpressionReader& reader, b
   std::vector<Sum> all;
   std::size_t index = 0;
   for (const Field& constraint : list.items()) {
-    const std::string place = has_columns ? concat("scenario_constraints[", index++, "]") : "";
+    const std::string place = has_columns ? concat("scenario_constraints[", index, "]") : "";
+    ++index;
     for (Sum& sum : reader.inequalities(constraint, place)) all.push_back(std::move(sum));
-    if (all.size() > kMaxInequalities) {
-      list.reject(concat("has more than ", kMaxInequalities, " inequalities"));
+    if (std::max(all.size(), index) > kMaxInequalities) {
+      list.reject(concat("has more than ", kMaxInequalities, " inequalities; ", kUseCvxpy));
     }
   }
   return all;
@@ -81,10 +111,7 @@ std::vector<Sum> read_constraints(const Field& list, ExpressionReader& reader, b
 }  // namespace programs
 
 Program Program::parse(std::string_view text, std::string_view source) {
-  if (text.size() > programs::kMaxProgramBytes) {
-    fail(source, " is larger than ", programs::kMaxProgramBytes >> 20U, " MiB");
-  }
-  const json::value document = parse_json(text, source);
+  const json::value document = programs::read_document(text, source);
   const Field root(document, std::string(source));
   if (root["version"].count() != programs::kProgramVersion) {
     root["version"].reject(concat("is ", root["version"].count(), ", but this release reads only ",

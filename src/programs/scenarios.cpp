@@ -28,7 +28,10 @@ std::vector<std::size_t> find_columns(const Program::Form& form, const Table& ta
 
 double scenario_cell(const Table& table, std::size_t row, std::size_t j) {
   double cell = table.cells.row(row).values[j];
-  if (std::isnan(cell)) fail(cell_name(table, row, j), " is missing, but the program needs it");
+  if (std::isnan(cell))
+    fail(cell_name(table, row, j),
+         " is missing, but the program needs it. Each row is one scenario, so the columns must be "
+         "equally long: fill the cell in, or remove the row");
   if (table.columns[j].is_text) {
     const std::string& word = table.columns[j].words[word_code(table, row, j)];
     const std::optional<double> number = finite_number(word);
@@ -39,6 +42,21 @@ double scenario_cell(const Table& table, std::size_t row, std::size_t j) {
   return cell + 0.0;  // turns -0 into 0, so that scenarios which compare equal are identical
 }
 
+double derived_cell(const Input& input, std::span<const double> earlier, const Table& table,
+                    std::size_t row) {
+  double base = 0;
+  for (const Term& term : input.base) base += term.coefficient * factor(earlier, term.column);
+  const double cell =
+      (input.power == 1 ? base : std::pow(base, input.power)) * factor(earlier, input.times);
+  if (!(std::abs(cell) <= kMaxMagnitude)) {
+    fail(table.source, ", ", line_name(table, row), ": ", input.place, " is ",
+         std::isfinite(cell) ? concat("beyond ", kMaxMagnitude)
+                             : "a division by 0 or no real number",
+         " there; correct the row or the constraint");
+  }
+  return cell + 0.0;
+}
+
 }  // namespace
 
 Matrix scenario_cells(const Program::Form& form, const Table& table) {
@@ -47,39 +65,45 @@ Matrix scenario_cells(const Program::Form& form, const Table& table) {
   const std::vector<std::size_t> places = find_columns(form, table);
   const std::size_t rows = table.cells.rows();
   if (rows == 0) fail(table.source, " has no scenarios");
-  std::vector<double> cells;
-  cells.reserve(rows * places.size());
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (const std::size_t j : places) cells.push_back(scenario_cell(table, row, j));
+  const std::size_t width = form.inputs.size();
+  if ((width - places.size()) * rows > kMaxDerivedCells) {
+    fail(form.source, " makes ", width - places.size(), " products of columns in each of ", rows,
+         " scenarios, which is over ", kMaxDerivedCells,
+         " in all; give the scenarios a column for each whole coefficient");
   }
-  return Matrix::dense(rows, places.size(), std::move(cells));
+  std::vector<double> cells(rows * width);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const std::span<double> own = std::span(cells).subspan(row * width, width);
+    for (std::size_t k = 0; k < width; ++k) {
+      const Input& input = form.inputs[k];
+      own[k] = input.column == kNone ? derived_cell(input, own, table, row)
+                                     : scenario_cell(table, row, places[input.column]);
+    }
+  }
+  return Matrix::dense(rows, width, std::move(cells));
 }
 
 Residuals::Residuals(const Program::Form& form, std::span<const double> values) {
   for (const Sum& sum : form.uncertain) {
-    Affine& affine = constraints_.emplace_back();
+    Affine affine{0, weights_.size(), 0};
     for (const Term& term : sum) {
       const double weight = term.coefficient * factor(values, term.variable);
       if (term.column == kNone) {
         affine.constant += weight;
-      } else if (!affine.weights.empty() && affine.weights.back().first == term.column) {
-        affine.weights.back().second += weight;
+      } else if (weights_.size() > affine.begin && weights_.back().first == term.column) {
+        weights_.back().second += weight;
       } else if (weight != 0) {
-        affine.weights.emplace_back(term.column, weight);
+        weights_.emplace_back(term.column, weight);
       }
     }
+    affine.end = weights_.size();
+    constraints_.push_back(affine);
   }
-}
-
-double Residuals::of(std::size_t constraint, std::span<const double> cells) const {
-  double residual = constraints_[constraint].constant;
-  for (const auto& [j, weight] : constraints_[constraint].weights) residual += weight * cells[j];
-  return residual;
 }
 
 double Residuals::worst(std::span<const double> cells) const {
   double residual = -kInfinity;
-  for (std::size_t i = 0; i < constraints_.size(); ++i) residual = std::max(residual, of(i, cells));
+  for (const Affine& affine : constraints_) residual = std::max(residual, of(affine, cells));
   return residual;
 }
 
@@ -87,7 +111,9 @@ double Residuals::magnitude(std::span<const double> cells) const {
   double most = 0;
   for (const Affine& affine : constraints_) {
     double size = std::abs(affine.constant);
-    for (const auto& [j, weight] : affine.weights) size += std::abs(weight * cells[j]);
+    for (std::size_t k = affine.begin; k < affine.end; ++k) {
+      size += std::abs(weights_[k].second * cells[weights_[k].first]);
+    }
     most = std::max(most, size);
   }
   return most;

@@ -2,81 +2,141 @@
 
 namespace riskcert::programs {
 
-WorkingSet::WorkingSet(const MatrixXd& hessian)
-    : basis_(MatrixXd::Identity(hessian.rows(), hessian.rows())),
-      triangle_(MatrixXd::Zero(hessian.rows(), hessian.rows())),
-      curvature_(hessian.isZero(0) ? MatrixXd() : hessian) {}
+WorkingSet::WorkingSet(std::shared_ptr<const SparseMatrix> hessian, Context& context)
+    : hessian_(std::move(hessian)),
+      context_(&context),
+      basis_(hessian_->rows()),
+      norms_(VectorXd::Ones(hessian_->rows())),
+      free_norms_(norms_) {}
 
 void WorkingSet::set_ridge(double ridge) {
+  if (ridge != ridge_ && hessian_->nonZeros() > 0) reduced_.reset();
   ridge_ = ridge;
-  is_factored_ = false;
 }
 
-Eigen::JacobiRotation<double> WorkingSet::rotate(Index i, double a, double b) {
-  Eigen::JacobiRotation<double> rotation;
-  rotation.makeGivens(a, b);
-  basis_.applyOnTheRight(i, i + 1, rotation);
-  if (curvature_.size() > 0) {
-    curvature_.applyOnTheRight(i, i + 1, rotation);
-    curvature_.applyOnTheLeft(i, i + 1, rotation.adjoint());
+VectorXd WorkingSet::coordinates(VectorXd v) const {
+  // What cancellation leaves would fill the factors.
+  const double noise = 1e-16 * largest(v);
+  v = basis_.solve(std::move(v));
+  for (Index slot = 0; slot < v.size(); ++slot) {
+    v(slot) = std::abs(v(slot)) * norms_(slot) <= noise ? 0 : v(slot);
   }
-  return rotation;
+  return v;
 }
 
-void WorkingSet::add(const VectorXd& normal) {
-  VectorXd column = basis_.transpose() * normal;
-  for (Index i = column.size() - 2; i >= size_; --i) {
-    if (column(i + 1) == 0) continue;
-    column.applyOnTheLeft(i, i + 1, rotate(i, column(i), column(i + 1)).adjoint());
-    column(i + 1) = 0;
-  }
-  triangle_.col(size_++) = column;
-  is_factored_ = false;
+VectorXd WorkingSet::coordinates(std::span<const Entry> normal) const {
+  VectorXd v = VectorXd::Zero(norms_.size());
+  add_to(v, 1, normal);
+  return coordinates(std::move(v));
 }
 
-void WorkingSet::remove(Index position) {
-  --size_;
-  for (Index i = position; i < size_; ++i) triangle_.col(i) = triangle_.col(i + 1);
-  for (Index i = position; i < size_; ++i) {
-    const auto rotation = rotate(i, triangle_(i, i), triangle_(i + 1, i));
-    triangle_.middleCols(i, size_ - i).applyOnTheLeft(i, i + 1, rotation.adjoint());
-    triangle_(i + 1, i) = 0;
-  }
-  is_factored_ = false;
+VectorXd WorkingSet::exact_coordinates(const VectorXd& v) const {
+  const VectorXd first = basis_.solve(v);
+  VectorXd rest = v;
+  for (Index slot = 0; slot < v.size(); ++slot) add_to(rest, -first(slot), normal(slot));
+  return first + basis_.solve(std::move(rest));
 }
 
-VectorXd WorkingSet::step_onto(const VectorXd& change) const {
-  const VectorXd along = triangle_.topLeftCorner(size_, size_)
-                             .transpose()
-                             .triangularView<Eigen::Lower>()
-                             .solve(change);
-  return basis_.leftCols(size_) * along;
+double WorkingSet::free_size(const VectorXd& coordinates) const {
+  return coordinates.cwiseProduct(free_norms_).lpNorm<Eigen::Infinity>();
 }
 
-VectorXd WorkingSet::free_part(const VectorXd& v) const {
-  return basis_.rightCols(free_size()).transpose() * v;
+bool WorkingSet::is_dependent(const VectorXd& coordinates) const {
+  return !(free_size(coordinates) >
+           kLeastPivot * coordinates.cwiseProduct(norms_).lpNorm<Eigen::Infinity>());
 }
 
-VectorXd WorkingSet::descent(const VectorXd& free_gradient) {
-  const Index free = free_size();
-  VectorXd along = free_gradient / -ridge_;
-  if (curvature_.size() > 0 && free > 0) {
-    // Rounding can leave a singular H slightly indefinite.
-    double shift = ridge_;
-    while (!is_factored_) {
-      MatrixXd block = curvature_.bottomRightCorner(free, free);
-      block.diagonal().array() += shift;
-      is_factored_ = reduced_.compute(block).info() == Eigen::Success;
-      shift *= 10;
+std::size_t WorkingSet::add(Normal normal, const VectorXd& coordinates) {
+  const double pivot = free_size(coordinates);
+  Index slot = 0;
+  while (std::abs(coordinates(slot)) * free_norms_(slot) < pivot) ++slot;
+  const double most = coordinates.cwiseProduct(norms_).lpNorm<Eigen::Infinity>();
+  norms_(slot) = norm_of(normal);
+  had_small_pivot_ = had_small_pivot_ || pivot < 1e-5 * most || most > 1e5 * norms_(slot);
+  free_norms_(slot) = 0;
+  last_slot_ = kNone;
+  if (reduced_ && updates_left_-- == 0) reduced_.reset();
+  if (reduced_) reduced_->eliminate(slot, coordinates);
+  basis_.replace(slot, std::move(normal), coordinates);
+  return slot;
+}
+
+void WorkingSet::remove(std::size_t slot) {
+  free_norms_(slot) = norms_(slot);
+  if (reduced_) add_direction(slot);
+}
+
+void WorkingSet::rescale(std::size_t slot, double value) {
+  basis_.rescale(slot, value);
+  norms_(slot) = std::abs(value);
+}
+
+void WorkingSet::add_direction(std::size_t slot) {
+  last_slot_ = slot;
+  const VectorXd& direction = last_direction_ = step(VectorXd::Unit(norms_.size(), slot));
+  VectorXd bent = direction;
+  if (hessian_->nonZeros() > 0) bent += (*hessian_ * direction) / ridge_;
+  const double own = direction.dot(bent);
+  if (!reduced_->is_empty()) bent = coordinates(std::move(bent));
+  bent(slot) = own;
+  reduced_->append(slot, bent, 1 / (norms_(slot) * norms_(slot)));
+}
+
+bool WorkingSet::maintain() {
+  if (!had_small_pivot_ && !basis_.is_stale()) return false;
+  renew();
+  return true;
+}
+
+void WorkingSet::renew() {
+  basis_.factorise();
+  had_small_pivot_ = false;
+  shorten_directions();
+}
+
+/// With unstable dynamics, a small move of an early input is a huge one of the late states, and Z
+/// would be useless. An axis on which Z is long takes a free slot, which multiplies det B by that
+/// length (Goreinov and others, How to find a good submatrix, 2010).
+void WorkingSet::shorten_directions() {
+  constexpr double kLongest = 30;
+  for (Index swaps = 0; swaps < norms_.size(); ++swaps) {
+    VectorXd mixture = free_norms_;
+    for (Index slot = 0; slot < mixture.size(); ++slot) {
+      mixture(slot) *= static_cast<double>((slot + swaps) * 7919 % 201 - 100) / 100 + 0.005;
     }
-    along = reduced_.solve(-free_gradient);
+    Index axis = 0;
+    if (!(step(std::move(mixture)).cwiseAbs().maxCoeff(&axis) > kLongest)) return;
+    Normal unit{{static_cast<std::size_t>(axis), 1}};
+    const VectorXd along = coordinates(unit);
+    const double length = free_size(along);
+    if (!(length > kLongest / 3)) return;
+    if (length > 1e4) reduced_.reset();
+    remove(add(std::move(unit), along));
+    if (std::exchange(had_small_pivot_, false) || basis_.is_stale()) basis_.factorise();
   }
-  return basis_.rightCols(free) * along;
 }
 
-VectorXd WorkingSet::multipliers(const VectorXd& gradient) const {
-  const VectorXd along = basis_.leftCols(size_).transpose() * gradient;
-  return triangle_.topLeftCorner(size_, size_).triangularView<Eigen::Upper>().solve(-along);
+VectorXd WorkingSet::step(VectorXd changes) const {
+  return basis_.solve_transposed(std::move(changes));
+}
+
+VectorXd WorkingSet::descent(const VectorXd& coordinates) {
+  if (!reduced_) {
+    reduced_.emplace();
+    // Making it afresh sheds its rounding errors, and parts the blocks that are no longer coupled.
+    updates_left_ = 100;
+    for (Index slot = 0; slot < norms_.size(); ++slot) {
+      if (free_norms_(slot) == 0) continue;
+      context_->check_interrupt();
+      add_direction(slot);
+      ++updates_left_;
+    }
+  }
+  const VectorXd along = reduced_->solve(coordinates) / -ridge_;
+  // From a vertex, there is just the one direction.
+  const bool is_known =
+      last_slot_ != kNone && along(last_slot_) != 0 && (along.array() != 0).count() == 1;
+  return is_known ? VectorXd(along(last_slot_) * last_direction_) : step(along);
 }
 
 }  // namespace riskcert::programs
