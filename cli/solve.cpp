@@ -68,6 +68,7 @@ class SolveCommand final : public Command {
     settings.apply_to(options_.protocol);
     for (const std::string& text : require_) demand_on("violation", parse_demand(text));
     const Program program = Program::parse(read_file(program_), program_);
+    reading_.numeric = program.columns();
     const Table scenarios = read_scenarios(scenarios_, console);
     const std::optional<Table> test =
         test_ ? std::optional(read_scenarios(*test_, console)) : std::nullopt;

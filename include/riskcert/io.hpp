@@ -37,6 +37,9 @@ struct ReadOptions {
   /// The file holds some model's answers. It then has no features, and a target only if one is
   /// named; columns whose names suggest a patient or other unit are read in place of features.
   bool holds_answers = false;
+  /// If not empty, there is no target, and the columns with these names must hold numbers. The
+  /// others may hold anything, and their cells in the table mean nothing.
+  std::vector<std::string> numeric{};
 };
 
 /// Reads a delimited table, a LIBSVM file or an ARFF file: UTF-8, plain or gzipped. The path "-"

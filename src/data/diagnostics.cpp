@@ -169,7 +169,7 @@ std::size_t repeats_in(const Table& table, Context& context) {
 
 }  // namespace
 
-std::optional<Message> warn_of_unit(const Table& table) {
+std::optional<Message> warn_of_unit(const Table& table, Remedy remedy) {
   const std::optional<SuspectedUnit> unit = find_unit_column(table);
   if (!unit) return std::nullopt;
   const Column heading = column_heading(table, unit->column);
@@ -178,24 +178,26 @@ std::optional<Message> warn_of_unit(const Table& table) {
       unit->counted_every_row ? "" : " or more", " values account for ",
       std::round(100 * unit->variance_share), "% of the variance of ",
       unit->is_in_target ? "the outcome" : "the other columns",
-      ". If so the rows are not independent, and the certificate is false for a new one; give ",
-      option::group(column_argument(heading)));
+      ". If so the rows are not independent, and the certificate is false for a new one; ",
+      remedy == Remedy::options ? Message("give ", option::group(column_argument(heading)))
+                                : "keep one row of each");
 }
 
-std::vector<Message> diagnose_rows(const Table& table, Context& context) {
-  return diagnose_rows(table, repeats_in(table, context));
+std::vector<Message> diagnose_rows(const Table& table, Context& context, Remedy remedy) {
+  return diagnose_rows(table, repeats_in(table, context), remedy);
 }
 
 std::vector<Message> diagnose(const Table& table, Context& context) {
   return diagnose(table, repeats_in(table, context));
 }
 
-std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows) {
+std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows, Remedy remedy) {
   check_shape(table);
   const std::size_t rows = table.cells.rows();
   std::vector<Message> warnings;
   if (rows < kFewestRows || has_units(table)) return warnings;
-  if (std::optional<Message> unit = warn_of_unit(table)) warnings.push_back(*std::move(unit));
+  if (std::optional<Message> unit = warn_of_unit(table, remedy))
+    warnings.push_back(*std::move(unit));
   if (static_cast<double>(repeated_rows) > kManyRepeats * static_cast<double>(rows)) {
     warnings.emplace_back(
         concat(repeated_rows, " of ", rows, " rows repeat an earlier row; chance ",
@@ -206,16 +208,16 @@ std::vector<Message> diagnose_rows(const Table& table, std::size_t repeated_rows
     warnings.emplace_back(
         "about ", std::round(100 * *share),
         "% of the rows or more are near-copies of another row, as repeated measurements or "
-        "augmented data are; they are not independent draws, which the certificate assumes. Name "
-        "each row's source with ",
-        option::group);
+        "augmented data are; they are not independent draws, which the certificate assumes. ",
+        remedy == Remedy::options ? Message("Name each row's source with ", option::group)
+                                  : "Keep one row from each source");
   }
   if (neighbours_are_alike(table)) {
     warnings.emplace_back(
         "neighbouring rows are much more alike than others, as in a time series; unless the file "
-        "was merely sorted, they are not independent draws, which the certificate assumes. Name "
-        "their order with ",
-        option::time);
+        "was merely sorted, they are not independent draws, which the certificate assumes. ",
+        remedy == Remedy::options ? Message("Name their order with ", option::time)
+                                  : "Keep only rows that are far enough apart to be unrelated");
   }
   return warnings;
 }

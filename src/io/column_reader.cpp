@@ -97,6 +97,11 @@ double ColumnReader::read_word(std::string_view cell, std::size_t line) {
   if (is_missing_word(cell)) return std::numeric_limits<double>::quiet_NaN();
   if (expect_ == Expect::names) return stand_in(cell);
   if (expect_ == Expect::times) return read_time(cell, line);
+  if (expect_ == Expect::amounts) {
+    fail(source_, ", line ", line, ", ", column_name(heading_), ": ", in_quotes(cell),
+         " is not a plain, finite number; write it without a currency sign or unit, or remove the "
+         "row");
+  }
   if (expect_ == Expect::numbers) {
     if (const std::string word = fold_case(cell); word == "true" || word == "false")
       return word == "true" ? 1 : 0;

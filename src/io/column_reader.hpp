@@ -23,6 +23,8 @@ enum class Expect : std::uint8_t {
   names,
   /// Numbers, or dates that become their seconds.
   times,
+  /// Numbers, for a use that cannot do without any of them.
+  amounts,
 };
 
 /// A cell, kept for a message.

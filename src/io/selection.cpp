@@ -47,6 +47,7 @@ class Selector {
   }
 
   Selection select() {
+    if (!options_.numeric.empty()) return for_numbers();
     Selection selection = options_.like ? for_model(*options_.like)
                                         : (options_.holds_answers ? for_answers() : for_training());
     selection.roles = roles_;
@@ -54,6 +55,17 @@ class Selector {
   }
 
  private:
+  Selection for_numbers() {
+    const std::set<std::string_view> names(options_.numeric.begin(), options_.numeric.end());
+    Selection selection{.file_columns = found_.back().position};
+    for (const Column& column : found_) {
+      selection.features.push_back({column,
+                                    {.name = column.name, .position = column.position},
+                                    names.contains(column.name) ? Expect::amounts : Expect::names});
+    }
+    return selection;
+  }
+
   Selection for_answers() {
     Selection selection{.file_columns = found_.back().position};
     const auto pick = [&](std::size_t j, Expect expect) {

@@ -182,7 +182,8 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
   }
   if (result.sweep.empty()) fail(warnings.back());
   remove_repeats(warnings);
-  for (Message& warning : diagnose_rows(used, context)) warnings.push_back(std::move(warning));
+  for (Message& warning : diagnose_rows(used, context, Remedy::thinning))
+    warnings.push_back(std::move(warning));
   result.decision = std::ranges::min(
       result.sweep, {}, [](const ProgramDecision& decision) { return decision.certificate.upper; });
   result.warnings = texts_of(warnings);
