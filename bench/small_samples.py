@@ -13,7 +13,7 @@ import riskcert
 from harness import print_header, print_row
 from numpy.typing import NDArray
 
-DRAWS = 15
+DRAWS = 31
 Floats = NDArray[np.float64]
 
 

@@ -59,7 +59,7 @@ std::string count_words(const Certificate& certificate) {
   const Claim& first = certificate.claims.front();
   const std::string counts = concat(certificate.support, " of ", certificate.samples, " ");
   std::string words = concat(counts, "held-out ", draw_of(first), "s fail");
-  if (first.bound == "scenario-budget") {
+  if (first.bound == "scenario-budget" && first.status == Status::ok) {
     words = concat("a budget of ", counts, draw_of(first), "s was enough to pick all that failed");
   } else if (certificate.method == Method::scenario) {
     words = concat(counts, draw_of(first), "s may support the solution");

@@ -24,7 +24,7 @@ double pilot_by_size(const SolveOptions& options, const Instance::Facts& facts) 
   const double size = size_of(facts);
   const auto rows = static_cast<double>(facts.cells.rows());
   if (rows < 10) return 0;
-  double share = 0.02 + 0.25 * size / (size + 15) * rows / (rows + 1500);
+  double share = 0.02 + 0.25 * size / (size + 6) / (1 + std::pow(1500 / rows, 2));
   if (!options.risks.empty()) {
     // With many discards, most early picks end up violated, and so were not wasted.
     const double violated = std::ranges::min(options.risks) * rows;
