@@ -120,7 +120,12 @@ std::string candidates_text(const std::vector<Candidate>& candidates, bool has_r
   rows[1].emplace_back("result");
   for (std::size_t i = 0; i < candidates.size(); ++i)
     rows[i + 2].push_back(outcome_text(candidates[i], has_rates));
-  return aligned(rows);
+  const auto dropped =
+      static_cast<std::size_t>(std::ranges::count(candidates, true, &Candidate::is_dropped));
+  if (dropped == 0) return aligned(rows);
+  return concat(aligned(rows), "\n  The search dropped ", count_of(dropped, "candidate"),
+                " that fell behind on a sample of the rows. The certificate\n"
+                "  holds all the same; --exhaustive trains every one.\n");
 }
 
 }  // namespace

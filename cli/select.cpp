@@ -18,6 +18,7 @@ class SelectCommand final : public Command {
 
   void declare(Options& options) override {
     request_.declare(options, true);
+    options.bind(option::exhaustive, request_.search.exhaustive);
     const std::set<std::string> shared{"DATA",        "--pilot",   "--test",        "--folds",
                                        "--target",    "--ignore",  "--categorical", "--header",
                                        "--delimiter", "--decimal", "--method"};

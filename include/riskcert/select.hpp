@@ -38,6 +38,9 @@ struct Search {
   /// and for tubes whose width is free.
   std::optional<Criterion> criterion{};
   std::size_t folds = 5;
+  /// Train every candidate to the end. Otherwise those of a large table race on growing samples of
+  /// its rows, and the ones that fall behind are dropped.
+  bool exhaustive = false;
 };
 
 /// Chooses a model and certifies the choice. Its report lists the candidates under "selection".

@@ -14,6 +14,7 @@ Search search_from(const nb::dict& settings) {
   Search search{.options = options_from<Options>(settings)};
   read(settings, option::criterion, search.criterion);
   read(settings, option::folds, search.folds);
+  read(settings, option::exhaustive, search.exhaustive);
   const auto grid = nb::cast<nb::dict>(settings["grid"]);
   for_each_option(search.options, [&]([[maybe_unused]] const OptionSpec& spec, auto& /*value*/,
                                       auto... list) { (read(grid, spec, search.*list), ...); });
@@ -75,23 +76,22 @@ void bind_training(nb::module_& module) {
       return assuming_unfitted_inputs(select(table, search, control));
     });
   });
-  module.def("count_parts", [](nb::handle given, const nb::dict& settings) {
-    const Search search = search_from(settings);
-    return run_on(given, 0,
-                  [&](const Table& table, const Control&) { return count_parts(table, search); });
-  });
-  module.def("evaluate_part",
-             [](nb::handle given, const nb::dict& settings, std::size_t part, std::size_t threads) {
-               const Search search = search_from(settings);
-               return run_on(given, threads, [&](const Table& table, const Control& control) {
-                 return evaluate_part(table, search, part, control);
-               });
-             });
-  module.def("select_from", [](nb::handle given, const nb::dict& settings,
-                               const std::vector<std::string>& parts, std::size_t threads) {
+  module.def("evaluate_part", [](nb::handle given, const nb::dict& settings, std::string_view part,
+                                 std::size_t threads) {
     const Search search = search_from(settings);
     return run_on(given, threads, [&](const Table& table, const Control& control) {
-      return assuming_unfitted_inputs(select_from(table, search, parts, control));
+      return evaluate_part(table, search, part, control);
+    });
+  });
+  module.def("select_in_parts", [](nb::handle given, const nb::dict& settings,
+                                   const nb::callable& evaluate, std::size_t threads) {
+    const Search search = search_from(settings);
+    const auto elsewhere = [&](const std::vector<std::string>& parts) {
+      const nb::gil_scoped_acquire gil;
+      return nb::cast<std::vector<std::string>>(evaluate(parts));
+    };
+    return run_on(given, threads, [&](const Table& table, const Control& control) {
+      return assuming_unfitted_inputs(select_in_parts(table, search, elsewhere, control));
     });
   });
 }

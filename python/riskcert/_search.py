@@ -35,7 +35,7 @@ def parameters_of(report: Json, estimator: CertifiedEstimator) -> dict[str, Any]
     return {name: parameters[name] for name in estimator.get_params() if name in parameters}
 
 
-def _evaluate_part(table: Table, settings: Settings, part: int) -> str:
+def _evaluate_part(table: Table, settings: Settings, part: str) -> str:
     # A worker runs as many tasks at once as it has threads.
     return _core.evaluate_part(table, settings, part, 1)
 
@@ -55,11 +55,13 @@ class CertifiedSearch(Wrapper):
     cv : the number of folds.
     n_jobs : threads; None takes the estimator's.
     client : a `distributed.Client` to run on. The result is the same.
+    exhaustive : train every candidate on all rows. Otherwise, on a large table, those that fall
+        behind on samples of the rows are dropped.
 
     Attributes
     ----------
     best_estimator_, best_params_ : the choice.
-    candidates_ : a dict for each candidate, with its settings and score.
+    candidates_ : a dict for each candidate, with its settings and score, or why it was "skipped".
     certificate_, evidence_, report_ : those of `best_estimator_`.
     """
 
@@ -69,6 +71,7 @@ class CertifiedSearch(Wrapper):
     cv: int
     n_jobs: int | None
     client: _cluster.Client
+    exhaustive: bool = False  # for searches that were pickled without it
 
     def __init__(
         self,
@@ -79,6 +82,7 @@ class CertifiedSearch(Wrapper):
         cv: int = 5,
         n_jobs: int | None = None,
         client: _cluster.Client = None,
+        exhaustive: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -145,7 +149,9 @@ class CertifiedSearch(Wrapper):
         # Defaults that depend on other settings, such as SVR's epsilon, must see the grid.
         estimator.set_params(**{name: values[0] for name, values in grid.items()})
         settings = estimator._library_settings(table)
-        settings |= _settings.checked({"criterion": self.criterion, "cv": self.cv})
+        settings |= _settings.checked(
+            {"criterion": self.criterion, "cv": self.cv, "exhaustive": self.exhaustive}
+        )
         settings["grid"] = {
             name: [estimator._checked({name: v}, table)[name] for v in values]
             for name, values in grid.items()
@@ -156,12 +162,15 @@ class CertifiedSearch(Wrapper):
         threads = _settings.threads(self.n_jobs or self.estimator.n_jobs)
         if self.client is None:
             return _core.select(table, settings, threads)
-        count = _core.count_parts(table, settings)
         sent = _cluster.send(self.client, table)
-        calls = ((sent, settings, part) for part in range(count))
-        parts = [""] * count
-        _cluster.run_all(self.client, _evaluate_part, calls, parts.__setitem__)
-        return _core.select_from(table, settings, parts, threads)
+
+        def evaluate(parts: list[str]) -> list[str]:
+            results = [""] * len(parts)
+            calls = ((sent, settings, part) for part in parts)
+            _cluster.run_all(self.client, _evaluate_part, calls, results.__setitem__)
+            return results
+
+        return _core.select_in_parts(table, settings, evaluate, threads)
 
     def __sklearn_clone__(self) -> "CertifiedSearch":
         parameters = clone(self.get_params(deep=False) | {"client": None}, safe=False)

@@ -121,6 +121,7 @@ _CHECKS: dict[str, Check] = {
     "random_state": seed,
     "criterion": _optional(word),
     "cv": count,
+    "exhaustive": flag,
     "box": _optional(number),
     "positive": _label,
     "subgroups": lambda name, value: [_label(name, item) for item in _listed(value)],

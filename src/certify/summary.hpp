@@ -27,6 +27,8 @@ struct Candidate {
   std::optional<double> cv_estimate{};
   std::optional<double> upper{};
   std::size_t support = 0;
+  /// Whether it was skipped because it fell behind on a sample of the rows.
+  bool is_dropped = false;
 };
 
 struct Summary {

@@ -50,6 +50,8 @@ struct Context::State {
   double share = 0;
   std::size_t stage_steps = 0;  // nonzero while a Stage exists
   std::atomic<std::size_t> finished_steps = 0;
+  double followed_steps = 0;
+  double followed_share = 0;
 
   std::mutex mutex;
   std::condition_variable loop_started;
@@ -70,7 +72,8 @@ struct Context::State {
     has_called_back = true;
     since_callback = {};
     if (stage_steps > 0) {
-      share = static_cast<double>(finished_steps) / static_cast<double>(stage_steps);
+      share = (static_cast<double>(finished_steps) + followed_share * followed_steps) /
+              static_cast<double>(stage_steps);
     }
     if (control.progress && !stage.empty()) control.progress(stage, share);
     if (!is_interrupted && control.should_stop && control.should_stop()) is_interrupted = true;
@@ -201,6 +204,8 @@ void Context::report(std::string_view stage, double share) {
   if (state_->on_owner() && state_->stage_steps == 0) {
     state_->stage = stage;
     state_->share = std::clamp(share, 0.0, 1.0);
+  } else if (state_->on_owner() && state_->followed_steps > 0) {
+    state_->followed_share = std::max(state_->followed_share, std::min(share, 1.0));
   }
   check_interrupt();
 }
@@ -223,11 +228,19 @@ Context::Stage::Stage(Context& context)
 }
 
 Context::Stage::~Stage() {
+  finish_steps(0);
   if (is_outermost_) context_.state_->stage_steps = 0;
 }
 
-void Context::Stage::finish_step() {
-  if (is_outermost_) ++context_.state_->finished_steps;
+void Context::Stage::finish_steps(std::size_t count) {
+  if (!is_outermost_) return;
+  State& state = *context_.state_;
+  state.finished_steps += count;
+  if (state.on_owner()) state.followed_steps = state.followed_share = 0;
+}
+
+void Context::Stage::follow_reports(std::size_t count) {
+  if (is_outermost_) context_.state_->followed_steps = static_cast<double>(count);
 }
 
 }  // namespace riskcert

@@ -81,7 +81,11 @@ class Context {
     ~Stage();
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;
-    void finish_step();
+    /// Work that is expected to take longer counts as more steps.
+    void finish_steps(std::size_t count);
+    void finish_step() { finish_steps(1); }
+    /// Until steps are next finished, `report` on this thread moves the share through so many.
+    void follow_reports(std::size_t count);
 
    private:
     Context& context_;

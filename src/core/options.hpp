@@ -120,6 +120,8 @@ inline constexpr OptionSpec criterion{"criterion", "HOW",
                                       "certificate or cv; with --family: aic, bic, vc, mcic or cv"};
 inline constexpr OptionSpec folds{
     "folds", "N", "Folds of cross-validation (default: 5 to choose, 10 to estimate)"};
+inline constexpr OptionSpec exhaustive{
+    "exhaustive", "", "Train every candidate on all rows, even those that fall behind on fewer"};
 inline constexpr OptionSpec estimate{
     "estimate", "HOW,...", "Also show k-fold, bootstrap, jackknife or leave-one-out estimates"};
 

@@ -81,7 +81,7 @@ std::vector<Draft> make_drafts(const Search& search, Criterion criterion, bool i
   return drafts;
 }
 
-std::vector<double> c_values(const Search& search, bool counts_support) {
+std::vector<double> c_values(const Search& search, bool is_by_support) {
   std::vector<double> values = search.c;
   const ModelKind kind = search.options.model.kind;
   if (values.empty()) {
@@ -89,7 +89,7 @@ std::vector<double> c_values(const Search& search, bool counts_support) {
     std::erase(values, 0);
     // A narrower margin holds fewer rows, so the scenario bound likes a larger C than the error
     // does.
-    for (double& c : values) c *= counts_support && kind == ModelKind::svm ? 10 : 1;
+    for (double& c : values) c *= is_by_support && kind == ModelKind::svm ? 10 : 1;
   }
   for (const double c : values) {
     if (!(c > 0)) fail(option::c, " is ", c, ", but must be above 0");
@@ -179,7 +179,8 @@ std::vector<Path> make_paths(const Table& table, const Split& split, const Searc
           search.c.empty() && options.model.kind == ModelKind::svr && pilot.size() > 0
               ? target_deviation(pilot)
               : 1;
-      Path& path = paths.emplace_back(Path{prepared, {}, criterion, interval_level(search)});
+      Path& path =
+          paths.emplace_back(Path{prepared, {}, criterion, interval_level(search), search.folds});
       for (const double c : prices) {
         options.model.c = c * unit;
         check_model_options(options.model);

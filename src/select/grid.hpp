@@ -16,6 +16,7 @@ struct Path {
   Criterion criterion;
   /// The share of misses that cross-validation asks of an interval. All paths have the same.
   double interval_level;
+  std::size_t folds;
 };
 
 /// Every candidate of a search. The list depends on the pilot and the number of rows only.

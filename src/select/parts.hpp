@@ -1,19 +1,24 @@
+// A search's work in parts, for running it on several machines.
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "riskcert/select.hpp"
 
 namespace riskcert {
 
-/// The candidates of a search and the work on them, for running it on several machines.
-/// `select` equals `select_from` of every part's `evaluate_part`.
-std::size_t count_parts(const Table& table, const Search& search);
-/// Returns JSON text, which means something only to `select_from` of the same release.
-std::string evaluate_part(const Table& table, const Search& search, std::size_t part,
+/// Gives each part's `evaluate_part`, in order. Parts and their results are JSON text, which means
+/// something only to the same release.
+using Elsewhere = std::function<std::vector<std::string>(const std::vector<std::string>& parts)>;
+
+/// Equals `select`. It calls `elsewhere` once for each batch of parts that can run side by side.
+Model select_in_parts(const Table& table, const Search& search, const Elsewhere& elsewhere,
+                      const Control& control = {});
+
+std::string evaluate_part(const Table& table, const Search& search, std::string_view part,
                           const Control& control = {});
-Model select_from(const Table& table, const Search& search, const std::vector<std::string>& parts,
-                  const Control& control = {});
 
 }  // namespace riskcert

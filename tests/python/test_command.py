@@ -150,6 +150,20 @@ def test_a_search_is_select(grid, options, command, tmp_path):
     assert command("verify", path, data)["holds"]
 
 
+@pytest.mark.parametrize("exhaustive", [False, True])
+def test_a_large_search_drops_candidates_unless_it_is_exhaustive(exhaustive, command, tmp_path):
+    X, y = riskcert.sample("rings", 3200)
+    data = tmp_path / "data.csv"
+    np.savetxt(data, np.column_stack([X, y]), delimiter=",")
+    grid = {"gamma": [0.001, 1]}
+    search = riskcert.CertifiedSearch(riskcert.SVC(), grid, exhaustive=exhaustive).fit(X, y)
+    flags = ["--exhaustive"] if exhaustive else []
+    printed = command("select", data, "-C", "1", "--gamma", "0.001,1", *flags)
+    assert search.report_["selection"] == printed["selection"]
+    assert ["upper" in each for each in search.candidates_] == [exhaustive, True]
+    assert search.certificate_.candidates == 2
+
+
 def test_every_bound_has_a_function_that_gives_the_reference_value():
     with (Path(__file__).parents[1] / "bounds" / "reference.csv").open() as file:
         rows = list(csv.DictReader(file))

@@ -50,7 +50,7 @@ TEST(Select, CrossValidationReadsOnlyThePilotAndCostsNothing) {
   const json::value before = candidates_of(model);
   std::size_t index = 0;
   for (const Path& path : make_paths(flipped, split, small_grid({Method::hold_out}), context)) {
-    for (const Trial& trial : cross_validate_path(path, 5, {}, context).trials)
+    for (const Trial& trial : run_heat(path, {.places = {0, 1}}, {}, context).trials)
       EXPECT_EQ(before.at(index++).at("cv_estimate").to_number<double>(), trial.score);
   }
   EXPECT_EQ(index, 12U);
@@ -74,12 +74,13 @@ TEST(Select, ThreadsAndPartsGiveTheSameModel) {
   const Table table = sample("gaussians", 200, 4);
   for (const Method method : {Method::scenario, Method::pick_to_learn}) {
     const Search search = small_grid({method});
-    std::vector<std::string> parts(count_parts(table, search));
-    for (std::size_t part = 0; part < parts.size(); ++part)
-      parts[part] = evaluate_part(table, search, part);
+    const auto elsewhere = [&](std::vector<std::string> parts) {
+      for (std::string& part : parts) part = evaluate_part(table, search, part);
+      return parts;
+    };
     const std::string alone = select(table, search, {.threads = 1}).serialize();
     EXPECT_EQ(select(table, search, {.threads = 3}).serialize(), alone);
-    EXPECT_EQ(select_from(table, search, parts).serialize(), alone);
+    EXPECT_EQ(select_in_parts(table, search, elsewhere).serialize(), alone);
   }
 }
 

@@ -1,0 +1,137 @@
+#include "select/heats.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <mutex>
+#include <numeric>
+
+namespace riskcert {
+namespace {
+
+double number_or_infinity(const Field& object, std::string_view key) {
+  const std::optional<Field> member = object.find(key);
+  return member ? member->number() : kInfinity;
+}
+
+/// The costs as whole numbers of steps, none of them 0.
+std::vector<std::vector<std::size_t>> steps_of(const Batch& batch) {
+  double dearest = std::numeric_limits<double>::min();
+  for (const std::vector<double>& costs : batch.costs)
+    dearest = std::max(dearest, std::ranges::max(costs));
+  std::vector<std::vector<std::size_t>> steps;
+  for (const std::vector<double>& costs : batch.costs) {
+    steps.emplace_back();
+    for (const double cost : costs)
+      steps.back().push_back(1 + static_cast<std::size_t>(1000 * (cost / dearest)));
+  }
+  return steps;
+}
+
+}  // namespace
+
+std::vector<HeatResult> Heats::run(const Batch& batch, const Deadline& deadline) const {
+  // A winner that was certified elsewhere is trained again here, for which a limit leaves no time.
+  const auto certifies_in_time = [&](const Heat& heat) {
+    return heat.rows == 0 && paths_[heat.path].criterion == Criterion::certificate &&
+           std::isfinite(deadline.seconds_left());
+  };
+  const bool stays = !elsewhere_ || batch.heats.size() < 2 || certifies_in_time(batch.heats[0]);
+  return stays ? run_here(batch, deadline) : run_elsewhere(batch, deadline);
+}
+
+std::vector<HeatResult> Heats::run_here(const Batch& batch, const Deadline& deadline) const {
+  const std::vector<std::vector<std::size_t>> steps = steps_of(batch);
+  std::size_t total = 0;
+  for (const auto& some : steps) total = std::accumulate(some.begin(), some.end(), total);
+  Context::Stage stage(context_, batch.title, total);
+
+  std::vector<HeatResult> results(batch.heats.size());
+  std::mutex mutex;
+  std::optional<std::tuple<double, std::size_t, std::size_t, std::size_t>> tightest;
+  const auto run_one = [&](std::size_t index) {
+    const Heat& heat = batch.heats[index];
+    // A solver's own progress is of use only if it has the machine, and runs once for a candidate.
+    const bool is_followed =
+        !batch.is_side_by_side && (heat.rows > 0 || paths_[heat.path].criterion != Criterion::cv);
+    std::size_t done = 0;
+    const auto follow_next = [&] {
+      if (is_followed && done < heat.places.size()) stage.follow_reports(steps[index][done]);
+    };
+    follow_next();
+    HeatResult result = run_heat(paths_[heat.path], heat, deadline, context_, [&] {
+      stage.finish_steps(steps[index][done++]);
+      follow_next();
+    });
+    const std::lock_guard lock(mutex);
+    if (result.best) {  // models are large, so only the tightest so far is kept
+      const std::tuple entry{result.best->certificate.upper, heat.path, result.best_place, index};
+      if (tightest) (entry < *tightest ? results[std::get<3>(*tightest)] : result).best.reset();
+      tightest = std::min(entry, tightest.value_or(entry));
+    }
+    results[index] = std::move(result);
+  };
+  if (batch.is_side_by_side) {
+    context_.for_each(results.size(), run_one);
+  } else {
+    for (std::size_t index = 0; index < results.size(); ++index) run_one(index);
+  }
+  return results;
+}
+
+std::vector<HeatResult> Heats::run_elsewhere(const Batch& batch, const Deadline& deadline) const {
+  std::vector<std::string> parts;
+  parts.reserve(batch.heats.size());
+  for (const Heat& heat : batch.heats) {
+    parts.push_back(to_text(json::object{{"path", heat.path},
+                                         {"places", to_array(heat.places)},
+                                         {"rows", heat.rows},
+                                         {"may_set_aside", heat.may_set_aside},
+                                         {"seconds", deadline.seconds_left()}}));
+  }
+  const std::vector<std::string> answers = elsewhere_(parts);
+  std::vector<HeatResult> results(parts.size());
+  for (std::size_t index = 0; index < parts.size(); ++index) {
+    const std::string name = concat("the result of part ", index);
+    const json::value document = parse_json(answers.at(index), name);
+    for (const Field& trial : Field(document, name).items()) {
+      results[index].trials.push_back({number_or_infinity(trial, "score"), trial["support"].count(),
+                                       trial["reason"].text(), trial["share"].number(),
+                                       number_or_infinity(trial, "noise"),
+                                       trial["free_share"].number(), trial["seconds"].number(),
+                                       trial["is_cut_short"].boolean()});
+    }
+    if (results[index].trials.size() != batch.heats[index].places.size())
+      fail(name, " belongs to another search");
+  }
+  return results;
+}
+
+std::string evaluate_part(const Table& table, const Search& search, std::string_view part,
+                          const Control& control) {
+  const json::value document = parse_json(part, "the part");
+  const Field given(document, "the part");
+  const Deadline deadline(number_or_infinity(given, "seconds"));
+  const Heat heat{given["path"].count(), given["places"].counts(), given["rows"].count(),
+                  given["may_set_aside"].boolean()};
+  Context context(control);
+  const std::vector<Path> paths =
+      make_paths(table, split_for(table, search.options, context), search, context);
+  const auto is_listed = [&](std::size_t at) { return at < paths[heat.path].candidates.size(); };
+  if (heat.path >= paths.size() || !std::ranges::all_of(heat.places, is_listed) ||
+      heat.rows > racing_rows(paths[heat.path]))
+    fail("the part belongs to another search");
+  json::array trials;
+  for (const Trial& trial : run_heat(paths[heat.path], heat, deadline, context).trials) {
+    trials.push_back(json::object{{"score", trial.score},
+                                  {"support", trial.support},
+                                  {"reason", trial.reason},
+                                  {"share", trial.share},
+                                  {"noise", trial.noise},
+                                  {"free_share", trial.free_share},
+                                  {"seconds", trial.seconds},
+                                  {"is_cut_short", trial.is_cut_short}});
+  }
+  return to_text(trials);
+}
+
+}  // namespace riskcert

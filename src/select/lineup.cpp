@@ -1,0 +1,102 @@
+#include "select/lineup.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace riskcert {
+namespace {
+
+// So many heats keep the threads busier than one large fit does.
+constexpr std::size_t kManyHeats = 12;
+
+/// A method's paths are consecutive.
+std::span<const Path> paths_of(std::span<const Path> paths, Method method) {
+  const auto [first, last] = std::ranges::equal_range(paths, method, {}, [](const Path& path) {
+    return path.candidates.front().protocol.method.value();
+  });
+  return {first, last};
+}
+
+}  // namespace
+
+Lineup::Lineup(std::span<const Path> paths, Method method)
+    : paths_(paths_of(paths, method)),
+      first_path_(paths_.data() - paths.data()),
+      length_(paths_.front().candidates.size()),
+      race_(size(), racing_rows(paths_.front())) {}
+
+Lineup::Indices Lineup::cheapest() const {
+  Indices indices;
+  for (std::size_t index = 0; index < size(); index += length_) indices.push_back(index);
+  return indices;
+}
+
+Batch Lineup::batch(const Indices& candidates, std::size_t rows) const {
+  const Path& first = paths_.front();
+  const bool is_by_cv = rows == 0 && first.criterion == Criterion::cv;
+  // A certified hold-out or Pick-to-Learn cannot start from the candidate before it.
+  const bool runs_alone = rows == 0 && !is_by_cv && !counts_support(first);
+  std::vector<std::pair<Heat, std::vector<double>>> heats;
+  for (const std::size_t index : candidates) {
+    const std::size_t path = first_path_ + index / length_;
+    if (runs_alone || heats.empty() || heats.back().first.path != path)
+      heats.push_back({{.path = path, .rows = rows}, {}});
+    heats.back().first.places.push_back(index % length_);
+    // Without a forecast: grids rise in C and usually in gamma, and so does the cost.
+    const auto guess = static_cast<double>((1 + index % length_) * (1 + index / length_));
+    heats.back().second.push_back(seconds_to_try(index, rows).value_or(guess));
+  }
+  std::ranges::stable_sort(heats, {}, [](const auto& heat) { return heat.second.back(); });
+
+  Batch batch{concat(is_by_cv ? "cross-validating " : "trying ",
+                     count_of(candidates.size(), "candidate"),
+                     rows > 0 ? concat(" on ", rows, " rows") : "")};
+  for (auto& [heat, costs] : heats) {
+    batch.heats.push_back(std::move(heat));
+    batch.costs.push_back(std::move(costs));
+  }
+  batch.is_side_by_side =
+      (rows > 0 ? rows : racing_rows(first)) <= kMostUnracedRows || heats.size() >= kManyHeats;
+  return batch;
+}
+
+double Lineup::seconds_of(const Batch& batch) const {
+  double seconds = 0;
+  for (const Heat& heat : batch.heats)
+    seconds += seconds_to_try(index_of(heat, heat.places.back()), heat.rows).value_or(0);
+  return seconds;
+}
+
+std::optional<double> Lineup::seconds_to_certify(std::size_t index) const {
+  const Prepared& prepared = *path(index).prepared;
+  const Method method = options(index).protocol.method.value();
+  const std::optional<double> fit = seconds_to_fit(
+      index, method == Method::scenario ? prepared.examples.size() : prepared.pilot.rows().size());
+  constexpr double kFitsOfPicking = 5;
+  return fit && method == Method::pick_to_learn ? kFitsOfPicking * *fit : fit;
+}
+
+std::optional<std::size_t> Lineup::most_promising(double seconds) const {
+  std::optional<std::size_t> best;
+  for (std::size_t index = 0; index < size(); ++index) {
+    const std::optional<double> needed = seconds_to_certify(index);
+    if (needed && *needed <= seconds && (!best || race_.outlook(index) < race_.outlook(*best)))
+      best = index;
+  }
+  return best;
+}
+
+std::optional<double> Lineup::seconds_to_fit(std::size_t index, std::size_t rows) const {
+  return race_.seconds(index, rows, is_linear(options(index).model) ? 1 : 2);
+}
+
+std::optional<double> Lineup::seconds_to_try(std::size_t index, std::size_t rows) const {
+  if (rows > 0) return seconds_to_fit(index, rows);
+  const Path& its = path(index);
+  if (its.criterion == Criterion::certificate) return seconds_to_certify(index);
+  const std::optional<double> fit =
+      seconds_to_fit(index, racing_rows(its) * (its.folds - 1) / its.folds);
+  return fit ? static_cast<double>(its.folds) * *fit : fit;
+}
+
+}  // namespace riskcert
