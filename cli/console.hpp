@@ -20,6 +20,11 @@ class Console {
   /// The threads, Ctrl-C and progress bar of a library call.
   [[nodiscard]] Control control();
 
+  /// Tells the progress bar of a time limit that starts now.
+  void limit_time(std::optional<double> seconds) {
+    if (seconds) progress_.end_by(clock_.seconds() + *seconds);
+  }
+
   /// Prints `text` as it is, so pass users' words through `harmless`. Each call is one write,
   /// which throws `Error` if it fails.
   void print(std::string_view text);

@@ -77,8 +77,11 @@ class FitCommand final : public Command {
     settings.apply_to(options_.claims.protocol);
     check_fit_options(options_);
     check_training_files(data_, output_, test_);
-    const Model model =
-        fit(read_table(data_, reading_, console.control()), options_, console.control());
+    const Model model = [&] {
+      const Table table = read_table(data_, reading_, console.control());
+      console.limit_time(options_.time_limit);
+      return fit(table, options_, console.control());
+    }();
     if (output_) save(*output_, model.serialize());
     for (const Message& warning : model.state().summary->warnings) console.warn(warning.text());
     const Checks checks{model.requirements(),

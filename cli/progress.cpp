@@ -21,16 +21,13 @@ std::string rough_duration(double seconds) {
 }  // namespace
 
 std::string Progress::update(std::string_view stage, double share, double now) {
-  if (stage != stage_ || share < first_share_ || share < last_share_ / 2) {
-    stage_ = stage;
-    first_time_ = now;
-    first_share_ = share;
-  }
-  last_share_ = share;
+  const std::optional<double> left = stages_[std::string(stage)].update(share, now);
   if (now < next_time_) return "";
   next_time_ = now + (is_terminal_ ? 0.1 : std::clamp(now, 5.0, 60.0));
 
-  const std::string state = concat(std::floor(100 * share), "%", time_left(share, now));
+  std::string state = concat(std::floor(100 * share), "%");
+  if (left && now < end_)
+    state += concat(", about ", rough_duration(std::min(*left, end_ - now)), " left");
   if (!is_terminal_) return concat(harmless(stage), ": ", state, "\n");
   is_showing_ = true;
   // A line that wrapped could not be redrawn, so wrapping is off while it is written.
@@ -40,12 +37,6 @@ std::string Progress::update(std::string_view stage, double share, double now) {
 
 std::string Progress::clear() {
   return std::exchange(is_showing_, false) ? std::string(kEraseLine) : "";
-}
-
-std::string Progress::time_left(double share, double now) const {
-  const double done = share - first_share_;
-  if (done < 1e-4 || share >= 1) return "";
-  return concat(", about ", rough_duration((now - first_time_) * (1 - share) / done), " left");
 }
 
 }  // namespace riskcert::cli

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
+
+#include "cli/time_left.hpp"
 
 namespace riskcert::cli {
 
@@ -13,19 +16,18 @@ class Progress {
 
   /// `now` counts seconds since the command began.
   [[nodiscard]] std::string update(std::string_view stage, double share, double now);
+  /// A time limit ends the work by then, so no longer wait is told.
+  void end_by(double time) { end_ = time; }
   /// Erases the bar, if one is showing.
   [[nodiscard]] std::string clear();
 
  private:
-  [[nodiscard]] std::string time_left(double share, double now) const;
-
   bool is_terminal_;
   bool is_showing_ = false;
   double next_time_ = 0.5;
-  std::string stage_;
-  double first_time_ = 0;
-  double first_share_ = 0;
-  double last_share_ = 0;
+  double end_ = std::numeric_limits<double>::infinity();
+  /// By name, since stages can take turns.
+  std::map<std::string, TimeLeft> stages_;
 };
 
 }  // namespace riskcert::cli

@@ -72,6 +72,7 @@ class SolveCommand final : public Command {
     const Table scenarios = read_scenarios(scenarios_, console);
     const std::optional<Table> test =
         test_ ? std::optional(read_scenarios(*test_, console)) : std::nullopt;
+    console.limit_time(options_.time_limit);
     const ProgramResult result = solve(program, scenarios, options_, console.control());
     for (const std::string& warning : result.warnings) console.warn(warning);
     std::vector<Test> tests;

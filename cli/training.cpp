@@ -100,6 +100,7 @@ Table TrainingRequest::read(const Settings& settings, Console& console) {
     console.warn(
         "a detector takes every row as normal, so the target column is left out and not used");
   }
+  console.limit_time(search.options.time_limit);
   return table;
 }
 

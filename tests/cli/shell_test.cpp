@@ -69,10 +69,73 @@ TEST(Options, CountsAndListsAreReadStrictly) {
 TEST(Progress, IsSilentAtFirstAndThenOccasional) {
   Progress progress(false);
   EXPECT_EQ(progress.update("training", 0, 0), "");
-  EXPECT_EQ(progress.update("training", 0.25, 1), "training: 25%, about 3 s left\n");
-  EXPECT_EQ(progress.update("training", 0.5, 2), "");
-  EXPECT_EQ(progress.update("checking", 0.5, 7), "checking: 50%\n");
+  EXPECT_EQ(progress.update("training", 0.1, 1), "training: 10%\n");
+  for (const int second : {2, 3, 4, 5})
+    EXPECT_EQ(progress.update("training", second / 10.0, second), "");
+  EXPECT_EQ(progress.update("training", 0.625, 6.25), "training: 62%, about 4 s left\n");
+  EXPECT_EQ(progress.update("checking", 0.5, 13), "checking: 50%\n");
   EXPECT_EQ(progress.clear(), "");
+}
+
+TEST(Progress, TellsOfNoWaitBeyondATimeLimit) {
+  Progress progress(true);
+  progress.end_by(30);
+  std::string line;
+  for (int second = 0; second <= 10; ++second)
+    line = progress.update("training", second / 1e3, second);
+  EXPECT_NE(line.find("about 20 s left"), std::string::npos) << line;
+}
+
+/// What is told at each second of work whose share is `share_at(seconds)`.
+std::vector<std::optional<double>> times_told(int seconds,
+                                              const std::function<double(double)>& share_at) {
+  TimeLeft left;
+  std::vector<std::optional<double>> told;
+  for (int tick = 0; tick < 10 * seconds; ++tick) {
+    const std::optional<double> figure = left.update(share_at(tick / 10.0), tick / 10.0);
+    if (tick % 10 == 0) told.push_back(figure);
+  }
+  return told;
+}
+
+TEST(TimeLeft, IsRightForSteadyWorkInSmallOrLargeSteps) {
+  for (const double steps : {10, 1000}) {
+    const auto told =
+        times_told(600, [&](double t) { return std::floor(t / 600 * steps) / steps; });
+    for (int second = 200; second < 600; ++second)
+      EXPECT_NEAR(told[second].value_or(-9), 600 - second, 2) << steps << " steps, at " << second;
+  }
+}
+
+TEST(TimeLeft, IsNotToldOfWorkThatKeepsSlowingDownOrHasStalled) {
+  for (const auto& figure : times_told(600, [](double t) { return std::sqrt(t / 600); }))
+    EXPECT_FALSE(figure);
+  const auto told = times_told(100, [](double t) { return std::min(t, 20.0) / 600; });
+  EXPECT_TRUE(told[20]);
+  for (int second = 23; second < 100; ++second) EXPECT_FALSE(told[second]) << second;
+}
+
+TEST(TimeLeft, RisesOnlyAfterTwoMinutesOfSilence) {
+  Random random(2);
+  int rises = 0;
+  for (int run = 0; run < 40; ++run) {
+    double share = 0;
+    double pace = 1e-4;
+    const auto told = times_told(1500, [&](double /*seconds*/) {
+      if (random.below(2000) == 0) pace *= std::exp(random.normal() - 0.3);
+      return share = std::fmod(share + pace * 2 * random.uniform(), 1);
+    });
+    std::optional<std::size_t> last;
+    for (std::size_t second = 0; second < told.size(); ++second) {
+      if (!told[second]) continue;
+      if (last && told[second] > told[*last]) {
+        EXPECT_GE(second - *last, 120U);
+        ++rises;
+      }
+      last = second;
+    }
+  }
+  EXPECT_GT(rises, 0) << "a new pace is told in the end";
 }
 
 TEST(Progress, IsRedrawnInPlaceOnATerminal) {
