@@ -34,6 +34,8 @@ PARTS = {
     "threads": kernel_models.threads,
     "family": kernel_models.family,
     "grid": selection.grid,
+    "time-limit": selection.time_limit,
+    "race": selection.race,
     "tightness": selection.tightness,
     "fit": fitting.fit,
     "thresholds": thresholds.thresholds,

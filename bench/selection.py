@@ -1,41 +1,119 @@
 """How fast `select` is, and how tight its certificates are with the default grids."""
 
 import os
+from dataclasses import replace
 
 import numpy as np
 import riskcert
 from cases import load, standardised
-from harness import Work, measure, print_header, print_row, ratio
-from joblib import parallel_config
+from harness import Timing, Work, measure, print_header, print_row, ratio
+from joblib import cpu_count
 from sklearn import svm
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, StratifiedKFold
 
 SURVEY_SETS = [
     "mnist_1v3", "lol", "winequality_white", "ionosphere", "abalone", "ailerons",
     "spambase", "eeg_eye_state", "postures_1v3", "banknote", "dota2", "monks2",
 ]  # fmt: skip
+LARGE_SETS = [
+    "lol", "winequality_white", "abalone", "ailerons", "spambase", "eeg_eye_state",
+    "postures_1v3", "magic",
+]  # fmt: skip
 SEEDS = int(os.environ.get("SEEDS", 5))
+RACE_ROWS = int(os.environ.get("RACE_ROWS", 4000))
+FOLDS = 5
+# GridSearchCV is cut off once it is known to take so many times as long as `select`.
+PATIENCE = float(os.environ.get("PATIENCE", 25))
 
 
-def grid_case(name: str, rows: int | None) -> None:
-    X, y = standardised(name, rows)
-    grid = {"C": [0.1, 1, 10, 100, 1000], "gamma": [10.0**k / X.shape[1] for k in range(-2, 3)]}
-    ours = measure(
-        Work(lambda: riskcert.CertifiedSearch(riskcert.SVC(scale="none"), grid).fit(X, y))
-    )
+def grid_search(X: np.ndarray, y: np.ndarray, ours: Timing) -> Timing:
+    """What five-fold GridSearchCV would take on all cores, from its first fold on one core.
 
-    def search() -> None:
-        with parallel_config("threading"):  # LIBSVM releases the GIL, and nothing is left running
-            GridSearchCV(svm.SVC(cache_size=4000), grid, cv=5, n_jobs=-1).fit(X, y)
+    This favours it: the cores are taken to share the folds perfectly, and the refit is left out.
+    """
+    candidates = ours.summary["selection"]["candidates"]
+    same = {key: sorted({each[key] for each in candidates}) for key in ("C", "gamma")}
+    first_fold = next(StratifiedKFold(FOLDS).split(X, y))
+    search = GridSearchCV(svm.SVC(cache_size=1000), same, cv=[first_fold], refit=False)
+    factor = FOLDS / cpu_count()
+    timing = measure(Work(lambda: search.fit(X, y)), PATIENCE * ours.seconds / factor, repeats=1)
+    return replace(timing, seconds=factor * timing.seconds)
 
-    peer = measure(Work(search))
-    print_row([name, ours, peer, ratio(peer, ours)])
+
+def timed(
+    model: riskcert.SVC | riskcert.CertifiedSearch, X: np.ndarray, y: np.ndarray, repeats: int = 1
+) -> Timing:
+    return measure(Work(lambda: model.fit(X, y), lambda fitted: fitted.report_), repeats=repeats)
+
+
+def upper(timing: Timing) -> float:
+    return float(timing.summary["certificate"]["upper"])
 
 
 def grid() -> None:
-    print_header("A 5 x 5 grid", "case", "select", "GridSearchCV", "ratio")
-    grid_case("spambase", None)
-    grid_case("magic", 5000)
+    """The default search, beside five-fold GridSearchCV on the same candidates."""
+    print_header(
+        "The default search",
+        *("case", "rows", "select", "GridSearchCV", "ratio"),
+        *("select on a tenth", "all over a tenth"),
+    )
+    search = riskcert.CertifiedSearch(riskcert.SVC())
+    for name in ("spambase", "magic"):
+        X, y = standardised(name)
+        ours = timed(search, X, y)
+        tenth = timed(search, *standardised(name, len(y) // 10), repeats=3)
+        peer = grid_search(X, y, ours)
+        print_row([name, len(y), ours, peer, ratio(peer, ours), tenth, ratio(ours, tenth)])
+
+
+def time_limit() -> None:
+    """The default search, with a limit that is a multiple of what the default `certify` takes."""
+    multiples = (1, 1.5, 2, 4, 16)
+    print_header(
+        "Bounds (and times) under a time limit",
+        *("case", "certify", *(f"select in {multiple}x" for multiple in multiples)),
+    )
+    for name in ("magic", "lol", "ailerons", "eeg_eye_state"):
+        X, y = load(name)
+        timings = [timed(riskcert.SVC(), X, y)]
+        for multiple in multiples:
+            limited = riskcert.SVC(time_limit=multiple * timings[0].seconds)
+            timings.append(timed(riskcert.CertifiedSearch(limited), X, y))
+        print_row([name, *(f"{upper(timing):.3f} ({timing})" for timing in timings)])
+
+
+def race() -> None:
+    """The default search beside the exhaustive one. Hold-out races on its pilot, so it gets twice
+    the rows."""
+    for method, rows in (("scenario", RACE_ROWS), ("hold-out", 2 * RACE_ROWS)):
+        print_header(
+            f"The race, {method}",
+            *(
+                "case",
+                "rows",
+                "same choice",
+                "bound",
+                "exhaustive bound",
+                "time",
+                "exhaustive time",
+            ),
+        )
+        losses = []
+        for name in LARGE_SETS:
+            X, y = load(name, rows)
+            raced, whole = (
+                timed(riskcert.CertifiedSearch(riskcert.SVC(method=method), exhaustive=flag), X, y)
+                for flag in (False, True)
+            )
+            if not any("skipped" in each for each in raced.summary["selection"]["candidates"]):
+                continue  # too few rows for a race
+            losses.append(upper(raced) - upper(whole))
+            is_same = raced.summary["options"] == whole.summary["options"]
+            bounds = (f"{upper(timing):.4f}" for timing in (raced, whole))
+            print_row([name, len(y), "yes" if is_same else "no", *bounds, raced, whole])
+        print(
+            f"\nThe race adds {np.mean(losses):.4f} to the bound, and at worst {max(losses):.4f}."
+        )
 
 
 def outcomes(X: np.ndarray, y: np.ndarray, seed: int) -> dict[str, tuple[float, float]]:
