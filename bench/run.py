@@ -44,6 +44,7 @@ PARTS = {
     "programs": command(sys.executable, BENCH / "programs.py"),
     "risk": target_risk.target_risk,
     "small-samples": small_samples.small_samples,
+    "cvxpy": command(sys.executable, BENCH / "cvxpy_programs.py"),
     "study": command(sys.executable, BENCH / "study.py"),
     "read": command(sys.executable, BENCH / "read.py", BUILT / "read_driver"),
 }

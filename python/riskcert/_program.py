@@ -2,10 +2,11 @@
 
 import json
 import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,14 +21,65 @@ from ._results import Json, certificate_in, claims_in
 from ._settings import Seed, Settings
 from ._table import Column, Data, Floats, Table, is_frame, read_features
 
+if TYPE_CHECKING:
+    from ._cvxpy.fit import Fitted
+
+#: A `cvxpy.Problem`. CVXPY is an extra, and slow to import.
+Problem: TypeAlias = Any
+
 # As the built-in solver's: picks that later go slack still count, and a pilot makes those few.
 _CALLBACK_PILOT = 0.2
+_SCALARS = (
+    "In a program's file or dict each name is one number: give each entry a name of its own, or "
+    "give ScenarioProgram a cvxpy.Problem, whose variables and parameters may be arrays"
+)
 
 
 def _as_json(value: object) -> object:
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
     raise Error(f"the program holds {value!r}, which is not JSON")
+
+
+def _is_problem(program: object) -> bool:
+    cvxpy = sys.modules.get("cvxpy")
+    return cvxpy is not None and isinstance(program, cvxpy.Problem)
+
+
+def _program_text(program: Mapping[str, Any]) -> str:
+    """JSON has no infinity, and an infinite bound is one left out."""
+    plain = json.loads(json.dumps(dict(program), default=_as_json))
+    variables = plain.get("variables")
+    for name, bounds in variables.items() if isinstance(variables, dict) else ():
+        for key, absent in (("min", -np.inf), ("max", np.inf)):
+            bound = bounds.get(key) if isinstance(bounds, dict) else None
+            if bound == absent:
+                del bounds[key]
+            elif isinstance(bound, float) and not np.isfinite(bound):
+                raise Error(f'the "{key}" of "{name}" is {bound}; give a number, or leave it out')
+            elif isinstance(bound, list):
+                raise Error(f'the "{key}" of "{name}" is an array. {_SCALARS}')
+    return json.dumps(plain)
+
+
+def _columns(scenarios: Mapping[str, Data], names: list[str]) -> Data:
+    columns = []
+    for name in names:
+        try:
+            column = np.asarray(scenarios[name])
+        except ValueError:
+            raise Error(f'the column "{name}" holds lists of several lengths. {_SCALARS}') from None
+        if column.ndim == 0:
+            raise Error(f'the column "{name}" is one value, but needs one for each scenario')
+        if column.size != len(column):
+            raise Error(f'the column "{name}" has the shape {column.shape}. {_SCALARS}')
+        columns.append(column.ravel())
+        if len(column) != len(columns[0]):
+            raise Error(
+                f'the column "{names[0]}" has {len(columns[0])} values, but "{name}" has '
+                f"{len(column)}; each scenario needs a value in every column"
+            )
+    return np.column_stack(columns)
 
 
 def _named_table(scenarios: Data, names: list[str]) -> Table:
@@ -38,7 +90,7 @@ def _named_table(scenarios: Data, names: list[str]) -> Table:
     if is_frame(scenarios):
         table = read_features(scenarios[names])
     else:
-        cells = read_features(np.column_stack([scenarios[name] for name in names])).cells
+        cells = read_features(_columns(scenarios, names)).cells
         table = Table(cells, [Column(name) for name in names])
     return replace(table, source="the scenarios")
 
@@ -46,13 +98,16 @@ def _named_table(scenarios: Data, names: list[str]) -> Table:
 class ScenarioProgram(BaseEstimator):
     """Solves a program on sampled scenarios, and bounds how often a new one violates the decision.
 
-    Give either `program`, for the built-in linear and quadratic solver, or your own `solver` and
-    `violation`. docs/programs.md describes the program and the other parameters.
+    Give either `program`, or your own `solver` and `violation`. docs/programs.md describes a
+    program's file and the other parameters, and docs/cvxpy.md a CVXPY problem.
 
     Parameters
     ----------
-    program : a program file's path, or the dict in one. The scenarios are then a frame, or a dict
-        of columns.
+    program : a `cvxpy.Problem`, whose scenarios are `{name of a parameter: its samples}`. Or, for
+        the built-in solver, a program file's path or the dict in one; the scenarios are then a
+        frame, or a dict of columns.
+    risk : the share of new scenarios that may be violated. Several give a curve in `report_`.
+    recourse : a problem's variables, or their names, that are chosen once the scenario is known.
     solver : `solver(some_scenarios)` returns a decision of any type. It must be deterministic,
         and may look at no other scenarios. They are rows of an array or frame.
     violation : `violation(decision, some_scenarios)` returns, for each, by how much it fails.
@@ -66,15 +121,19 @@ class ScenarioProgram(BaseEstimator):
     certificate_, report_ : the claim, and the command's whole JSON result.
     """
 
-    program: Mapping[str, Any] | str | os.PathLike[str] | None
+    program: Mapping[str, Any] | str | os.PathLike[str] | Problem | None
     solver: Callable[[Data], Any] | None
     violation: Callable[[Any, Data], Data] | None
     decision_: Any
     report_: Json
+    # The release's pickles lack these.
+    risk = recourse = time_limit = None
+    small_sample = False
+    _problem: "Fitted | None" = None
 
     def __init__(
         self,
-        program: Mapping[str, Any] | str | os.PathLike[str] | None = None,
+        program: Mapping[str, Any] | str | os.PathLike[str] | Problem | None = None,
         *,
         solver: Callable[[Data], Any] | None = None,
         violation: Callable[[Any, Data], Data] | None = None,
@@ -89,15 +148,38 @@ class ScenarioProgram(BaseEstimator):
         max_picks: int | None = None,
         bound: str | None = None,
         random_state: Seed = None,
+        risk: float | Sequence[float] | None = None,
+        recourse: Sequence[Any] | None = None,
+        time_limit: float | None = None,
+        small_sample: bool = False,
     ) -> None:
         keep_parameters(self, locals())
+
+    def __sklearn_clone__(self) -> "ScenarioProgram":
+        """Shares a problem, so that the user's variables remain those of the clone."""
+        if _is_problem(self.program):
+            return type(self)(**self.get_params(deep=False))
+        return super().__sklearn_clone__()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A problem that was once solved holds its solver, which does not pickle."""
+        state = dict(super().__getstate__())
+        if _is_problem(problem := state["program"]):
+            state["program"] = type(problem)(problem.objective, problem.constraints)
+        return state
 
     def fit(self, scenarios: Data) -> "ScenarioProgram":
         """Makes the decision, and certifies it from the same scenarios."""
         forget_fit(self)
-        settings = _settings.checked(self.get_params(deep=False))
+        self._problem = None
+        settings = _settings.checked(self.get_params(deep=False), lists=["risk"])
+        if self.recourse is not None and not _is_problem(self.program):
+            raise Error("recourse needs the program to be a cvxpy.Problem")
         if self.program is not None and self.solver is None and self.violation is None:
-            warnings = self._solve_program(self.program, scenarios, settings)
+            solve = self._solve_problem if _is_problem(self.program) else self._solve_program
+            warnings = solve(self.program, scenarios, settings)
+            self.cost_ = float(self.report_["cost"])
+            self.support_ = np.array(self.report_["scenarios"]["supporting"], dtype=np.int64) - 1
         elif self.program is None and self.solver and self.violation:
             self._solve_callbacks(self.solver, self.violation, scenarios, settings)
             warnings = self.report_["warnings"]
@@ -113,6 +195,8 @@ class ScenarioProgram(BaseEstimator):
         check_is_fitted(self)
         if self.violation is not None:
             return np.asarray(self.violation(self.decision_, as_rows(scenarios)), dtype=np.float64)
+        if self._problem is not None:
+            return self._problem.violations(scenarios)
         program = _core.Program(*self._text)
         values = list(self.decision_.values())
         return program.violations(values, _named_table(scenarios, program.columns()))
@@ -125,16 +209,23 @@ class ScenarioProgram(BaseEstimator):
         self, given: Mapping[str, Any] | str | os.PathLike[str], scenarios: Data, settings: Settings
     ) -> list[str]:
         if isinstance(given, Mapping):
-            self._text = (json.dumps(dict(given), default=_as_json), "the program")
+            self._text = (_program_text(given), "the program")
+        elif not isinstance(given, str | os.PathLike):
+            raise Error(f"program is {given!r}, but must be a cvxpy.Problem, a dict or a path")
         else:
             self._text = (Path(given).read_text(encoding="utf-8"), os.fspath(given))
         program = _core.Program(*self._text)
         text, warnings = program.solve(_named_table(scenarios, program.columns()), settings)
         self.report_ = json.loads(text)
         self.decision_ = {name: float(value) for name, value in self.report_["decision"].items()}
-        self.cost_ = float(self.report_["cost"])
-        self.support_ = np.array(self.report_["scenarios"]["supporting"], dtype=np.int64) - 1
         return warnings
+
+    def _solve_problem(self, given: Problem, scenarios: Data, settings: Settings) -> list[str]:
+        from ._cvxpy.fit import fit_problem
+
+        self._problem, self.report_ = fit_problem(given, self.recourse, scenarios, settings)
+        self.decision_ = self._problem.statement.decision(self._problem.values.copy())
+        return self.report_["warnings"]
 
     def _solve_callbacks(
         self,
@@ -143,9 +234,9 @@ class ScenarioProgram(BaseEstimator):
         scenarios: Data,
         settings: Settings,
     ) -> None:
-        for name in ("penalty", "discard", "box"):
+        for name in ("penalty", "discard", "box", "time_limit", "small_sample"):
             if settings.pop(name):
-                raise Error(f"{name} belongs to the built-in solver; build it into your own")
+                raise Error(f"{name} belongs to the built-in solver and CVXPY, not to your own")
         tolerance = settings["tolerance"]
         if not 0 <= tolerance < np.inf:
             raise Error(f"tolerance is {tolerance}, but must be finite, and 0 or more")

@@ -1,0 +1,94 @@
+"""Hands a CVXPY problem to the library's driver."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import cvxpy as cp
+import numpy as np
+
+from .. import _core
+from .._errors import Error
+from .._results import Json
+from .._settings import Settings
+from .._table import Data, Floats, Table
+from .judge import Judge
+from .scenarios import as_cells, by_name, column_names
+from .solver import Model, Solver
+from .statement import Node, Statement, listed, name_of, read_problem
+
+# As the built-in solver's.
+_BOX = 1e9
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """Later changes to the user's problem do not reach it."""
+
+    statement: Statement
+    values: Floats
+    tolerance: float
+    columns: dict[str, list[Any]]
+
+    def violations(self, scenarios: Data) -> Floats:
+        parameters = self.statement.parameters
+        cells = as_cells(by_name(scenarios, parameters), parameters, self.columns)
+        judge = Judge(self.statement, cells, self.tolerance)
+        return judge.worst(self.values)
+
+
+def _names(recourse: object) -> list[str]:
+    if isinstance(recourse, str | cp.Expression):
+        recourse = [recourse]
+    if not isinstance(recourse, Iterable):
+        raise Error(f"recourse is {recourse!r}, but must list variables or their names")
+    return [name_of(variable) for variable in recourse]
+
+
+def _recourse_hint(names: list[str]) -> str:
+    return (
+        f"One value of {listed(names)} must meet an equality in every scenario. If a variable is "
+        "chosen once the scenario is known, list it in recourse=[...]"
+    )
+
+
+def fit_problem(
+    problem: Node, recourse: object, scenarios: Data, settings: Settings
+) -> tuple[Fitted, Json]:
+    """Like `problem.solve`, it gives the decision's variables their values."""
+    samples = by_name(scenarios, problem.parameters())
+    statement = read_problem(problem, samples, [] if recourse is None else _names(recourse))
+    cells = as_cells(samples, statement.parameters, {})
+    tolerance, box = settings["tolerance"], settings["box"] or _BOX
+    model = Model(statement, cells, tolerance, box, is_soft=bool(settings["penalty"]))
+    try:
+        text, warnings = _core.solve_external(
+            Table(cells, source="the scenarios"),
+            statement.entry_names(),
+            statement.is_maximised,
+            model.has_integers,
+            lambda: Solver(model),
+            model.judge.residuals,
+            settings,
+        )
+    except Error as error:
+        if model.failure is not None:
+            raise model.failure from error
+        if "infeasible" in str(error) and (names := statement.pinned()):
+            raise Error(f"{str(error).rstrip('.')}. {_recourse_hint(names)}") from None
+        raise
+    if recourse is None and (names := statement.pinned()):
+        warnings.append(f"no recourse is declared. {_recourse_hint(names)}; [] says that none is")
+    if statement.has_uncertain_cost:
+        warnings.append(
+            "the objective depends on the scenario, so the cost is its worst case and not its "
+            "mean; a scenario in which it is worse counts as violated"
+        )
+    report = json.loads(text) | {"warnings": warnings}
+    values = np.array(list(report["decision"].values()), dtype=np.float64)
+    decision = statement.decision(values)
+    for variable in problem.variables():
+        value = decision.get(variable.name())
+        variable.save_value(None if value is None else np.array(value))
+    return Fitted(statement, values, tolerance, column_names(samples)), report
