@@ -51,6 +51,16 @@ def take(data: Data, rows: Rows) -> Data:
     return None if data is None else data[rows]
 
 
+def coarse_tolerance(tolerance: float, violations: Floats) -> list[str]:
+    """A warning, if hardly any violation could exceed the tolerance."""
+    if not 0 < np.max(np.abs(violations)) < 1000 * tolerance:
+        return []
+    return [
+        f"the tolerance {tolerance} is coarse beside these violations; set it to about 1e-9 of "
+        "their size"
+    ]
+
+
 def _without_unused_categories(data: Data) -> Data:
     """A list of categories was usually read from all rows, and would show a fit the others."""
     if is_frame(data):

@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from . import _core, _settings
 from ._base import forget_fit, keep_parameters
 from ._errors import Error, warn_all
-from ._procedure import Procedure, as_rows
+from ._procedure import Procedure, as_rows, coarse_tolerance
 from ._results import Json, certificate_in, claims_in
 from ._settings import Seed, Settings
 from ._table import Column, Data, Floats, Table, is_frame, read_features
@@ -57,29 +57,20 @@ def _program_text(program: Mapping[str, Any]) -> str:
                 del bounds[key]
             elif isinstance(bound, float) and not np.isfinite(bound):
                 raise Error(f'the "{key}" of "{name}" is {bound}; give a number, or leave it out')
-            elif isinstance(bound, list):
-                raise Error(f'the "{key}" of "{name}" is an array. {_SCALARS}')
     return json.dumps(plain)
 
 
-def _columns(scenarios: Mapping[str, Data], names: list[str]) -> Data:
-    columns = []
-    for name in names:
-        try:
-            column = np.asarray(scenarios[name])
-        except ValueError:
-            raise Error(f'the column "{name}" holds lists of several lengths. {_SCALARS}') from None
-        if column.ndim == 0:
-            raise Error(f'the column "{name}" is one value, but needs one for each scenario')
-        if column.size != len(column):
-            raise Error(f'the column "{name}" has the shape {column.shape}. {_SCALARS}')
-        columns.append(column.ravel())
-        if len(column) != len(columns[0]):
-            raise Error(
-                f'the column "{names[0]}" has {len(columns[0])} values, but "{name}" has '
-                f"{len(column)}; each scenario needs a value in every column"
-            )
-    return np.column_stack(columns)
+def _column(values: Data, name: str) -> Data:
+    try:
+        column = np.asarray(values)
+        shape = np.shape(column.tolist()) if column.dtype == object else column.shape
+    except ValueError:
+        raise Error(f'the column "{name}" holds lists of several lengths. {_SCALARS}') from None
+    if not shape:
+        raise Error(f'the column "{name}" is one value, but needs one for each scenario')
+    if np.prod(shape) != shape[0] or shape != column.shape:
+        raise Error(f'the column "{name}" has the shape {shape}. {_SCALARS}')
+    return column.ravel()
 
 
 def _named_table(scenarios: Data, names: list[str]) -> Table:
@@ -87,10 +78,17 @@ def _named_table(scenarios: Data, names: list[str]) -> Table:
         raise Error(f"the scenarios must be a frame, or a dict of the columns {', '.join(names)}")
     if missing := [name for name in names if name not in scenarios]:
         raise Error(f'the scenarios have no column "{missing[0]}", which the program names')
+    columns = [_column(scenarios[name], name) for name in names]
+    for name, column in zip(names, columns, strict=True):
+        if len(column) != len(columns[0]):
+            raise Error(
+                f'the column "{names[0]}" has {len(columns[0])} values, but "{name}" has '
+                f"{len(column)}; each scenario needs a value in every column"
+            )
     if is_frame(scenarios):
         table = read_features(scenarios[names])
     else:
-        cells = read_features(_columns(scenarios, names)).cells
+        cells = read_features(np.column_stack(columns)).cells
         table = Table(cells, [Column(name) for name in names])
     return replace(table, source="the scenarios")
 
@@ -221,7 +219,10 @@ class ScenarioProgram(BaseEstimator):
         return warnings
 
     def _solve_problem(self, given: Problem, scenarios: Data, settings: Settings) -> list[str]:
-        from ._cvxpy.fit import fit_problem
+        try:
+            from ._cvxpy.fit import fit_problem
+        except (ImportError, AttributeError) as error:  # an older CVXPY lacks some of its classes
+            raise Error("this needs CVXPY 1.9 or 1.10: pip install 'riskcert[cvxpy]'") from error
 
         self._problem, self.report_ = fit_problem(given, self.recourse, scenarios, settings)
         self.decision_ = self._problem.statement.decision(self._problem.values.copy())
@@ -252,8 +253,4 @@ class ScenarioProgram(BaseEstimator):
         self.decision_, self.pilot_, self.picks_ = outcome.decision, outcome.pilot, outcome.picks
         self.report_ = outcome.result
         self.report_["certificate"]["tolerance"] = tolerance
-        if 0 < np.max(np.abs(outcome.violations + tolerance)) < 1000 * tolerance:
-            self.report_["warnings"] += [
-                f"the tolerance {tolerance} is coarse beside these violations; set it to about "
-                "1e-9 of their size"
-            ]
+        self.report_["warnings"] += coarse_tolerance(tolerance, outcome.violations + tolerance)

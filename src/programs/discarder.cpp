@@ -118,6 +118,9 @@ class Queues {
     std::vector<std::size_t>& heap = entry->second;
     if (is_new) {
       heap = first_indices(kept_.size());
+      // With recourse, a scenario that is met shows no room, so nothing tells which comes next.
+      const auto has_room = [&](std::size_t i) { return residual(i, constraint) < 0; };
+      if (run_.job().instance.facts().is_dear && std::ranges::none_of(heap, has_room)) heap.clear();
       std::ranges::make_heap(heap, is_further);
     }
     for (; !heap.empty() && is_gone_[kept_[heap.front()]]; heap.pop_back())

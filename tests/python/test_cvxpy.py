@@ -99,6 +99,7 @@ PROGRAMS = {
         lambda x, w: [w @ x <= 7.5], x=cp.Variable(3, integer=True, nonneg=True)
     ),
     "boolean": lambda: packing(lambda x, w: [w @ x <= 2.9], x=cp.Variable(3, boolean=True)),
+    "from a list": lambda: packing(lambda x, w: [cp.FiniteSet(x, [0, 0.4, 1.1]), w @ x <= 2.9]),
     "diagonal": lambda: packing(lambda x, w: [x @ w <= 1], x=cp.Variable((3, 3), diag=True)),
     "recourse": lambda: packing(lambda x, w: shipped(x, w, nonneg=True)),
     "recourse with bounds": lambda: packing(balanced, 1 + draw(3) / 3),
@@ -108,9 +109,14 @@ PROGRAMS = {
 }
 
 
+def is_discrete(problem):
+    has_sets = any(isinstance(constraint, cp.FiniteSet) for constraint in problem.constraints)
+    return has_sets or problem.is_mixed_integer()
+
+
 def solved(goal, constraints):
     problem = cp.Problem(goal, constraints)
-    return problem.solve(cp.HIGHS if problem.is_mixed_integer() else cp.CLARABEL)
+    return problem.solve(cp.HIGHS if is_discrete(problem) else cp.CLARABEL)
 
 
 def fitted(goal, rule, samples, declared, **options):
@@ -129,7 +135,7 @@ def test_the_optimum_is_that_of_the_written_out_program(name):
     best = solved(goal, [c for w in samples for c in rule(cp.Constant(w))])
     assert model.cost_ == pytest.approx(best, rel=1e-6)
     assert 0 < len(model.support_) < COUNT
-    if not cp.Problem(goal, rule(cp.Constant(samples[0]))).is_mixed_integer():
+    if not is_discrete(cp.Problem(goal, rule(cp.Constant(samples[0])))):
         supporting = [c for w in samples[model.support_] for c in rule(cp.Constant(w))]
         assert solved(goal, supporting) == pytest.approx(best, rel=1e-6)
 
@@ -178,7 +184,7 @@ def test_recourse_is_judged_by_its_least_violation_whatever_came_before():
     for decision in np.array([[0, 0.3, 0], [0.1, 0.3, 0], [0, 0.3, 0]]):
         found = judge.worst(decision)
         gaps = (samples + decision) @ [1, -1, 0]
-        assert_allclose(found, np.maximum(gaps / 2, 0), atol=1e-12)
+        assert_allclose(found, np.maximum(gaps / 2, 0), rtol=1e-7)
         alone = [Judge(statement, row[np.newaxis], 1e-7).worst(decision)[0] for row in samples[:6]]
         assert_array_equal(found[:6], alone)
 
@@ -367,7 +373,7 @@ def test_bad_scenarios_name_their_fault(scenarios, cause):
     [
         (lambda x, w: [cp.norm(x) >= w], {}, "DCP"),
         (lambda x, w: [x >= w, cp.Variable(name="x") >= 0], {}, '2 variables are named "x"'),
-        (lambda x, w: [cp.suppfunc(x, [x <= 1])(x) <= w], {}, "suppfunc; write"),
+        (lambda x, w: [cp.suppfunc(z := cp.Variable(3), [z <= 1])(x) <= w], {}, "suppfunc; write"),
         (lambda x, w: [x >= w], {"recourse": ["z"]}, 'no variable "z"'),
         (lambda x, w: [x >= w], {"recourse": ["x"]}, "nothing to decide"),
         (lambda x, w: [x >= w], {"method": "scenario"}, "built-in solver"),

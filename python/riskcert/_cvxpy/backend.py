@@ -31,6 +31,12 @@ _CLARABEL_STATUS: dict[str, Status] = {
     "PrimalInfeasible": "infeasible",
     "DualInfeasible": "unbounded",
 }
+# HiGHS takes a coefficient below `small_matrix_value` for 0. This is the least that it allows.
+_HIGHS_SETTINGS: dict[str, object] = {
+    "output_flag": False,
+    "primal_feasibility_tolerance": 1e-9,
+    "small_matrix_value": 1e-12,
+}
 _QUIET = {"verbose": False, "max_threads": 1}
 # Tried in turn. None is less accurate than Clarabel's default.
 _CLARABEL_SETTINGS: list[dict[str, object]] = [
@@ -162,17 +168,18 @@ class Backend:
 
     def _by_highs(self, program: ConeProgram, **options: object) -> Answer:
         highs = highspy.Highs()
-        options |= {"output_flag": False, "primal_feasibility_tolerance": 1e-9}
-        for name, value in options.items():
+        for name, value in (_HIGHS_SETTINGS | options).items():
             highs.setOptionValue(name, value)
         A = program.A
-        highs.passModel(
+        loaded = highs.passModel(
             *(A.shape[1], A.shape[0], A.nnz),
             *(int(highspy.MatrixFormat.kRowwise), int(highspy.ObjSense.kMinimize), 0.0),
             *(program.q, program.lower, program.upper),
             *(-program.b, np.where(program.kinds == ZERO, -program.b, np.inf)),
             *(A.indptr, A.indices, A.data, program.is_integer.astype(np.int32)),
         )
+        if loaded == highspy.HighsStatus.kError:
+            return Answer("failed", "HiGHS refused a number as too large")
         rows, columns = program.row_keys, program.column_keys
         is_simplex = not program.is_integer.any()
         is_warm = is_simplex and bool(self._basis)

@@ -10,6 +10,7 @@ import scipy.sparse
 from cvxpy.reductions.solvers.conic_solvers.clarabel_conif import CLARABEL
 from numpy.typing import NDArray
 
+from .._errors import Error
 from .._table import Floats, Rows
 from .backend import CONIC, NONNEGATIVE, ZERO, Cone, ConeProgram, Sparse
 from .statement import Node, Statement, rewriter, twin
@@ -77,12 +78,13 @@ def compile_problem(
     marker = cp.Variable(sum(part.size for part in wanted))
     entries = cp.hstack([cp.vec(part, order="C") for part in wanted])
     problem = cp.Problem(cp.Minimize(cost), [marker == entries, *constraints])
-    is_plain = problem._supports_cpp() and problem._max_ndim() <= 2
-    data, _, _ = problem.get_problem_data(_AnyCones(), canon_backend=None if is_plain else "COO")
+    data, _, _ = problem.get_problem_data(_AnyCones(), canon_backend="COO")
     form, dims, (height, width) = data[cp.settings.PARAM_PROB], data["dims"], data["A"].shape
 
     tensor = scipy.sparse.coo_array(form.A)
     tensor.eliminate_zeros()
+    if np.isnan(tensor.data).any():
+        raise Error("a constant of the problem is NaN")
     columns, rows = np.divmod(tensor.row.astype(np.int64), height)
     columns[columns == width] = NONE
     numbers, start = np.full(tensor.shape[1], NONE), 0

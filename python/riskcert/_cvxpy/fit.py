@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import cvxpy as cp
@@ -10,9 +10,11 @@ import numpy as np
 
 from .. import _core
 from .._errors import Error
+from .._procedure import coarse_tolerance
 from .._results import Json
 from .._settings import Settings
 from .._table import Data, Floats, Table
+from .backend import Backend
 from .judge import Judge
 from .scenarios import as_cells, by_name, column_names
 from .solver import Model, Solver
@@ -20,6 +22,7 @@ from .statement import Node, Statement, listed, name_of, read_problem
 
 # As the built-in solver's.
 _BOX = 1e9
+_SAMPLED_SCENARIOS = 100
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,14 @@ def fit_problem(
     except Error as error:
         if model.failure is not None:
             raise model.failure from error
-        if "infeasible" in str(error) and (names := statement.pinned()):
+        if "is infeasible" not in str(error):
+            raise
+        if Backend().solve(replace(model.certain, q=0 * model.certain.q)).status == "infeasible":
+            raise Error(
+                "the problem is infeasible without any scenario: its other constraints and the "
+                "variables' bounds contradict each other"
+            ) from None
+        if names := statement.pinned():
             raise Error(f"{str(error).rstrip('.')}. {_recourse_hint(names)}") from None
         raise
     if recourse is None and (names := statement.pinned()):
@@ -85,8 +95,12 @@ def fit_problem(
             "the objective depends on the scenario, so the cost is its worst case and not its "
             "mean; a scenario in which it is worse counts as violated"
         )
-    report = json.loads(text) | {"warnings": warnings}
+    report = json.loads(text)
     values = np.array(list(report["decision"].values()), dtype=np.float64)
+    # Without recourse the residuals show the constraints' size; with it, the samples have to.
+    some = np.arange(min(len(cells), _SAMPLED_SCENARIOS))
+    sizes = cells[some] if statement.adaptive else model.judge.residuals(values, some)
+    report["warnings"] = warnings + coarse_tolerance(tolerance, sizes)
     decision = statement.decision(values)
     for variable in problem.variables():
         value = decision.get(variable.name())

@@ -1,9 +1,12 @@
 """By how much a decision fails in each scenario, as a function of those two alone.
 
-With recourse that is the optimum of a small program, solved alone and from cold, and 0 if it is
-below half the tolerance. Most scenarios are spared that solve by a witness: recourse that plain
-arithmetic shows to fail by under a tenth of the tolerance, which proves the answer 0. So it does
-not matter that witnesses come from earlier decisions, or from solving many scenarios together.
+With recourse that is the optimum of a small program, solved alone and from cold. It is rounded to
+single precision, and is 0 if it is below half the tolerance. Most scenarios are spared that solve,
+since one of two things shows what it would give:
+
+- a witness: recourse that plain arithmetic shows to fail by under a tenth of the tolerance. It does
+  not matter that witnesses come from earlier decisions, or from solving many scenarios together;
+- a simplex solution for many together, if its error is too small to change the rounded value.
 """
 
 from dataclasses import replace
@@ -20,6 +23,8 @@ from .stencil import Stencil, Stencils, key_of
 _SOLVED_ROWS = 4000
 _CHECKED_ROWS = 200_000
 _SCORED_SCENARIOS = 4096
+# As a share of the recourse's size.
+_SIMPLEX_ERROR = 1e-12
 
 
 class _Recourse:
@@ -66,8 +71,7 @@ class Judge:
             columns.append(np.zeros((len(rows), 1)))
             for stencil, places, numbers in self._stencils.groups(rows):
                 recourse = _Recourse(stencil, numbers, decision)
-                for place in self._unproved(recourse, stencil, rows[places]):
-                    columns[-1][places[place]] = self._alone(recourse, place, rows[places[place]])
+                columns[-1][places, 0] = self._least_violations(recourse, stencil, rows[places])
         residuals = np.ascontiguousarray(np.hstack(columns) if len(columns) > 1 else columns[0])
         residuals[np.isnan(residuals)] = np.inf
         return residuals
@@ -77,28 +81,41 @@ class Judge:
         parts = _stretches(np.arange(len(self._cells)), _SCORED_SCENARIOS)
         return np.concatenate([self.residuals(decision, rows).max(axis=1) for rows in parts])
 
-    def _unproved(self, recourse: _Recourse, stencil: Stencil, rows: Rows) -> Rows:
-        """The places of the scenarios for which no witness is found."""
-        is_proved, enough = np.zeros(len(rows), dtype=bool), self._tolerance / 10
+    def _least_violations(self, recourse: _Recourse, stencil: Stencil, rows: Rows) -> Floats:
+        amounts, enough = np.full(len(rows), np.nan), self._tolerance / 10
         known = np.flatnonzero([row in self._witnesses for row in rows.tolist()])
         for places in _stretches(known, 1 + _CHECKED_ROWS // stencil.height):
             witnesses = np.array([self._witnesses[row] for row in rows[places].tolist()])
-            is_proved[places] = _worst_misses(recourse.program(places), witnesses) <= enough
-        if stencil.has_integers or len(rows) == 1:
-            return np.flatnonzero(~is_proved)
-        for places in _stretches(np.flatnonzero(~is_proved), 1 + _SOLVED_ROWS // stencil.height):
-            program = recourse.program(places)
-            if program.is_checkable and (answer := Backend().solve(program)).status == "optimal":
-                witnesses = answer.x[: -len(places)].reshape(len(places), -1)
-                self._witnesses.update(zip(rows[places].tolist(), witnesses, strict=True))
-                is_proved[places] = _worst_misses(program, witnesses) <= enough
-        return np.flatnonzero(~is_proved)
+            amounts[places[_worst_misses(recourse.program(places), witnesses) <= enough]] = 0
+        unknown = np.flatnonzero(np.isnan(amounts))
+        if len(unknown) > 1 and not stencil.has_integers:
+            for places in _stretches(unknown, 1 + _SOLVED_ROWS // stencil.height):
+                amounts[places] = self._together(recourse.program(places), rows[places])
+        for place in np.flatnonzero(np.isnan(amounts)):
+            amounts[place] = self._alone(recourse.program(np.array([place])), int(rows[place]))
+        return amounts
 
-    def _alone(self, recourse: _Recourse, place: int, row: int) -> float:
-        answer = Backend().solve(recourse.program(np.array([place])))
+    def _rounded(self, amounts: Floats) -> Floats:
+        return np.where(amounts > self._tolerance / 2, amounts.astype(np.float32), 0)
+
+    def _together(self, program: ConeProgram, rows: Rows) -> Floats:
+        """NaN for a scenario that has to be solved alone."""
+        amounts = np.full(len(rows), np.nan)
+        if not program.is_checkable or (answer := Backend().solve(program)).status != "optimal":
+            return amounts
+        witnesses, slacks = answer.x[: -len(rows)].reshape(len(rows), -1), answer.x[-len(rows) :]
+        self._witnesses.update(zip(rows.tolist(), witnesses, strict=True))
+        if program.is_linear:
+            error = _SIMPLEX_ERROR * np.abs(witnesses).max(axis=1, initial=1)
+            low, high = self._rounded(slacks - error), self._rounded(slacks + error)
+            amounts = np.where(low == high, low, np.nan)
+        return np.where(_worst_misses(program, witnesses) <= self._tolerance / 10, 0, amounts)
+
+    def _alone(self, program: ConeProgram, row: int) -> float:
+        answer = Backend().solve(program)
         if answer.status == "infeasible":  # a domain or an attribute, which no slack loosens
             return np.inf
         if answer.status != "optimal":
             raise answer.failure(f"the recourse of scenario {row + 1}")
-        self._witnesses[int(row)] = answer.x[:-1]
-        return answer.x[-1] if answer.x[-1] > self._tolerance / 2 else 0
+        self._witnesses[row] = answer.x[:-1]
+        return self._rounded(answer.x[-1:])[0]

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import scipy.sparse
 
 from .._errors import Error
 from .._table import Data, Floats
@@ -36,18 +37,23 @@ def column_names(samples: Mapping[str, Any]) -> dict[str, list[Any]]:
 
 
 def _numbers(samples: Data, name: str) -> Floats:
+    if scipy.sparse.issparse(samples):
+        samples = samples.toarray()
+    if np.ma.is_masked(samples):
+        raise Error(f'the scenarios of "{name}" have masked entries; fill them or drop those rows')
     try:
         cells = np.asarray(samples)
         if cells.dtype == object:  # such as a column whose cells are arrays
             cells = np.array(cells.tolist())
     except ValueError:
         raise Error(f'the scenarios of "{name}" are ragged; they must have one shape') from None
-    if cells.dtype.kind not in "mMc":
+    cause = f"they are of the type {cells.dtype}"
+    if cells.dtype.kind not in "mMcV":
         try:
             return cells.astype(np.float64)
-        except (TypeError, ValueError):
-            pass
-    raise Error(f'the scenarios of "{name}" must all be real numbers, with none missing')
+        except (TypeError, ValueError) as error:
+            cause = str(error)
+    raise Error(f'the scenarios of "{name}" must all be real numbers, with none missing: {cause}')
 
 
 def _shaped(cells: Floats, parameter: Node) -> Floats:
@@ -100,7 +106,10 @@ def as_cells(
         raise Error(f"the scenarios are for {listed(samples)}, but must be for {listed(names)}")
     samples = dict(samples)
     for name, found in column_names(samples).items():
-        if found != (wanted := columns.get(name, found)) and set(found) == set(wanted):
+        wanted = columns.get(name, found)
+        if missing := [column for column in wanted if column not in found]:
+            raise Error(f'the scenarios of "{name}" have no column {listed(missing)}, as in fit')
+        if found != wanted:
             samples[name] = samples[name][wanted]
     parts = [_flat(samples[parameter.name()], parameter) for parameter in parameters]
     for name, part in zip(names, parts, strict=True):

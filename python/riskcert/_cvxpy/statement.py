@@ -18,6 +18,7 @@ Node: TypeAlias = Any
 _WORST_COST = "worst uncertain cost"
 # These hold expressions that are not among their arguments.
 _OPAQUE = {
+    "indicator": "indicator; list its constraints with the problem's",
     "PartialProblem": "partial_optimize; write out its constraints, and use recourse=[...]",
     "perspective": "perspective; write it with quad_over_lin, rel_entr or a cone",
     "SuppFuncAtom": "suppfunc; write it as a norm or a maximum",
@@ -115,6 +116,11 @@ def split(cells: Floats, leaves: Sequence[Node]) -> list[Floats]:
     ]
 
 
+def _parameters_in(setting: object) -> list[Node]:
+    """Beside its arguments, a node may have settings, such as an exponent."""
+    return setting.parameters() if isinstance(setting, cp.Expression) else []
+
+
 def _check(problem: Node, uncertain: Collection[str], recourse: Collection[str]) -> None:
     for kind, leaves, wanted in (
         ("parameter", problem.parameters(), uncertain),
@@ -130,9 +136,13 @@ def _check(problem: Node, uncertain: Collection[str], recourse: Collection[str])
             if names[name] > 1:
                 raise Error(f'{names[name]} {kind}s are named "{name}"; give each its own name')
     for parameter in problem.parameters():
+        if isinstance(parameter, cp.CallbackParam):
+            raise Error("ScenarioProgram cannot see into a CallbackParam; write its formula out")
         if parameter.name() not in uncertain and parameter.value is None:
             raise Error(f'the parameter "{parameter.name()}" has neither scenarios nor a value')
-    if any(leaf.is_complex() for leaf in problem.variables() + problem.parameters()):
+    if any(
+        x.is_complex() for x in problem.variables() + problem.parameters() + problem.constants()
+    ):
         raise Error("the problem is complex; give real and imaginary parts their own variables")
     for part in (problem.objective, *problem.constraints):
         if not part.is_dcp():
@@ -201,15 +211,22 @@ def read_problem(problem: Node, uncertain: Collection[str], recourse: Collection
     }
 
     def replace(node: Node) -> Node | None:
-        if isinstance(node, cp.Variable | cp.Parameter):
-            return leaves[node.id]
         if advice := _OPAQUE.get(type(node).__name__):
             raise Error(f"ScenarioProgram cannot see into {advice}")
-        if isinstance(node, cp.huber) and node.M.parameters():
-            if any(parameter.name() in uncertain for parameter in node.M.parameters()):
-                raise Error("the threshold of huber cannot depend on the scenario")
-            return cp.huber(rewrite(node.args[0]), node.M.value)
-        return None
+        if isinstance(node, cp.Variable | cp.Parameter):
+            return leaves[node.id]
+        settings = (node.get_data() or []) if node.args else []
+        if not any(map(_parameters_in, settings)):
+            return None
+        if names := [
+            p.name() for s in settings for p in _parameters_in(s) if p.name() in uncertain
+        ]:
+            raise Error(
+                f"{listed(names)} is an exponent or a threshold in {node}, which cannot depend on "
+                "the scenario. If that term has no variable, compute it as a parameter of its own"
+            )
+        fixed = [setting.value if _parameters_in(setting) else setting for setting in settings]
+        return type(node)(*map(rewrite, node.args), *fixed)
 
     rewrite = rewriter(replace)
     constraints = []
