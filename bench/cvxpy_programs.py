@@ -23,6 +23,7 @@ class Case:
     #: Builds the problem: with parameters if given None, and otherwise for these samples.
     build: Callable[[np.ndarray | None], cp.Problem]
     samples: np.ndarray
+    solvers: tuple[str, ...] = (cp.HIGHS, cp.CLARABEL)
     recourse: list[str] = field(default_factory=list)
 
 
@@ -47,7 +48,7 @@ def control(horizon: int) -> Case:
         dynamics = [z[0] == 0, z[1:] == z[:-1] @ A.T + u @ B.T]
         return cp.Problem(cp.Minimize(cost), [*dynamics, state <= 2, state >= -2])
 
-    return Case(build, errors[:, 1:])
+    return Case(build, errors[:, 1:], (cp.CLARABEL,))
 
 
 def demands(count: int, hours: int, mean: float) -> np.ndarray:
@@ -81,24 +82,24 @@ def ellipsoid() -> Case:
         points = cp.Parameter((5, 1), name="w") if samples is None else samples.T
         return cp.Problem(cp.Maximize(cp.log_det(A)), [cp.norm(A @ points + b, axis=0) <= 1])
 
-    return Case(build, random.normal(size=(2000, 5)) @ random.normal(size=(5, 5)))
+    return Case(build, random.normal(size=(2000, 5)) @ random.normal(size=(5, 5)), (cp.CLARABEL,))
 
 
-def commitment() -> Case:
-    """Ten units for 24 hours, with costs of running and of starting."""
+def commitment(units: int) -> Case:
+    """24 hours, with costs of running and of starting."""
     random = np.random.default_rng(0)
-    price, idle, start = random.uniform([[10], [100], [200]], [[60], [500], [900]], (3, 10))
-    size = np.tile(random.uniform(50, 150, 10), (24, 1))
+    price, idle, start = random.uniform([[10], [100], [200]], [[60], [500], [900]], (3, units))
+    size = np.tile(random.uniform(50, 150, units), (24, 1))
 
     def build(samples: np.ndarray | None) -> cp.Problem:
-        on, p = cp.Variable((24, 10), boolean=True), cp.Variable((24, 10))
+        on, p = cp.Variable((24, units), boolean=True), cp.Variable((24, units))
         demand = cp.Parameter((1, 24), name="w") if samples is None else samples
         cost = cp.sum(p @ price + on @ idle) + cp.sum(cp.pos(on[1:] - on[:-1]) @ start)
         limits = [p >= 0.3 * cp.multiply(size, on), p <= cp.multiply(size, on)]
         supply = cp.reshape(cp.sum(p, axis=1), (1, 24), order="C")
         return cp.Problem(cp.Minimize(cost), [*limits, supply >= demand])
 
-    return Case(build, demands(1000, 24, 600))
+    return Case(build, demands(1000, 24, 60 * units), (cp.HIGHS,))
 
 
 def network() -> Case:
@@ -115,7 +116,7 @@ def network() -> Case:
         rules = [flow @ sources <= capacity, flow @ sinks == demand]
         return cp.Problem(cp.Minimize(cp.sum(capacity @ price)), rules)
 
-    return Case(build, random.gamma(8, size=(1000, 20)), ["flow"])
+    return Case(build, random.gamma(8, size=(1000, 20)), recourse=["flow"])
 
 
 def dense() -> Case:
@@ -136,7 +137,8 @@ CASES: dict[str, Callable[[], Case]] = {
     "control, horizon 50": lambda: control(50),
     "dispatch": dispatch,
     "ellipsoid": ellipsoid,
-    "unit commitment": commitment,
+    "unit commitment, 10 units": lambda: commitment(10),
+    "unit commitment, 30 units": lambda: commitment(30),
     "network with recourse": network,
     "dense linear": dense,
 }
@@ -147,29 +149,31 @@ def certified(case: Case) -> riskcert.ScenarioProgram:
     return program.fit({"w": case.samples})
 
 
-def written_out(case: Case, rows: Any = slice(None)) -> float:  # noqa: ANN401
-    problem = case.build(case.samples[rows])
-    return problem.solve(cp.HIGHS if problem.is_mixed_integer() else cp.CLARABEL)
+def written_out(case: Case, solver: str, rows: Any = slice(None)) -> Work:  # noqa: ANN401
+    return Work(lambda: case.build(case.samples[rows]).solve(solver), float, warm_up)
 
 
 def warm_up() -> None:
     """Loads what both sides import on first use."""
     small = Case(ellipsoid().build, ellipsoid().samples[:30])
     certified(small)
-    written_out(small)
+    small.build(small.samples).solve(cp.CLARABEL)
 
 
 def compare(case: Case) -> tuple[Timing, Timing]:
+    """Our timing, and that of CVXPY with the faster of the case's solvers."""
+
     def summary(model: riskcert.ScenarioProgram) -> tuple[Any, ...]:
         worst = model.violations({"w": case.samples}).max()
         return model.cost_, worst, model.support_, model.certificate_
 
     # Nothing is solved in this process: once HiGHS has started its threads, a fork of it hangs.
     ours = measure(Work(lambda: certified(case), summary, warm_up), repeats=1)
-    peer = measure(Work(lambda: written_out(case), float, warm_up), LIMIT, repeats=1)
+    peers = [measure(written_out(case, solver), LIMIT, repeats=1) for solver in case.solvers]
+    peer = min(peers, key=lambda timing: timing.seconds)
     cost, worst, support, _ = ours.summary
     # A decision that meets every scenario, at the optimal cost for some, is optimal for all.
-    few = Work(lambda: written_out(case, support), float)
+    few = written_out(case, case.solvers[0], support)
     optimum = (measure(few, repeats=1) if peer.was_cut_off else peer).summary
     gap = 1e-4 if case.build(None).is_mixed_integer() else 1e-6
     if worst > 1e-7 or not math.isclose(cost, optimum, rel_tol=gap):

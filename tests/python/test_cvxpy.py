@@ -16,6 +16,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from riskcert import Error, ScenarioProgram
 from riskcert._cvxpy import backend
 from riskcert._cvxpy.judge import Judge
+from riskcert._cvxpy.solver import Model, Solver
 from riskcert._cvxpy.statement import read_problem
 from sklearn.base import clone
 
@@ -152,6 +153,7 @@ EXPRESSIONS = [
     lambda x, w: cp.sum_largest(x + w, 2) - cp.geo_mean(x[0] + w[0], [1, 0, 3]),
     lambda x, w: cp.quad_over_lin(x, w[0, 0]) + cp.quad_form(x[0] - w[1], np.eye(3) + 1),
     lambda x, w: cp.lambda_max(w.T @ x + x.T @ w) + cp.sigma_max(x - w) + cp.normNuc(x + w),
+    lambda x, w: cp.lambda_sum_largest(w.T @ x + x.T @ w, 2) + cp.power(w, cp.Parameter(value=3)),
     lambda x, w: SPARSE @ (x + w).T + ((x - w) @ SPARSE).T + cp.multiply(SPARSE[:, :2], w.T),
 ]
 
@@ -214,7 +216,15 @@ STOCK = {"version": 1, "variables": {"stock": {}}, "minimize": "stock"} | {
 
 
 @pytest.mark.parametrize(
-    "options", [{}, {"discard": 5}, {"risk": 0.1}, {"penalty": [0.1, 2]}, {"method": "hold-out"}]
+    "options",
+    [
+        {},
+        {"discard": 5},
+        {"risk": 0.1},
+        {"penalty": [0.1, 2]},
+        {"method": "hold-out"},
+        {"small_sample": True},
+    ],
 )
 def test_it_agrees_with_the_built_in_solver(options):
     demand = {"demand": np.random.default_rng(0).normal(size=300)}
@@ -226,17 +236,76 @@ def test_it_agrees_with_the_built_in_solver(options):
     assert ours.report_.keys() == built_in.report_.keys()
 
 
-def test_a_risk_is_exceeded_no_more_often_than_beta_and_is_mostly_used():
-    x, w = cp.Variable(2, name="x"), cp.Parameter(2, name="w")
-    program = ScenarioProgram(cp.Problem(cp.Minimize(cp.sum(x)), [x >= w]), risk=0.2, beta=0.2)
-    risks = []
-    for seed in range(25):
-        samples = np.random.default_rng(seed).random((80, 2))
+@pytest.mark.parametrize("name", ["matrix", "norms", "not dpp", "integer", "recourse"])
+def test_the_solver_sees_only_the_scenarios_that_it_is_given(name):
+    _, rule, samples, _ = PROGRAMS[name]()
+    # Without a cost every feasible point is optimal, so any leak could move the answer.
+    problem = cp.Problem(cp.Minimize(0), rule(cp.Parameter(samples.shape[1:], name="w")))
+    statement = read_problem(problem, ["w"], ["y"] if name == "recourse" else [])
+    cells, given = samples.reshape(COUNT, -1), np.array([7, 3, 11, 5, 9])
+
+    def answers(cells, rows):
+        model = Model(statement, cells, 1e-7, 1e9, is_soft=False)
+        solver = Solver(model)
+        for count in (2, 3, 5):
+            decision = solver(rows[:count], None, False)[1]
+            model.judge.worst(decision)
+            yield decision
+
+    assert_array_equal([*answers(cells, given)], [*answers(cells[given], np.arange(5))])
+
+
+def covering(kind):
+    """A problem whose decision covers a box of uniform scenarios, and that box's corner."""
+    x, w = cp.Variable(2, name="x", integer=kind == "integer"), cp.Parameter(2, name="w")
+    y, scale = cp.Variable(2, name="y"), 200 if kind == "integer" else 1
+    rules = [y == w, y <= x] if kind == "recourse" else [scale * w <= x]
+    problem = cp.Problem(cp.Minimize(x[0] if kind == "many optima" else cp.sum(x)), rules)
+    return problem, lambda: np.minimum(x.value / scale, 1)
+
+
+@pytest.mark.parametrize("kind", ["many optima", "integer"])
+def test_certificates_are_false_no_more_often_than_beta(kind):
+    problem, corner = covering(kind)
+    program, false = ScenarioProgram(problem, beta=0.05), 0
+    for seed in range(20):
+        samples = np.random.default_rng(seed).random((60, 2))
         program.fit({"w": samples[np.argsort(samples[:, 0])]})
-        assert program.certificate_.upper <= 0.2
-        risks.append(1 - program.decision_["x"].prod())
-    assert np.sum(np.array(risks) > 0.2) <= scipy.stats.binom.isf(1e-3, 25, 0.2)
-    assert np.mean(risks) > 0.1
+        assert program.certificate_.upper < 0.25
+        false += 1 - corner().prod() > program.certificate_.upper
+    assert false <= scipy.stats.binom.isf(1e-3, 20, 0.05)
+
+
+@pytest.mark.parametrize("kind", ["plain", "integer", "recourse"])
+def test_a_risk_is_mostly_used(kind):
+    problem, corner = covering(kind)
+    program = ScenarioProgram(problem, recourse=["y"] if kind == "recourse" else [], risk=0.1)
+    program.fit({"w": np.random.default_rng(0).random((600, 2))})
+    assert 0.05 < 1 - corner().prod() < program.certificate_.upper <= 0.1
+
+
+def test_a_risk_that_the_scenarios_cannot_show_claims_nothing():
+    with pytest.warns(riskcert.CertificateWarning, match="too few scenarios.*would do"):
+        model = ScenarioProgram(stock_problem(), risk=0.01).fit({"demand": draw()})
+    assert model.certificate_.upper == 1
+
+
+def test_a_time_limit_certifies_the_decision_reached():
+    samples = {"w": np.random.default_rng(0).random((600, 2))}
+    with pytest.warns(riskcert.CertificateWarning, match="time_limit ended"):
+        model = ScenarioProgram(covering("plain")[0], time_limit=1e-9).fit(samples)
+    assert model.certificate_.support == model.failures(samples).sum() > 0
+
+
+def test_a_tolerance_that_hides_every_violation_is_pointed_out():
+    with pytest.warns(riskcert.CertificateWarning, match="coarse"):
+        ScenarioProgram(stock_problem()).fit({"demand": 1e-8 * draw()})
+
+
+def test_small_coefficients_are_not_taken_for_zero():
+    x = cp.Variable(bounds=[0, 1e8])
+    model = fitted(cp.Maximize(x), lambda w: [w * x <= 1e-3], 1e-10 * draw(), {})
+    assert model.cost_ == pytest.approx(1e7 / draw().max())
 
 
 def test_hold_out_counts_the_scenarios_that_it_violates():
@@ -338,6 +407,8 @@ def test_scenarios_may_be_frames(library):
     for given in (samples, frame({"w": samples.tolist(), "other": range(COUNT)}), table):
         assert_array_equal(program.fit(given).decision_["x"], samples.max(axis=0))
     assert_array_equal(program.violations({"w": table[["b", "a"]]}), program.violations(samples))
+    with pytest.raises(Error, match='no column "b"'):
+        program.violations(frame({"a": [1], "c": [1]}))
     stock = ScenarioProgram(stock_problem()).fit(frame({"day": ["a", "b"], "demand": [1, 3]}))
     assert stock.decision_ == {"stock": 3}
 
@@ -354,6 +425,7 @@ def test_scenarios_may_be_frames(library):
         ({"a": draw(3)[:2], "b": ["1", "high"]}, '"b" must all be real numbers'),
         ({"a": draw(3)[:2], "b": [1, -1]}, 'scenario 2 of "b" is not within its declared sign'),
         ({"a": draw(3)[:2], "b": [1, 0]}, "scenario 2 makes a coefficient NaN or infinite"),
+        ({"a": draw(3), "b": np.ma.masked_less(draw(), 1)}, '"b" have masked entries'),
         ({"a": draw(3)[:0], "b": []}, "no scenarios"),
         ({"a": draw(3)}, '"b" has neither scenarios nor a value'),
         ({"a": draw(3), "c": draw()}, 'no parameter "c"; it has "a", "b"'),
@@ -379,7 +451,12 @@ def test_bad_scenarios_name_their_fault(scenarios, cause):
         (lambda x, w: [x >= w], {"method": "scenario"}, "built-in solver"),
         (lambda x, w: [x >= w], {"tolerance": -1}, "tolerance"),
         (lambda x, w: [x >= w, x <= 1], {}, "infeasible"),
-        (lambda x, w: [x >= w, x <= -6], {}, "infeasible"),
+        (lambda x, w: [x >= w, x <= -6], {}, "infeasible without any scenario"),
+        (lambda x, w: [x >= w, x <= np.nan], {}, "a constant of the problem is NaN"),
+        (lambda x, w: [cp.abs(1j * x + w) <= 4], {}, "complex"),
+        (lambda x, w: [x >= cp.CallbackParam(lambda: 2 * w.value), x >= w], {}, "CallbackParam"),
+        (lambda x, w: [x >= cp.power(cp.Parameter(value=2), w)], {}, '"w" is an exponent'),
+        (lambda x, w: [1e20 * w * x >= 1], {}, "HiGHS refused"),
         (lambda x, w: [x >= w, cp.norm(x) <= 1], {}, "infeasible"),
     ],
 )
@@ -389,10 +466,57 @@ def test_bad_problems_name_their_fault(rule, options, cause):
         ScenarioProgram(problem, **options).fit({"w": draw()})
 
 
+def test_an_infinite_bound_in_a_dict_is_one_left_out():
+    def with_bounds(**bounds):
+        return ScenarioProgram(STOCK | {"variables": {"stock": bounds}}).fit({"demand": draw()})
+
+    assert with_bounds(min=-np.inf, max=np.inf).cost_ == draw().max()
+    with pytest.raises(Error, match='"max" of "stock" is -inf; give a number, or leave it out'):
+        with_bounds(max=-np.inf)
+
+
+@pytest.mark.parametrize(
+    ("scenarios", "cause"),
+    [
+        ({"a": draw(3), "b": draw()}, r'"a" has the shape \(15, 3\).*cvxpy.Problem'),
+        (pd.DataFrame({"a": list(draw(3)), "b": draw()}), r'"a" has the shape \(15, 3\)'),
+        ({"a": [[1], [1, 2]], "b": [1, 2]}, '"a" holds lists of several lengths'),
+        ({"a": draw()[:9], "b": draw()}, '"a" has 9 values, but "b" has 15'),
+        ({"a": 1, "b": draw()}, '"a" is one value'),
+    ],
+)
+def test_bad_columns_for_a_dict_name_their_fault(scenarios, cause):
+    with pytest.raises(Error, match=cause):
+        ScenarioProgram(STOCK | {"scenario_constraints": ["stock >= a + b"]}).fit(scenarios)
+
+
+@pytest.mark.parametrize(
+    ("text", "rule"),
+    [
+        ("norm(x - a) <= r", lambda x, a, r: cp.norm(x - a) <= r),
+        ("(x - a)^2 <= r", lambda x, a, r: (x - a) ** 2 <= r),
+        ("x[0] + r >= a", lambda x, a, r: cp.abs(x[0] - a) <= r),
+    ],
+)
+def test_what_a_dict_points_to_cvxpy_works_there(text, rule):
+    refused = {"version": 1, "variables": {"x": {}, "r": {}}, "minimize": "r"}
+    with pytest.raises(Error, match="in CVXPY"):
+        ScenarioProgram(refused | {"scenario_constraints": [text]}).fit({"a": draw()})
+    x, r = cp.Variable(1), cp.Variable()
+    problem = cp.Problem(cp.Minimize(r), [rule(x, cp.Parameter(name="a"), r)])
+    ScenarioProgram(problem).fit({"a": draw()})
+    assert x.value == pytest.approx((draw().min() + draw().max()) / 2)
+
+
 def test_the_manuals_examples_run_as_typed(capsys):
     page = (Path(__file__).resolve().parents[2] / "docs" / "cvxpy.md").read_text("utf-8")
     examples = re.findall(r"^```python\n(.*?)^```\n\n```text\n(.*?)^```$", page, re.M | re.S)
     assert len(examples) == page.count("```python") >= 3
     for code, printed in examples:
         exec(code, {})
-        assert capsys.readouterr().out == printed
+        found, shown = (
+            re.split(r"(\d+\.?\d*)", text) for text in (capsys.readouterr().out, printed)
+        )
+        assert found[::2] == shown[::2]
+        # Another version of a solver may pick a scenario more or fewer.
+        assert [*map(float, found[1::2])] == pytest.approx([*map(float, shown[1::2])], rel=0.2)

@@ -146,7 +146,8 @@ def _carried(old: tuple[Rows, list[Any]], keys: Rows, default: object) -> list[A
 class Backend:
     """An answer depends on the program, and on those that this object solved before."""
 
-    def __init__(self) -> None:
+    def __init__(self, presolves: bool = True) -> None:
+        self._settings = _HIGHS_SETTINGS | {"presolve": "choose" if presolves else "off"}
         self._basis: tuple[tuple[Rows, list[Any]], ...] = ()
         self._first_settings = 0
 
@@ -168,7 +169,7 @@ class Backend:
 
     def _by_highs(self, program: ConeProgram, **options: object) -> Answer:
         highs = highspy.Highs()
-        for name, value in (_HIGHS_SETTINGS | options).items():
+        for name, value in (self._settings | options).items():
             highs.setOptionValue(name, value)
         A = program.A
         loaded = highs.passModel(

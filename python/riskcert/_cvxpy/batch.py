@@ -166,11 +166,12 @@ def _rule(atom: Node) -> Rule:
         return lambda x: x.cumsum(1 + atom.axis % atom.ndim)
     if isinstance(atom, cp.GeoMean) and atom.args[0].shape == (len(atom.w),):
         return lambda x: (np.maximum(x, 0) ** np.array(atom.w, dtype=np.float64)).prod(-1)
-    for kind in type(atom).__mro__:
-        if kind in _REDUCTIONS:
-            return _reduction(atom, _REDUCTIONS[kind])
-        if kind in _ON_MATRICES and atom.args[-1].ndim == 2:
-            return _ON_MATRICES[kind]
+    # A subclass may be another function altogether, as lambda_sum_largest is of lambda_max.
+    kind = next(kind for kind in type(atom).__mro__ if "numeric" in vars(kind))
+    if kind in _REDUCTIONS:
+        return _reduction(atom, _REDUCTIONS[kind])
+    if kind in _ON_MATRICES and atom.args[-1].ndim == 2:
+        return _ON_MATRICES[kind]
     return _one_by_one(atom)
 
 

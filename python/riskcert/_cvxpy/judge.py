@@ -101,7 +101,8 @@ class Judge:
     def _together(self, program: ConeProgram, rows: Rows) -> Floats:
         """NaN for a scenario that has to be solved alone."""
         amounts = np.full(len(rows), np.nan)
-        if not program.is_checkable or (answer := Backend().solve(program)).status != "optimal":
+        backend = Backend(presolves=False)  # on many small programs it costs more than it saves
+        if not program.is_checkable or (answer := backend.solve(program)).status != "optimal":
             return amounts
         witnesses, slacks = answer.x[: -len(rows)].reshape(len(rows), -1), answer.x[-len(rows) :]
         self._witnesses.update(zip(rows.tolist(), witnesses, strict=True))
