@@ -153,7 +153,7 @@ class Backend:
 
     def solve(self, program: ConeProgram) -> Answer:
         if not program.is_integer.any():
-            return self._by_highs(program) if program.is_linear else self._by_clarabel(program)
+            return self._by_highs(program) if program.is_linear else self.by_clarabel(program)
         # HiGHS's integers are only nearly whole, so the rest is solved again for the rounded ones.
         for tolerance in (1e-6, 1e-9):
             answer = self._by_highs(program, mip_feasibility_tolerance=tolerance)
@@ -205,7 +205,7 @@ class Backend:
         x = np.clip(solution.col_value, program.lower, program.upper)
         return replace(answer, x=x, duals=np.abs(solution.row_dual))
 
-    def _by_clarabel(self, program: ConeProgram) -> Answer:
+    def by_clarabel(self, program: ConeProgram) -> Answer:
         columns = len(program.q)
         unit = scipy.sparse.eye_array(columns, format="csr")
         is_pinned = program.lower == program.upper

@@ -87,10 +87,11 @@ class Judge:
         for places in _stretches(known, 1 + _CHECKED_ROWS // stencil.height):
             witnesses = np.array([self._witnesses[row] for row in rows[places].tolist()])
             amounts[places[_worst_misses(recourse.program(places), witnesses) <= enough]] = 0
-        unknown = np.flatnonzero(np.isnan(amounts))
-        if len(unknown) > 1 and not stencil.has_integers:
+        for together in () if stencil.has_integers else (self._by_interior_point, self._by_simplex):
+            unknown = np.flatnonzero(np.isnan(amounts))
             for places in _stretches(unknown, 1 + _SOLVED_ROWS // stencil.height):
-                amounts[places] = self._together(recourse.program(places), rows[places])
+                if len(places) > 1:
+                    amounts[places] = together(recourse.program(places), rows[places])
         for place in np.flatnonzero(np.isnan(amounts)):
             amounts[place] = self._alone(recourse.program(np.array([place])), int(rows[place]))
         return amounts
@@ -98,19 +99,26 @@ class Judge:
     def _rounded(self, amounts: Floats) -> Floats:
         return np.where(amounts > self._tolerance / 2, amounts.astype(np.float32), 0)
 
-    def _together(self, program: ConeProgram, rows: Rows) -> Floats:
-        """NaN for a scenario that has to be solved alone."""
-        amounts = np.full(len(rows), np.nan)
-        backend = Backend(presolves=False)  # on many small programs it costs more than it saves
-        if not program.is_checkable or (answer := backend.solve(program)).status != "optimal":
-            return amounts
-        witnesses, slacks = answer.x[: -len(rows)].reshape(len(rows), -1), answer.x[-len(rows) :]
+    def _by_interior_point(self, program: ConeProgram, rows: Rows) -> Floats:
+        """0 or NaN. Its witnesses have room to spare, so most outlast a change of the decision."""
+        if (
+            not program.is_checkable
+            or (answer := Backend().by_clarabel(program)).status != "optimal"
+        ):
+            return np.full(len(rows), np.nan)
+        witnesses = answer.x[: -len(rows)].reshape(len(rows), -1)
         self._witnesses.update(zip(rows.tolist(), witnesses, strict=True))
-        if program.is_linear:
-            error = _SIMPLEX_ERROR * np.abs(witnesses).max(axis=1, initial=1)
-            low, high = self._rounded(slacks - error), self._rounded(slacks + error)
-            amounts = np.where(low == high, low, np.nan)
-        return np.where(_worst_misses(program, witnesses) <= self._tolerance / 10, 0, amounts)
+        return np.where(_worst_misses(program, witnesses) <= self._tolerance / 10, 0, np.nan)
+
+    def _by_simplex(self, program: ConeProgram, rows: Rows) -> Floats:
+        """NaN for a scenario that has to be solved alone."""
+        backend = Backend(presolves=False)  # on many small programs it costs more than it saves
+        if not program.is_linear or (answer := backend.solve(program)).status != "optimal":
+            return np.full(len(rows), np.nan)
+        recourse, slacks = answer.x[: -len(rows)].reshape(len(rows), -1), answer.x[-len(rows) :]
+        error = _SIMPLEX_ERROR * np.abs(recourse).max(axis=1, initial=1)
+        low, high = self._rounded(slacks - error), self._rounded(slacks + error)
+        return np.where(low == high, low, np.nan)
 
     def _alone(self, program: ConeProgram, row: int) -> float:
         answer = Backend().solve(program)
