@@ -119,17 +119,17 @@ def network() -> Case:
     return Case(build, random.gamma(8, size=(1000, 20)), recourse=["flow"])
 
 
-def dense() -> Case:
+def dense(size: int, count: int) -> Case:
     """Every coefficient is uncertain, and many scenarios bind."""
     random = np.random.default_rng(0)
-    price = random.normal(size=50)
+    price = random.normal(size=size)
 
     def build(samples: np.ndarray | None) -> cp.Problem:
-        x = cp.Variable(50)
-        rows = cp.Parameter(50, name="w") if samples is None else samples
+        x = cp.Variable(size)
+        rows = cp.Parameter(size, name="w") if samples is None else samples
         return cp.Problem(cp.Minimize(price @ x), [rows @ x <= 1])
 
-    return Case(build, random.normal(size=(1000, 50)))
+    return Case(build, random.normal(size=(count, size)))
 
 
 CASES: dict[str, Callable[[], Case]] = {
@@ -140,7 +140,8 @@ CASES: dict[str, Callable[[], Case]] = {
     "unit commitment, 10 units": lambda: commitment(10),
     "unit commitment, 30 units": lambda: commitment(30),
     "network with recourse": network,
-    "dense linear": dense,
+    "dense linear": lambda: dense(50, 1000),
+    "small linear": lambda: dense(5, 100),
 }
 
 

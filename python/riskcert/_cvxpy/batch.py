@@ -74,7 +74,7 @@ def _dense(value: Any) -> Floats:  # noqa: ANN401
 
 def eigenvalues(matrices: Floats) -> Floats:
     """Those of the symmetric parts, ascending; NaN for a matrix that is not finite."""
-    is_finite = np.isfinite(matrices).all(axis=(-1, -2))[..., np.newaxis]
+    is_finite = np.expand_dims(np.isfinite(matrices).all(axis=(-1, -2)), -1)
     safe = np.where(is_finite[..., np.newaxis], matrices, 0)
     return np.where(is_finite, np.linalg.eigvalsh((safe + safe.swapaxes(-1, -2)) / 2), np.nan)
 

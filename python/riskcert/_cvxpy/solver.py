@@ -81,9 +81,9 @@ class Solver:
         if status == "infeasible":
             return status, None, 0.0, None
         x = answer.x[: len(model.certain.q)]
-        cost = model.certain.q @ x + model.offset
+        cost = float(model.certain.q @ x) + model.offset
         if (P := model.certain.P) is not None:
-            cost += x @ (P @ x) - P.diagonal() @ np.square(x) / 2
+            cost += float(x @ (P @ x) - P.diagonal() @ np.square(x) / 2)
         duals = answer.duals[len(model.certain.b) :] * np.abs(master.room)
         weights = np.bincount(master.places, duals, len(rows)).astype(np.float64)
         return status, self._decision, -cost if model.statement.is_maximised else cost, weights

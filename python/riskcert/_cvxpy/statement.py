@@ -252,7 +252,9 @@ def read_problem(problem: Node, uncertain: Collection[str], recourse: Collection
     if not variables:
         raise Error("the problem leaves nothing to decide before the scenario is known")
 
-    certain, direct, adaptive = [], [], []
+    certain: list[Node] = []
+    direct: list[Node] = []
+    adaptive: list[Node] = []
     for constraint in constraints:
         if not holds(constraint, parameters + later):
             certain.append(constraint)

@@ -67,7 +67,8 @@ class Stencil:
         is_slack = np.isin(np.arange(width + 1), slacks)
         self._is_own = ~is_slack & (self._entries == NONE) & (np.arange(width + 1) < width)
         loosens = is_slack[form.columns]
-        self._room = np.bincount(form.rows[loosens], form.coefficients[loosens], height)
+        room = np.bincount(form.rows[loosens], form.coefficients[loosens], height)
+        self._room = room.astype(np.float64)
 
         links = loosens | self._is_own[form.columns]
         ends = form.heads[form.rows[links]], height + form.columns[links]
@@ -105,7 +106,7 @@ class Stencil:
         self,
         numbers: Floats,
         names: Rows,
-        pairs: tuple[Rows, Rows],
+        pairs: tuple[Rows, ...],
         columns: Rows,
         first_column: int,
         shares_shifts: bool = False,
