@@ -1,4 +1,4 @@
-// The built-in solver on programs whose answers are known. tests/python sets it beside its peers.
+// The built-in solver on programs whose answers are known. tests/cli sets it beside its peers.
 #include <cmath>
 
 #include "cases.hpp"
