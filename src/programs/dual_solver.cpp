@@ -449,13 +449,23 @@ DualSolver::Outcome DualSolver::restore_feasibility() {
   return Outcome::inexact;
 }
 
+/// On the box, the usual ridge outweighs a linear cost, and each solve would walk in and out again.
 DualSolver::Outcome DualSolver::solve() {
+  constexpr double kFar = 1e7;
+  if (hessian_->nonZeros() == 0 && largest(point_) > kFar) {
+    const Outcome outcome = solve_with_ridge(kFirstRidge * 1e4 / largest(point_));
+    if (outcome == Outcome::optimal && largest(point_) > kFar) return outcome;
+  }
+  return solve_with_ridge(kFirstRidge);
+}
+
+DualSolver::Outcome DualSolver::solve_with_ridge(double share) {
   sum_gradient();
   const double curvature = bends_.maxCoeff() * bends_.maxCoeff();
   const double size = std::max(gradient_size_, curvature);
   const bool is_first = first_ridge_ == 0;
   // A new ridge needs new factors, so the old one stays while it is about right.
-  ridge_ = kFirstRidge * (size > 0 ? size : 1);
+  ridge_ = share * (size > 0 ? size : 1);
   if (first_ridge_ < ridge_ / 2 || first_ridge_ > 4 * ridge_) first_ridge_ = ridge_;
   ridge_ = first_ridge_;
   centre_ = VectorXd::Zero(point_.size());

@@ -96,6 +96,7 @@ class DualSolver {
   bool stop_at_first_row(const VectorXd& from);
   void drop_wrong_multipliers();
   Outcome restore_feasibility();
+  Outcome solve_with_ridge(double share);
   void flip(std::size_t slot, VectorXd& coordinates);
   double flip_bounds(std::size_t row, double excess, VectorXd& coordinates);
   bool bring_in(std::size_t row);
