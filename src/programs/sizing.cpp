@@ -40,14 +40,17 @@ std::optional<std::size_t> scenarios_needed(const Job& job, double risk, std::si
   const double certified_share = static_cast<double>(job.pilot.certified_rows().size()) / rows;
   const double conflict_share = static_cast<double>(conflicts) / rows;
   if (conflict_share >= risk) return std::nullopt;
-  // The other picks hardly grow with the scenarios, unless these were too few to show them all.
-  double others = std::max(1.0, static_cast<double>(picked) - static_cast<double>(conflicts));
-  if (4 * others > rows) others = std::max(others, 1.5 * size_of(facts));
+  // The other picks grow slowly with the scenarios, towards a limit that the size sets. If they are
+  // a large share of these, these were too few to tell more than that limit.
+  const double seen = std::max(1.0, static_cast<double>(picked) - static_cast<double>(conflicts));
+  const double limit = std::max(seen, 1.5 * size_of(facts));
+  const double others = 4 * seen > rows ? limit : seen;
   const double beta = Budget(job.options.protocol).beta();
   for (std::size_t more = facts.cells.rows() + 1; more < bounds::kMaxSamples;
        more += 1 + more / 100) {
     const double samples = std::floor(static_cast<double>(more) * certified_share);
-    const double picks = others + conflict_share * samples;
+    const double growth = std::pow(static_cast<double>(more) / rows, 0.15);
+    const double picks = std::min(others * growth, limit) + conflict_share * samples;
     const double budget = std::ceil(picks + std::sqrt(picks));
     if (budget < samples && bounds::scenario_budget(static_cast<std::size_t>(samples),
                                                     static_cast<std::size_t>(budget), beta)

@@ -126,6 +126,7 @@ std::vector<Decided> decide_within_risks(const Job& job, Deadline deadline) {
   });
   const Decided first = run.decided();
   const std::size_t first_picks = run.picked();
+  const std::size_t first_count = first_picks + run.rounds().picks().failing.size();
   keep_if_cheapest(run, targets);
   spend(run, targets);
 
@@ -134,7 +135,7 @@ std::vector<Decided> decide_within_risks(const Job& job, Deadline deadline) {
     Decided& decided = list.emplace_back(target.best.value_or(first));
     decided.is_cut_short = !run.rounds().picks().is_complete;
     decided.decision.risk = target.risk;
-    const PickBudget used{job.pilot.certified_rows().size(), target.best ? 0 : first_picks};
+    const PickBudget used{job.pilot.certified_rows().size(), target.best ? 0 : first_count};
     decided.decision.certificate =
         summarise(options.protocol, {claim_within(target.subject, used, target.budget,
                                                   decided.is_complete, Budget(options.protocol))});

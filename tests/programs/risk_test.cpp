@@ -238,6 +238,7 @@ TEST(TimeLimit, PaysForTheRoundThatItEndsButNotUnderARisk) {
   EXPECT_EQ(timed.decision.certificate.bound_beta, 0.01);
   const ProgramResult late = solve(program, table, {.risks = {0.1}, .time_limit = 1e-12});
   EXPECT_EQ(late.decision.certificate.status, Status::vacuous);
+  EXPECT_EQ(late.decision.certificate.support, late.decision.violated.size());
   EXPECT_NE(late.requirements.at(0).text.find("time limit"), std::string::npos);
 }
 
