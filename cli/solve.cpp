@@ -55,7 +55,10 @@ class SolveCommand final : public Command {
     options.explain(option::method, "pick-to-learn (default), scenario or hold-out");
     options.explain(option::pilot,
                     "Scenarios that start the solver and are not certified (default 0.2; 0.5 for "
-                    "hold-out)");
+                    "hold-out; by size under --risk and --small-sample)");
+    options.explain(option::small_sample,
+                    "Choose the pilot and the bound by size: usually tighter, with up to about "
+                    "1,000 scenarios");
     options.explain(option::risk,
                     "Find the cheapest decision whose risk is at most this, such as 0.05; several "
                     "values give a curve");

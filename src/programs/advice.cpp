@@ -43,7 +43,8 @@ bool spells_infinity(std::string_view word) {
   return is_among(word, {"inf", "infinity", ".inf", "np.inf", "math.inf", "1e999"});
 }
 
-std::string advice_on_function(std::string_view name) {
+std::string advice_on_function(std::string_view call) {
+  const std::string_view name = call.substr(call.rfind('.') + 1);  // of np.abs or cp.norm
   std::string_view own =
       "A product needs its *, and a function of columns alone can be a new column of the scenarios";
   if (is_among(name, {"abs"})) {
@@ -65,7 +66,7 @@ std::string advice_on_function(std::string_view name) {
   } else if (is_among(name, {"norm", "norm2", "sum_squares", "quad_form"})) {
     own = "A squared norm in the cost can be written out, as in x1^2 + x2^2";
   }
-  return concat("calls ", in_quotes(name), ", but a program file has no functions. ", own,
+  return concat("calls ", in_quotes(call), ", but a program file has no functions. ", own,
                 ". Otherwise, ", kUseCvxpy);
 }
 
@@ -108,7 +109,7 @@ std::string advice_on_infinity() {
   return R"(is infinite; for no bound, leave "min" or "max" out, or write null)";
 }
 
-std::string advice_on_format(std::string_view text) {
+std::string advice_on_format(std::string_view text, std::string_view name) {
   if (const std::size_t line = line_of_infinity(text); line > 0) {
     return concat("has a number on line ", line, " that ", advice_on_infinity());
   }
@@ -117,8 +118,10 @@ std::string advice_on_format(std::string_view text) {
     text.remove_prefix(text.find('\n') + 1);
   }
   const std::string_view word = first_word(text, ": \t\r\n");
-  if (word.empty() || word.find_first_of("{[\"") != std::string_view::npos) return {};
-  const bool is_mps = is_among(word, {"name", "rows", "objsense"});
+  const bool is_mps =
+      is_among(word, {"name", "rows", "objsense"}) ||
+      (!word.starts_with('{') && (name.ends_with(".mps") || name.ends_with(".mps.gz")));
+  if (!is_mps && (word.empty() || word.find_first_of("{[\"") != std::string_view::npos)) return {};
   const bool is_lp = word.starts_with('\\') || word.starts_with("/*") ||
                      is_among(word, {"min", "max", "minimize", "maximize", "minimise", "maximise"});
   if (!is_mps && !is_lp) {

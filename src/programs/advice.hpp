@@ -16,7 +16,7 @@ inline constexpr std::string_view kUseOwnSolver =
 // Each of these completes a sentence that starts with a place in the file, and is empty if it has
 // nothing to say.
 
-std::string advice_on_function(std::string_view name);
+std::string advice_on_function(std::string_view call);
 /// `rest` is an expression from where it stops making sense.
 std::string advice_on_symbol(std::string_view rest);
 /// For a key that the program or a variable does not have.
@@ -25,7 +25,7 @@ std::string advice_on_key(std::string_view key);
 std::string advice_on_vectors();
 std::string advice_on_infinity();
 /// For a whole file that is not JSON.
-std::string advice_on_format(std::string_view text);
+std::string advice_on_format(std::string_view text, std::string_view name);
 
 /// Whether `word` is some language's infinity, with or without a sign.
 bool spells_infinity(std::string_view word);

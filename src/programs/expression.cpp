@@ -326,7 +326,7 @@ bool ExpressionReader::take(std::string_view symbol) {
 
 std::string ExpressionReader::read_since(std::size_t begin) const {
   const std::size_t end = text_.find_last_not_of(" \t\r\n", at_ - 1) + 1;
-  return in_quotes(std::string_view(text_).substr(begin, end - begin));
+  return in_quotes(text_.substr(begin, end - begin));
 }
 
 void ExpressionReader::reject_here(std::string_view expected) const {

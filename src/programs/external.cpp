@@ -196,10 +196,6 @@ class ExternalInstance final : public Instance {
     return largest_of_each(residuals(values, rows));
   }
 
-  [[nodiscard]] Message infeasible_advice(const SolveOptions& /*options*/) const override {
-    return " The constraints without scenarios may also contradict each other";
-  }
-
   void finish(const SolveOptions& /*options*/, Decided& decided, Context& /*context*/,
               std::vector<Message>& /*warnings*/) const override {
     assume(decided.decision.certificate, "procedure-sees-only-its-rows");

@@ -87,7 +87,7 @@ json::value read_document(std::string_view text, std::string_view source) {
   try {
     return parse_json(text, source);
   } catch (const Error&) {
-    if (const std::string advice = advice_on_format(text); !advice.empty())
+    if (const std::string advice = advice_on_format(text, source); !advice.empty())
       fail(source, " ", advice);
     throw;
   }

@@ -72,7 +72,9 @@ SolveOptions resolved(SolveOptions options, const Instance& instance) {
 }
 
 /// Theorems 1 to 3 of the survey and Campi and Garatti's (2011), on all the scenarios.
-std::vector<std::pair<std::string, Bound>> compare(std::size_t rows, const Decided& decided) {
+std::vector<std::pair<std::string, Bound>> compare(const Instance::Facts& facts,
+                                                   const Decided& decided) {
+  const std::size_t rows = facts.cells.rows();
   const ProgramDecision& decision = decided.decision;
   const std::size_t dimension = decision.values.size();
   const std::size_t support = decision.supporting.size();
@@ -82,6 +84,7 @@ std::vector<std::pair<std::string, Bound>> compare(std::size_t rows, const Decid
     bool is_present;
     const char* reason;
   };
+  const Obstacle integers{facts.has_integers, "the program has integers, so it is not convex"};
   const Obstacle inexact{!decision.is_optimal, "the decision is not the optimum of all scenarios"};
   const Obstacle soft{decision.penalty.has_value(), "the constraints are soft"};
   const Obstacle discarding{discarded > 0, "scenarios were discarded"};
@@ -97,13 +100,13 @@ std::vector<std::pair<std::string, Bound>> compare(std::size_t rows, const Decid
                                      [](const Obstacle& obstacle) { return obstacle.is_present; });
     list.emplace_back(name, found == obstacles.end() ? bound() : Bound{.reason = found->reason});
   };
-  add("scenario-a-priori", {inexact, soft, discarding, few},
+  add("scenario-a-priori", {integers, inexact, soft, discarding, few},
       [&] { return bounds::scenario_a_priori(rows, dimension, beta); });
-  add("scenario-wait-and-judge", {inexact, soft, discarding, degenerate},
+  add("scenario-wait-and-judge", {integers, inexact, soft, discarding, degenerate},
       [&] { return bounds::scenario_wait_and_judge(rows, support, beta); });
-  add("scenario-two-sided", {inexact, discarding, degenerate},
+  add("scenario-two-sided", {integers, inexact, discarding, degenerate},
       [&] { return bounds::scenario_two_sided(rows, support, beta); });
-  add("scenario-discarding", {inexact, kept, met, few},
+  add("scenario-discarding", {integers, inexact, kept, met, few},
       [&] { return bounds::scenario_discarding(rows, dimension, discarded, beta); });
   return list;
 }
@@ -117,9 +120,9 @@ Message unbounded_message(const Job& job, const Decided& decided) {
   const std::size_t j = decided.solution.variable_on_box.value();
   Message message("the program is unbounded", setting, ": ",
                   in_quotes(job.instance.facts().variables[j]), " runs to ", decision.values[j],
-                  ", the edge of the box. Give it a ",
-                  decision.values[j] > 0 ? "\"max\"" : "\"min\"", " or a constraint",
-                  decision.penalty ? Message(", raise ", option::penalty) : "",
+                  ", the edge of the box. Give it ",
+                  decision.values[j] > 0 ? "an upper bound (\"max\")" : "a lower bound (\"min\")",
+                  " or a constraint", decision.penalty ? Message(", raise ", option::penalty) : "",
                   decided.is_complete ? "" : Message(", raise ", option::pilot, " or ", limit),
                   ", or raise ", option::box, " if such values are real");
   return message;
@@ -176,7 +179,7 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
     }
     review(job, decided);
     instance.finish(each, decided, context, warnings);
-    decided.decision.comparison = compare(result.rows, decided);
+    decided.decision.comparison = compare(facts, decided);
     result.sweep.push_back(std::move(decided.decision));
     if (decided.requirement) result.requirements.push_back(*decided.requirement);
   }

@@ -101,7 +101,9 @@ class Instance {
                                                        Context& context) const = 0;
 
   /// A last sentence for an infeasible program.
-  [[nodiscard]] virtual Message infeasible_advice(const SolveOptions& options) const = 0;
+  [[nodiscard]] virtual Message infeasible_advice(const SolveOptions& /*options*/) const {
+    return {};
+  }
   /// The last word on a bounded decision: warnings, or a certificate of its own.
   virtual void finish(const SolveOptions& options, Decided& decided, Context& context,
                       std::vector<Message>& warnings) const = 0;

@@ -96,6 +96,7 @@ TEST(ProgramFile, WhatItLacksIsNamedWithAWayOn) {
   for (const auto& [text, words] : std::vector<std::pair<std::string, std::string>>{
            {"norm(x) <= a", "calls \"norm\", but a program file has no functions"},
            {"abs(x - a) <= y", "Write abs(e) <= t as -t <= e <= t"},
+           {"np.abs(x - a) <= y", "Write abs(e) <= t as -t <= e <= t"},
            {"|x - a| <= y", "Write abs(e) <= t as -t <= e <= t"},
            {"max (x, a) <= y", "the two constraints e <= t and f <= t"},
            {"sum(x) <= a", "Write the terms out"},
@@ -118,6 +119,7 @@ TEST(ProgramFile, OtherFormatsAreRecognised) {
     return fails_with(words, [&] { return Program::parse(text); });
   };
   EXPECT_TRUE(refuses("looks like an MPS file", "* a note\nNAME test\nROWS\n N cost\n"));
+  EXPECT_TRUE(fails_with("an MPS file", [] { return Program::parse("\x1f\x8b[", "a.mps.gz"); }));
   EXPECT_TRUE(refuses("looks like an LP file", "\\ a note\nMinimize\n obj: x\n"));
   EXPECT_TRUE(refuses("looks like an LP file", "max: 3x;\n"));
   EXPECT_TRUE(refuses("looks like a table", "demand,price\n1,2\n"));
