@@ -13,6 +13,7 @@ COMMAND = Path(__file__).resolve().parents[1] / "build" / "riskcert"
 CASES = {
     "dense rows": partial(dense, 20, 100_000),
     "dense rows, more variables": partial(dense, 100, 3_000),
+    "dense rows, unbounded at first": partial(dense, 250, 2_000),
     "dense rows, soft": partial(dense, 20, 10_000, 0.01),
     "control, horizon 30": partial(control, 30),
     "control, horizon 50": partial(control, 50),
@@ -48,9 +49,8 @@ def measure(name: str, case: Case) -> str:
 
 
 def main() -> None:
-    print(
-        "| program | variables | scenarios | riskcert, s | peer | peer, s | ratio | support | picks |"
-    )
+    print("| program | variables | scenarios | riskcert, s | peer | peer, s | ratio ", end="")
+    print("| support | picks |")
     print("|---" * 9 + "|")
     for name, make in CASES.items():
         print(measure(name, make()), flush=True)
