@@ -1,4 +1,5 @@
-// Reads one file, and prints its rows, the sum of its cells and the seconds that reading took.
+// Reads one file, and prints its rows, the sum of its numbers and the seconds that reading took.
+#include <cmath>
 #include <iostream>
 
 #include "core/context.hpp"
@@ -13,7 +14,10 @@ int main(int count, char** arguments) {
     const double seconds = clock.seconds();
     double sum = 0;
     for (std::size_t i = 0; i < table.cells.rows(); ++i) {
-      for (const double cell : table.cells.row(i).values) sum += cell;
+      for (std::size_t j = 0; j < table.columns.size(); ++j) {
+        const double cell = table.cells.row(i).values[j];
+        if (!table.columns[j].is_text && !std::isnan(cell)) sum += cell;
+      }
     }
     std::cout << riskcert::concat(table.cells.rows(), ' ', sum, ' ', seconds, '\n');
     return 0;

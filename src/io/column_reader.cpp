@@ -5,13 +5,13 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <utility>
 
 #include "core/digest.hpp"
 #include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
 #include "data/times.hpp"
-#include "io/numerals.hpp"
 
 namespace riskcert {
 namespace {
@@ -23,6 +23,8 @@ constexpr std::size_t kManyWords = 5;
 constexpr std::size_t kNumbersPerWord = 5;
 // Up to this many different values can be a list of categories, or of placeholders.
 constexpr std::size_t kShortList = 10;
+
+double tagged(std::size_t code) { return std::bit_cast<double>(kWordTag | code); }
 
 void keep_earlier(std::optional<Example>& kept, const std::optional<Example>& other) {
   if (other && (!kept || other->line < kept->line)) kept = other;
@@ -68,23 +70,32 @@ void MarkEvidence::check(std::string_view source, bool point_is_usual) const {
        " could have a decimal mark or a thousands separator", advice);
 }
 
-double ColumnReader::read(std::string_view cell, std::size_t line) {
-  std::optional<Numeral> numeral = parse_numeral(cell, decimal_);
+double ColumnReader::read_with_care(std::string_view cell, std::size_t line) {
+  if (cell.empty()) return std::numeric_limits<double>::quiet_NaN();
+  if (word_cells_ > 0) {  // a word that was met before needs no second look
+    if (const auto known = codes_.find(cell); known != codes_.end()) {
+      ++word_cells_;
+      return tagged(known->second);
+    }
+  }
+  if (const std::optional<Numeral> numeral = parse_numeral(cell, decimal_))
+    return read_number(*numeral, cell, line);
+  const std::string_view trimmed = trim(cell);
+  return trimmed.size() < cell.size() ? read(trimmed, line) : read_word(cell, line);
+}
+
+double ColumnReader::read_number(const Numeral& numeral, std::string_view cell, std::size_t line) {
   // Two long identifiers could round to one double.
-  if (numeral && expect_ == Expect::names && std::abs(numeral->value) >= 0x1p53)
-    return stand_in(cell);
-  if (!numeral) {
-    const std::string_view trimmed = trim(cell);
-    return trimmed.size() < cell.size() ? read(trimmed, line) : read_word(cell, line);
-  }
+  if (expect_ == Expect::names && std::abs(numeral.value) >= 0x1p53) return stand_in(cell);
   ++number_cells_;
-  if (expect_ == Expect::names) return numeral->value;
-  if (numeral->mark != 0) {
-    std::optional<Example>& first = numeral->mark == '.' ? marks_.point : marks_.comma;
+  if (expect_ != Expect::names && numeral.mark != 0) {
+    std::optional<Example>& first = numeral.mark == '.' ? marks_.point : marks_.comma;
     if (!first) first = {std::string(cell), line};
-    marks_.is_decisive = marks_.is_decisive || !numeral->is_ambiguous;
+    marks_.is_decisive = marks_.is_decisive || !numeral.is_ambiguous;
+    mark_ = numeral.mark;
+    is_mark_doubtful_ = decimal_ == 0 && !marks_.is_decisive;
   }
-  return numeral->value;
+  return numeral.value;
 }
 
 double ColumnReader::read_time(std::string_view cell, std::size_t line) {
@@ -110,16 +121,16 @@ double ColumnReader::read_word(std::string_view cell, std::size_t line) {
   if (!first_word_) first_word_ = {std::string(cell), line};
   if (!first_infinity_ && is_infinity(cell)) first_infinity_ = {std::string(cell), line};
   ++word_cells_;
-  return std::bit_cast<double>(kWordTag | code_of(std::string(cell)));
+  return tagged_code(cell);
 }
 
-std::size_t ColumnReader::code_of(std::string word) {
-  const std::size_t code = codes_.try_emplace(std::move(word), codes_.size()).first->second;
+double ColumnReader::tagged_code(std::string_view word) {
+  const std::size_t code = codes_.try_emplace(std::string(word), codes_.size()).first->second;
   if (code == kMaxCategories) {
     fail(source_, ", ", column_name(heading_), ": over the limit of ", kMaxCategories,
          " different words; leave it out with ", option::ignore(column_argument(heading_)));
   }
-  return code;
+  return tagged(code);
 }
 
 void ColumnReader::fail_as_word(const Example& word) const {
@@ -155,16 +166,18 @@ void ColumnReader::finish(Column& column, Cells cells, MarkEvidence& marks) {
   }
   column.kind_is_guessed = expect_ != Expect::words;
   if (expect_ == Expect::one_kind) refuse_stray_words(cells);
-  for (std::size_t k = 0; k < cells.cells.size(); k += cells.stride) {
+  for (std::size_t k = 0; number_cells_ > 0 && k < cells.cells.size(); k += cells.stride) {
     double& cell = cells.cells[k];
-    const auto bits = std::bit_cast<std::uint64_t>(cell);
-    if (!std::isnan(cell)) cell = static_cast<double>(code_of(spell_number(cell)));
-    if ((bits & ~kCodeMask) == kWordTag) cell = static_cast<double>(bits & kCodeMask);
+    if (!std::isnan(cell)) cell = tagged_code(spell_number(cell));
   }
   column.words.resize(codes_.size());
-  while (!codes_.empty()) {
-    auto entry = codes_.extract(codes_.begin());
-    column.words[entry.mapped()] = std::move(entry.key());
+  for (const auto& [word, code] : std::exchange(codes_, {})) column.words[code] = word;
+}
+
+void ColumnReader::untag(std::span<double> cells) {
+  for (double& cell : cells) {
+    const auto bits = std::bit_cast<std::uint64_t>(cell);
+    if ((bits & ~kCodeMask) == kWordTag) cell = static_cast<double>(bits & kCodeMask);
   }
 }
 
@@ -185,7 +198,9 @@ void ColumnReader::review_feature(const Column& column, std::vector<std::string>
     warnings.push_back(concat(column_name(heading_), " mixes numbers with words such as ", example,
                               ", so all are read as categories"));
   }
-  std::unordered_map<std::string, std::string_view> by_small_letters;
+  const auto has_capitals = [](const std::string& word) { return fold_case(word) != word; };
+  if (std::ranges::none_of(words, has_capitals)) return;
+  boost::unordered_flat_map<std::string, std::string_view, WordHash> by_small_letters(words.size());
   for (const std::string& word : words) {
     const auto [twin, is_new] = by_small_letters.emplace(fold_case(word), word);
     if (is_new) continue;

@@ -6,8 +6,8 @@
 #include "io/formats.hpp"
 #include "io/header.hpp"
 #include "io/numerals.hpp"
+#include "io/records.hpp"
 #include "io/table_builder.hpp"
-#include "io/tokenizer.hpp"
 
 namespace riskcert {
 namespace {
@@ -26,8 +26,6 @@ struct Layout {
     return fields.size() >= needed_fields && fields.size() <= widest;
   }
 };
-
-bool is_empty_cell(std::string_view cell) { return trim(cell).empty(); }
 
 bool is_index_name(std::string_view name) { return name.empty() || name == "Unnamed: 0"; }
 
@@ -92,7 +90,9 @@ bool is_remark(Fields fields, const Layout& layout) {
 /// How a spreadsheet's row of sums begins.
 bool is_summary(std::string_view first_cell) {
   if (first_cell.empty() || first_cell[0] < 'A') return false;
-  const std::string word = fold_case(trim(first_cell));
+  first_cell = trim(first_cell);
+  if (first_cell.substr(0, 1).find_first_of("TtGgSsMmAa") != 0) return false;  // spares the copy
+  const std::string word = fold_case(first_cell);
   return word == "total" || word == "totals" || word == "grand total" || word == "sum" ||
          word == "mean" || word == "average";
 }
@@ -110,7 +110,7 @@ void check_width(Fields fields, const Layout& layout, std::string_view source, s
             layout.needed_fields, " columns");
   }
   for (const std::size_t j : layout.margins) {
-    if (j >= fields.size() || is_empty_cell(fields[j])) continue;
+    if (j >= fields.size() || is_blank(fields[j])) continue;
     fail_at(source, line, "column ", j + 1, " holds ", in_quotes(fields[j]),
             ", but has no name and is empty in the rows above");
   }
@@ -125,10 +125,8 @@ Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts&
   const Dialect dialect = find_dialect(lines, options.delimiter, decimal);
   Header header = dialect.head.empty() ? Header{} : find_header(dialect, options, source);
   const bool has_rows = header.first_row < dialect.head.size();
-  Tokenizer tokenizer(source, dialect.delimiter);
   if (!has_rows) {  // a bad quote is the likelier cause, if there is one
-    while (const std::optional<Line> line = lines.next()) tokenizer.feed(*line);
-    tokenizer.finish();
+    for_each_record(lines, dialect.delimiter, 0, context, [](const SplitRecord&) {});
     return {};
   }
   const Layout layout = lay_out(dialect, header, options);
@@ -140,26 +138,26 @@ Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts&
   std::size_t empty_rows = 0;
   std::size_t summary_line = 0;
   std::optional<std::string> long_cell;
-  while (const std::optional<Line> line = lines.next()) {
-    if (line->number < dialect.head[header.first_row].line || !tokenizer.feed(*line)) continue;
-    const Fields fields = tokenizer.fields();
-    if (std::all_of(fields.begin(), fields.end(), is_empty_cell)) {
+  const auto add_record = [&](const SplitRecord& record) {
+    const auto& [fields, line, last_line] = record;
+    if (std::ranges::all_of(fields, is_blank)) {
       ++empty_rows;
     } else if (!is_remark(fields, layout)) {
-      check_width(fields, layout, source, tokenizer.first_line());
+      check_width(fields, layout, source, line);
       if (builder.rows() == parts.rows)
         parts.take(
             std::exchange(builder, {source, selection, decimal}).finish(point_is_usual, context));
-      builder.add_row(fields, tokenizer.first_line());
-      if (!long_cell && line->number > tokenizer.first_line() && hides_a_row(fields, dialect)) {
-        long_cell = concat("lines ", tokenizer.first_line(), " to ", line->number,
+      builder.add_row(fields, line);
+      if (!long_cell && last_line > line && hides_a_row(fields, dialect)) {
+        long_cell = concat("lines ", line, " to ", last_line,
                            " are read as one row, because quotation marks enclose them; remove "
                            "those if they are strays");
       }
-      if (summary_line == 0 && is_summary(fields[0])) summary_line = tokenizer.first_line();
+      if (summary_line == 0 && is_summary(fields[0])) summary_line = line;
     }
-  }
-  tokenizer.finish();
+  };
+  for_each_record(lines, dialect.delimiter, dialect.head[header.first_row].line, context,
+                  add_record);
 
   Table table = std::move(builder).finish(point_is_usual, context);
   table.warnings.insert(table.warnings.begin(), header.warnings.begin(), header.warnings.end());

@@ -34,9 +34,10 @@ std::vector<Record> split_head(const LineReader& lines, char delimiter) {
   for (const LineReader::KeptLine& line : lines.head()) {
     if (!is_open) record = {{}, line.number, line.text.starts_with('#')};
     try {
-      is_open = !tokenizer->feed({line.text, line.number});
+      is_open = !tokenizer->feed({line.text + '\n', line.number});
       if (is_open) continue;
-      for (const auto field : tokenizer->fields()) record.cells.emplace_back(trim(field));
+      for (const auto field : tokenizer->record(0).fields) record.cells.emplace_back(trim(field));
+      tokenizer->clear();
     } catch (const Error&) {  // a wrong delimiter or a title; a true fault is met again later
       if (std::cmp_greater_equal(std::ranges::count(line.text, delimiter), kMaxColumns)) throw;
       tokenizer.emplace(lines.source(), delimiter);

@@ -15,10 +15,13 @@ namespace riskcert {
 template <class Number>
 class GrowingArray {
  public:
-  void push_back(Number number) {
-    if (size_ == capacity_) set_capacity(size_ + size_ / 8 + kStep);
-    numbers_.get()[size_++] = number;
+  /// Adds so many numbers, for the caller to set, and returns the first.
+  Number* extend(std::size_t count) {
+    if (size_ + count > capacity_) set_capacity(size_ + size_ / 8 + count + kStep);
+    size_ += count;
+    return numbers_.get() + size_ - count;
   }
+  void push_back(Number number) { *extend(1) = number; }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::span<Number> span() { return {numbers_.get(), size_}; }

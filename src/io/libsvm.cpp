@@ -158,6 +158,7 @@ Table read_libsvm(LineReader& lines, const ReadOptions& options) {
   if (wants_target && has_labels) {
     MarkEvidence unused;
     label_reader.finish(label_column, {labels.span()}, unused);
+    ColumnReader::untag(labels.span());
     table.target = Target{std::move(label_column), std::move(labels).to_vector()};
   }
   return table;

@@ -2,7 +2,6 @@
 
 #include <boost/locale/utf.hpp>
 
-#include "data/cells.hpp"
 #include "data/limits.hpp"
 
 namespace riskcert {
@@ -13,10 +12,14 @@ constexpr std::size_t kFewestHeadLines = 5;
 constexpr std::size_t kHeadBytes = std::size_t{1} << 17U;
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-bool is_utf8_text(std::string_view text) {
+bool is_ascii_text(std::string_view text) {
   unsigned char all_bits = 0;
   for (const char c : text) all_bits |= static_cast<unsigned char>(c | (c - 1));  // NUL sets all
-  if (all_bits < 0x80) return true;
+  return all_bits < 0x80;
+}
+
+bool is_utf8_text(std::string_view text) {
+  if (is_ascii_text(text)) return true;
   for (const auto* place = text.begin(); place != text.end();) {
     namespace utf = boost::locale::utf;
     const utf::code_point code = utf::utf_traits<char>::decode(place, text.end());
@@ -41,12 +44,6 @@ LineReader::LineReader(const std::string& path, Context& context) : bytes_(path,
   }
 }
 
-std::optional<Line> LineReader::next() {
-  if (head_given_ == head_.size()) return read_line();
-  const KeptLine& line = head_[head_given_++];
-  return Line{line.text, line.number};
-}
-
 /// Appends a piece, with every line end made "\n".
 bool LineReader::read_more() {
   std::string_view piece = bytes_.next();
@@ -63,7 +60,7 @@ bool LineReader::read_more() {
 
 std::optional<Line> LineReader::read_line() {
   for (;;) {
-    std::size_t end = buffer_.find('\n', start_);
+    std::size_t end = std::string_view{buffer_}.find('\n', start_);
     while (end == std::string::npos && buffer_.size() - start_ <= kMaxLineBytes) {
       buffer_.erase(0, start_);
       start_ = 0;
@@ -73,6 +70,7 @@ std::optional<Line> LineReader::read_line() {
         buffer_ += '\n';
       }
       end = buffer_.find('\n', searched);
+      is_buffer_ascii_ = end != std::string::npos && is_ascii_text(buffer_);
     }
     ++lines_read_;
     if (end - start_ > kMaxLineBytes) {
@@ -80,12 +78,13 @@ std::optional<Line> LineReader::read_line() {
     }
     std::string_view text{buffer_.data() + start_, end - start_};
     start_ = end + 1;
+    if (is_buffer_ascii_ && !is_blank(text)) return Line{text, lines_read_};
     if (!is_utf8_text(text)) {
       fail_at(source(), lines_read_, "not UTF-8 text; save the file in the UTF-8 encoding (in a ",
               "spreadsheet, as \"CSV UTF-8\"), plain or gzipped; unpack any other archive first");
     }
     while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-    if (!trim(text).empty()) return Line{text, lines_read_};
+    if (!is_blank(text)) return Line{text, lines_read_};
   }
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/message.hpp"
+#include "data/cells.hpp"
 #include "io/byte_source.hpp"
 
 namespace riskcert {
@@ -20,6 +21,10 @@ template <class... Parts>
   fail(source, ", line ", line, ": ", parts...);
 }
 
+inline bool is_blank(std::string_view text) {
+  return text.empty() || ((text[0] <= ' ' || text[0] > '~') && trim(text).empty());
+}
+
 /// The lines of UTF-8 text that are not blank, however they end.
 class LineReader {
  public:
@@ -32,9 +37,13 @@ class LineReader {
 
   [[nodiscard]] const std::string& source() const { return bytes_.name(); }
   /// The first lines, from which the format is told. `next` still gives them.
-  [[nodiscard]] const std::deque<KeptLine>& head() const { return head_; }
+  [[nodiscard]] const std::vector<KeptLine>& head() const { return head_; }
   /// Valid until the next call.
-  std::optional<Line> next();
+  std::optional<Line> next() {
+    if (head_given_ == head_.size()) return read_line();
+    const KeptLine& line = head_[head_given_++];
+    return Line{line.text, line.number};
+  }
 
  private:
   std::optional<Line> read_line();
@@ -45,7 +54,9 @@ class LineReader {
   std::size_t start_ = 0;
   std::size_t lines_read_ = 0;
   bool follows_return_ = false;
-  std::deque<KeptLine> head_;
+  /// Then its lines need no check of their own.
+  bool is_buffer_ascii_ = false;
+  std::vector<KeptLine> head_;
   std::size_t head_given_ = 0;
 };
 

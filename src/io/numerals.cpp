@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, 15> kMissingWords{"",    "?",    "NA",   
                                                          "NAN", "-nan", "null", "NULL", "\\N"};
 
 std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of(kDigits));
+  const std::string_view digits = {text.begin(), std::ranges::find_if_not(text, is_digit)};
   text.remove_prefix(digits.size());
   return digits;
 }
@@ -58,21 +58,14 @@ std::optional<double> parse_with_mark(std::string_view text, char mark) {
   return finite_number(plain.append(text));
 }
 
-/// Whether a plain number with its point at `point` could also be thousands.
-bool could_be_grouped(std::string_view cell, std::size_t point) {
-  const std::size_t first = cell[0] == '-' || cell[0] == '+' ? 1 : 0;
-  return cell.size() - point == 4 && point > first && point - first <= 3 && cell[first] != '0' &&
-         cell.find_first_not_of(kDigits, point + 1) == std::string_view::npos;
-}
-
 }  // namespace
 
 std::optional<Numeral> parse_numeral(std::string_view cell, char decimal) {
+  if (cell.empty() || (cell[0] >= '?' && cell[0] <= 'z')) return std::nullopt;
   if (const auto plain = parse_number(cell); plain && decimal != ',') {
     if (!std::isfinite(*plain)) return std::nullopt;
-    const auto point = static_cast<std::size_t>(std::ranges::find(cell, '.') - cell.begin());
-    if (point == cell.size()) return Numeral{*plain};
-    return Numeral{*plain, '.', could_be_grouped(cell, point)};
+    if (std::ranges::find(cell, '.') == cell.end()) return Numeral{*plain};
+    return Numeral{*plain, '.', could_be_grouped(cell, '.')};
   }
   const auto by_point = decimal == ',' ? std::nullopt : parse_with_mark(cell, '.');
   const auto by_comma = decimal == '.' ? std::nullopt : parse_with_mark(cell, ',');
@@ -84,6 +77,17 @@ std::optional<Numeral> parse_numeral(std::string_view cell, char decimal) {
   if (by_point) return Numeral{*by_point, '.'};
   if (by_comma) return Numeral{*by_comma, ','};
   return std::nullopt;
+}
+
+double number_with_comma(std::string_view cell) {
+  std::array<char, 32> pointed{};
+  const std::size_t comma = cell.find(',');
+  if (comma == std::string_view::npos) return whole_number(cell);
+  if (cell.size() >= pointed.size()) return NAN;
+  std::ranges::copy(cell, pointed.begin());
+  pointed[comma] = '.';
+  if (!is_digit(pointed[comma + 1])) return NAN;
+  return parse_number({pointed.data(), cell.size()}).value_or(NAN);
 }
 
 bool is_missing_word(std::string_view cell) {

@@ -1,5 +1,7 @@
 #include "io/table_builder.hpp"
 
+#include <algorithm>
+
 namespace riskcert {
 
 TableBuilder::TableBuilder(std::string_view source, Selection selection, char decimal)
@@ -17,10 +19,10 @@ TableBuilder::TableBuilder(std::string_view source, Selection selection, char de
 
 void TableBuilder::add_row(std::span<const std::string_view> fields, std::size_t line) {
   const std::size_t features = selection_.features.size();
-  for (std::size_t j = 0; j < readers_.size(); ++j) {
-    (j < features ? cells_ : others_[j - features])
-        .push_back(readers_[j].read(fields[fields_[j]], line));
-  }
+  const auto read = [&](std::size_t j) { return readers_[j].read(fields[fields_[j]], line); };
+  double* row = cells_.extend(features);
+  for (std::size_t j = 0; j < features; ++j) row[j] = read(j);
+  for (std::size_t k = 0; k < others_.size(); ++k) others_[k].push_back(read(features + k));
   lines_.push_back(line);
 }
 
@@ -36,9 +38,11 @@ Table TableBuilder::finish(bool point_is_usual, Context& context) && {
     readers_[j].finish(column, {cells_.span().subspan(j), features}, marks);
     readers_[j].review_feature(column, table.warnings);
   }
+  if (std::ranges::any_of(table.columns, &Column::is_text)) ColumnReader::untag(cells_.span());
   std::size_t other = 0;
   const auto finish_other = [&](Pick& pick) {
     readers_[features + other].finish(pick.column, {others_[other].span()}, marks);
+    ColumnReader::untag(others_[other].span());
     return Target{std::move(pick.column), std::move(others_[other++]).to_vector()};
   };
   if (selection_.target) table.target = finish_other(*selection_.target);

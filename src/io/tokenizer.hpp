@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,7 +12,14 @@
 
 namespace riskcert {
 
-/// Splits lines into records with libcsv. The delimiter ' ' means any run of spaces and tabs.
+struct SplitRecord {
+  std::span<const std::string_view> fields;
+  std::size_t first_line = 0;
+  std::size_t last_line = 0;
+};
+
+/// Splits lines into records with libcsv, and keeps them until `clear`. The delimiter ' ' means any
+/// run of spaces and tabs.
 class Tokenizer {
  public:
   Tokenizer(std::string_view source, char delimiter);
@@ -19,28 +27,41 @@ class Tokenizer {
   Tokenizer(const Tokenizer&) = delete;
   Tokenizer& operator=(const Tokenizer&) = delete;
 
-  /// True when the line ends a record, false when a quoted field goes on. Throws on a bad quote.
+  /// Takes a line with its "\n". True when it ends a record, false when a quoted field goes on.
+  /// Throws on a bad quote.
   bool feed(const Line& line);
   /// Throws if a quoted field is still open.
   void finish() const;
+  /// Only between records.
+  void clear();
 
-  /// Of the last record; valid until the next `feed`.
-  [[nodiscard]] std::span<const std::string_view> fields() const { return fields_; }
-  [[nodiscard]] std::size_t first_line() const { return first_line_; }
+  [[nodiscard]] std::size_t size() const { return records_.size(); }
+  /// Valid until the next call of any kind.
+  SplitRecord record(std::size_t index);
 
  private:
-  void parse(std::string_view text, std::size_t line);
+  struct Extent {
+    std::size_t first_field = 0;
+    std::size_t fields = 0;
+    std::size_t first_line = 0;
+    std::size_t last_line = 0;
+  };
+
+  void keep(const char* field, std::size_t size) noexcept;
+  void parse(std::string_view text);
 
   std::string_view source_;
   char delimiter_;
   csv_parser parser_{};
-  std::size_t first_line_ = 0;
   bool is_open_ = false;
-  /// The record's fields, end to end. Both are sized beforehand, as a C callback must not throw.
-  std::string text_;
-  std::vector<std::size_t> ends_;
-  std::size_t count_ = 0;
-  std::size_t record_bytes_ = 0;
+  Extent latest_;
+  std::size_t latest_bytes_ = 0;
+  std::vector<Extent> records_;
+  /// All fields, end to end, and where each starts. Both are sized beforehand, as a C callback must
+  /// not throw.
+  std::vector<char> text_;
+  std::vector<std::uint32_t> starts_{0};
+  std::size_t field_count_ = 0;
   std::vector<std::string_view> fields_;
 };
 
