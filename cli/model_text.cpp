@@ -1,6 +1,7 @@
 #include "cli/model_text.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "certify/options.hpp"
 #include "claims/json.hpp"
@@ -34,7 +35,8 @@ std::string model_line(const Model::State& state) {
 std::string proof_detail(const Model::State& state) {
   switch (state.certificate.method) {
     case Method::scenario:
-      return "; duality gap " + figure(state.summary->gap, 1);
+      return std::isfinite(state.summary->gap) ? "; duality gap " + figure(state.summary->gap, 1)
+                                               : "";
     case Method::pick_to_learn:
       return "; " + count_of(state.replay.rounds, "round");
     case Method::hold_out:

@@ -16,7 +16,7 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
     const std::size_t rows = outcome.training.fit.training_rows;
     outcome.compression = compress(
         *learner, rows < trained_on.size() ? trained_on.select(first_indices(rows)) : trained_on,
-        outcome.training, {Deadline(0)}, context);
+        outcome.training, {Deadline(0)}, context, deadline);
   }
   const Matrix& points = prepared.examples.points;
   const std::vector<std::uint64_t> hashes = row_hashes(points, context);

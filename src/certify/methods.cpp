@@ -140,13 +140,15 @@ Outcome run_method(const Learner& learner, const Prepared& prepared, const Optio
 
   return certify_by_scenario(learner, prepared, options,
                              train(learner, prepared.examples, effort, context, run.start),
-                             {run.deadline}, context);
+                             {run.deadline}, context, run.deadline);
 }
 
 Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
                             const Options& options, Training training, const Refinement& refinement,
-                            Context& context) {
-  Compression compression = compress(learner, prepared.examples, training, refinement, context);
+                            Context& context, const Deadline& deadline) {
+  Compression compression =
+      compress(learner, prepared.examples, training, refinement, context, deadline);
+  if (compression.is_cut) training.status = SolveStatus::time_limit;
   // A row that the fit misclassifies is within the optimum's margin only if the two are this close.
   const bool is_classifier = job_of(learner.setup().kind) == Job::classify;
   const bool is_near = compression.drift < (is_classifier ? 1 : kInfinity);

@@ -40,7 +40,7 @@ Outcome run_method(const Learner& learner, const Prepared& prepared, const Optio
 /// as far as the certificate needs.
 Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
                             const Options& options, Training training, const Refinement& refinement,
-                            Context& context);
+                            Context& context, const Deadline& deadline = {});
 
 /// A program in kernel features is itself a little different on a processor that rounds them
 /// otherwise. Its model is widened by this much more than the drift, so as to verify there too.

@@ -1,12 +1,16 @@
 #include "models/compression.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "models/duels.hpp"
 
 namespace riskcert {
 namespace {
+
+// So that a finished training seldom loses its proof to a time limit.
+constexpr double kSecondsOfGrace = 0.3;
 
 /// One program's share of a `Compression`.
 struct Part {
@@ -55,19 +59,41 @@ void add_shared_rounding(std::vector<Part>& parts, const Kernel& kernel, const F
   }
 }
 
+Compression nothing_proved(const Learner& learner, const Examples& examples) {
+  return {.may_count = std::vector<bool>(examples.size(), true),
+          .needs_longest_row = !learner.setup().kernel.is_bounded(),
+          .drift = kInfinity,
+          .objective = kInfinity,
+          .gap = kInfinity,
+          .feature_norms = {},
+          .scores = {},
+          .is_cut = true};
+}
+
 }  // namespace
 
 Compression compress(const Learner& learner, const Examples& examples, Training& training,
-                     const Refinement& refinement, Context& context) {
+                     const Refinement& refinement, Context& context, const Deadline& deadline) {
   Fit& fit = training.fit;
   Compression compression;
   std::vector<Part> parts(fit.machines.size());
   const Classes classes = group_by_class(learner, examples);
   context.report("certifying", 0.95);
+  const Deadline cutoff =
+      deadline.earlier_by(training.status == SolveStatus::time_limit ? 0 : -kSecondsOfGrace);
+  std::atomic<bool> is_cut = false;
   context.for_each(parts.size(), [&](std::size_t index) {
-    const Subproblem task = learner.task(examples, classes, index, context);
-    Accuracy accuracy = assess(task.program, training.solutions[index], context, refinement);
     Machine& machine = fit.machines[index];
+    const Solution& solution = training.solutions[index];
+    if (has_duels(fit) && cutoff.has_passed()) {
+      is_cut = true;
+      if (machine.offsets.empty())
+        machine.offsets =
+            offsets_of(learner.task(examples, classes, index, context).program, solution, context);
+      return;
+    }
+    const Subproblem task = learner.task(examples, classes, index, context);
+    Accuracy accuracy = assess(task.program, solution, context, refinement);
     if (machine.offsets.empty()) machine.offsets = accuracy.offsets;
     parts[index] = part_of(task, accuracy, machine);
     if (index == 0) compression.needs_longest_row = !task.program.kernel.is_bounded();
@@ -76,6 +102,7 @@ Compression compress(const Learner& learner, const Examples& examples, Training&
     compression.feature_norms = std::move(accuracy.feature_norms);
     compression.scores = std::move(accuracy.scores);
   });
+  if (is_cut) return nothing_proved(learner, examples);
   if (has_duels(fit) && fit.centres.rows() > 0) {
     add_shared_rounding(parts, learner.setup().kernel, fit, examples, context);
   }

@@ -26,11 +26,15 @@ struct Compression {
   double norm = 0;
   std::vector<double> feature_norms;
   std::vector<double> scores;
+
+  /// The time ran out among the pairs of classes, so nothing is proved, and the drift, objective
+  /// and gap are infinite.
+  bool is_cut = false;
 };
 
 /// Machines without offsets get the optimal ones; other offsets are kept, and paid for in the
-/// drift.
+/// drift. Only a fit that has duels heeds `deadline`.
 Compression compress(const Learner& learner, const Examples& examples, Training& training,
-                     const Refinement& refinement, Context& context);
+                     const Refinement& refinement, Context& context, const Deadline& deadline = {});
 
 }  // namespace riskcert

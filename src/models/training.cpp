@@ -154,6 +154,15 @@ Classes group_by_class(const Learner& learner, const Examples& examples) {
   return classes;
 }
 
+std::vector<double> offsets_of(const HingeProgram& program, const Solution& solution,
+                               Context& context) {
+  const std::vector<double> scores = scores_of(program, solution, context);
+  std::vector<double> residuals;
+  residuals.reserve(program.hinges.size());
+  for (const Hinge& hinge : program.hinges) residuals.push_back(hinge.target - scores[hinge.point]);
+  return optimal_offsets(program, residuals);
+}
+
 bool can_train(const Learner& learner, const Examples& examples) {
   return job_of(learner.setup().kind) == Job::classify ? classes_in(learner, examples).size() >= 2
                                                        : examples.size() > 0;
@@ -212,15 +221,11 @@ Training train(const Learner& learner, const Examples& examples, const Effort& e
         learner.repair(task, solution, context);
 
         if (effort.leaves_offsets) return std::vector<double>();
-        const std::vector<double> scores = scores_of(program, solution, context);
-        std::vector<double> residuals;
-        for (const Hinge& hinge : program.hinges)
-          residuals.push_back(hinge.target - scores[hinge.point]);
         // Rows that sit on the edge of a tube or region should not fail by the solver's inaccuracy.
         if (index == 0 && job_of(learner.setup().kind) != Job::classify) {
           training.fit.widening = (tolerance + 1e-9) * residual_scale(program);
         }
-        return optimal_offsets(program, residuals);
+        return offsets_of(program, solution, context);
       });
 }
 

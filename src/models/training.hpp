@@ -58,6 +58,10 @@ Training restore(const Learner& learner, const Examples& examples, const Fit& st
 std::vector<std::size_t> classes_in(const Learner& learner, const Examples& examples);
 Classes group_by_class(const Learner& learner, const Examples& examples);
 
+/// The best offsets for a solution, with no bound on their error.
+std::vector<double> offsets_of(const HingeProgram& program, const Solution& solution,
+                               Context& context);
+
 /// A classifier needs two classes, and any other model one row.
 bool can_train(const Learner& learner, const Examples& examples);
 

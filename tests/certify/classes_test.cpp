@@ -94,6 +94,28 @@ TEST(Duels, PairsThatATimeLimitLeavesUnsolvedProveNothing) {
   }
 }
 
+TEST(Duels, PairsThatATimeLimitLeavesUncheckedProveNothingButStillVote) {
+  Context context;
+  const Table table = clouds(5, 300, 1);
+  const Split split = split_for(table, {}, context);
+  const Options options = resolve({}, table, split);
+  const Prepared prepared = prepare(table, split, options, context);
+  const std::shared_ptr<const Learner> learner = prepared.learner(options.model, context);
+  Effort effort = effort_of(options, 0, {});
+  effort.leaves_offsets = true;
+  const Training training = train(*learner, prepared.examples, effort, context);
+  const Outcome whole = certify_by_scenario(*learner, prepared, options, training, {}, context);
+  const Outcome cut =
+      certify_by_scenario(*learner, prepared, options, training, {}, context, Deadline(-1));
+  EXPECT_LT(whole.certificate.upper, 1);
+  EXPECT_EQ(cut.certificate.upper, 1);
+  EXPECT_EQ(cut.training.status, SolveStatus::time_limit);
+  for (std::size_t pair = 0; pair < training.fit.machines.size(); ++pair) {
+    EXPECT_NEAR(cut.training.fit.machines[pair].offsets.at(0),
+                whole.training.fit.machines[pair].offsets.at(0), 1e-6);
+  }
+}
+
 TEST(Blocks, ALongTableIsPredictedAsItsRowsAreAlone) {
   constexpr std::size_t kRows = 270'000;  // more than one block
   Table fresh = clouds(3, kRows, 2);
