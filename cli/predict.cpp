@@ -50,7 +50,8 @@ std::string predictions_csv(const Model& model, const Predictions& predictions) 
                               : classes[static_cast<std::size_t>(predictions.values[i])];
     for (const auto& [name, values] : columns) text += concat(",", values[i]);
   }
-  return text + '\n';
+  text += '\n';
+  return text;
 }
 
 json::object predictions_json(const Model& model, const Predictions& predictions) {

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import combinations
+from itertools import islice
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from . import _core
 from ._base import CertifiedEstimator, keep_parameters
 from ._errors import Error
-from ._settings import Seed, Settings
+from ._settings import Seed, Settings, threads
 from ._support import SupportVectorEstimator
 from ._table import Column, Data, Floats, Table, Target, read_labels
 
 ClassWeight = Mapping[Any, float] | str | None
+
+_DUELS_AT_ONCE = 2**22
 
 
 def _typed_labels(words: list[str]) -> NDArray[Any]:
@@ -35,6 +38,19 @@ def _typed_labels(words: list[str]) -> NDArray[Any]:
     return np.sort(words)
 
 
+def _tally(duels: Floats, classes: int) -> Floats:
+    """From a row for each pair of classes to one for each class: its votes, with ties broken."""
+    votes, margins = np.zeros((2, classes, duels.shape[1]))
+    for k, own in enumerate(np.split(duels, np.cumsum(range(classes - 1, 1, -1)))):
+        votes[k] += (own >= 0).sum(axis=0)
+        votes[k + 1 :] += own < 0
+        margins[k] += own.sum(axis=0)
+        margins[k + 1 :] -= own
+    # Squeezed into (-1/3, 1/3), so that margins never outweigh a vote.
+    tallies: Floats = votes + margins / (3 * (np.abs(margins) + 1))
+    return tallies
+
+
 class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
     """The library orders classes in its own way, which `classes_` and the scores hide."""
 
@@ -43,7 +59,7 @@ class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
     def predict(self, X: Data) -> NDArray[Any]:
         """The class of each row, or None where a model that was assessed so abstains."""
         places, *_, is_answered = self._predictions(X, all_scores=False)
-        labels = self.classes_[np.argsort(self._places)[places.astype(np.intp)]]
+        labels = self.classes_[np.argsort(self._places)][places.astype(np.uint16)]
         return np.where(is_answered, labels, np.array(None)) if is_answered.size else labels
 
     def _target(self, y: Data, is_training: bool) -> Target:
@@ -80,7 +96,7 @@ class PairwiseClassifier(CertifiedClassifier):
 
     def decision_function(self, X: Data) -> Floats:
         """One value a row, positive for `classes_[1]`."""
-        return self._duels(X)[:, 0]
+        return self._duels(self._read(X))[:, 0]
 
     def _finish_fit(self, model: _core.Model, X: Data = None) -> None:
         self._trained_classes: list[int] = model.describe_fit()["classes"]
@@ -93,18 +109,21 @@ class PairwiseClassifier(CertifiedClassifier):
         With two classes it is positive for the second, and otherwise for the first of the pair.
         A class that the training rows lacked loses by `walkover`.
         """
-        trained = set(self._trained_classes)
-        rows = dict(zip(combinations(self._trained_classes, 2), values, strict=True))
-        duels = np.empty((len(self._places) * (len(self._places) - 1) // 2, values.shape[1]))
-        for k, (first, second) in enumerate(combinations(self._places.tolist(), 2)):
-            if {first, second} <= trained:
-                duels[k] = rows[second, first] if second < first else -rows[first, second]
-            else:
-                duels[k] = walkover * ((first in trained) - (second in trained))
+        count = len(self._trained_classes)
+        ranks = np.full(len(self._places), -1)
+        ranks[self._trained_classes] = range(count)
+        first, second = ranks[self._places][np.array(np.triu_indices(len(ranks), 1))]
+        pairs = np.zeros((count, count), dtype=np.intp)
+        pairs[np.triu_indices(count, 1)] = range(len(values))
+        duels: Floats = values[(pairs + pairs.T)[first, second]]
+        duels *= np.where(second < first, 1.0, -1.0)[:, None]
+        lacks_one = (first < 0) | (second < 0)
+        duels[lacks_one] = walkover * ((first >= 0) * 1 - (second >= 0))[lacks_one, None]
         return -duels if len(self._places) == 2 else duels
 
-    def _duels(self, X: Data) -> Floats:
-        return self._arrange_duels(self._predictions(X)[1].T, walkover=1).T
+    def _duels(self, table: Table) -> Floats:
+        scores = self._model.predict(table, True, threads(self.n_jobs))[1]
+        return self._arrange_duels(scores.T, walkover=1).T
 
 
 class SVC(PairwiseClassifier, SupportVectorEstimator):
@@ -157,17 +176,22 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
 
     def decision_function(self, X: Data) -> Floats:
         """As scikit-learn's: one column a class for "ovr", one a pair for "ovo", or one value."""
-        duels = self._duels(X)
+        table = self._read(X)
         if len(self.classes_) == 2:
-            return duels[:, 0]
+            return self._duels(table)[:, 0]
         if self.decision_function_shape == "ovo":
-            return duels
-        votes, margins = np.zeros((2, len(duels), len(self.classes_)))
-        for duel, pair in zip(duels.T, combinations(range(len(self.classes_)), 2), strict=True):
-            votes[:, pair] += np.column_stack([duel >= 0, duel < 0])
-            margins[:, pair] += np.column_stack([duel, -duel])
-        # Squeezed into (-1/3, 1/3), so that margins never outweigh a vote.
-        return votes + margins / (3 * (np.abs(margins) + 1))
+            return self._duels(table)
+        rows, classes = table.cells.shape[0], len(self.classes_)
+        step = max(1, _DUELS_AT_ONCE // comb(classes, 2))
+        scores = np.empty((rows, classes))
+        try:
+            for first in range(0, rows, step):
+                block = replace(table, cells=table.cells[first : first + step])
+                scores[first : first + step] = _tally(self._duels(block).T, classes).T
+        except Error:
+            self.predict(X)  # raises the same error, but counts its row from the top of X
+            raise
+        return scores
 
     def _library_settings(self, table: Table) -> Settings:
         if self.decision_function_shape not in ("ovr", "ovo"):
@@ -190,12 +214,14 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
         classes = np.argsort(self._places)[self._trained_classes]
         owners = np.empty(len(rows), dtype=np.intp)
         dual = np.zeros((len(self.classes_) - 1, len(rows)))
-        for pair, (centres, weights, _) in zip(
-            combinations(classes, 2), fit["machines"], strict=True
-        ):
-            own, other = np.where(weights > 0, *pair[::-1]), np.where(weights > 0, *pair)
-            owners[centres] = own
-            dual[other - (other > own), centres] = np.abs(weights) * np.sign(other - own)
+        machines = iter(fit["machines"])
+        for k, earlier in enumerate(classes[:-1]):  # all of its pairs with later classes at once
+            centres, weights, _ = zip(*islice(machines, len(classes) - 1 - k), strict=True)
+            later = np.repeat(classes[k + 1 :], [len(part) for part in centres])
+            places, signed = np.concatenate(centres), np.concatenate(weights)
+            own, other = np.where(signed > 0, later, earlier), np.where(signed > 0, earlier, later)
+            owners[places] = own
+            dual[other - (other > own), places] = np.abs(signed) * np.sign(other - own)
         order = np.lexsort((rows, owners))
         self.support_ = rows[order]
         self.n_support_ = np.bincount(owners, minlength=len(self.classes_)).astype(np.int32)

@@ -281,3 +281,27 @@ def test_habits_from_scikit_learn_are_taken_or_explained():
         riskcert.SVC().fit(X, y, sample_weight=np.ones(120))
     with pytest.warns(riskcert.CertificateWarning, match='scale="none"'):
         riskcert.SVC(gamma=0.001).fit(100 * X, y)
+
+
+def test_many_classes_are_scored_a_block_of_rows_at_a_time(monkeypatch):
+    X, y = blobs(30, 300)
+    ours = riskcert.SVC(scale="none", gamma=0.5).fit(X, y)
+    theirs = svm.SVC(gamma=0.5, tol=1e-9).fit(X, y)
+    monkeypatch.setattr("riskcert._classifiers._DUELS_AT_ONCE", 435 * 64)
+    rows = np.random.default_rng(0).normal(size=(2000, 3))
+    tracemalloc.start()
+    scores = ours.decision_function(rows)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 8 * 435 * len(rows) / 4  # a quarter of all pairs' scores
+    assert np.isclose(scores, theirs.decision_function(rows), atol=2e-3).mean() > 0.999
+    rows[1500, 1] = np.inf
+    with pytest.raises(riskcert.Error, match="row 1501"):
+        ours.decision_function(rows)
+
+
+def test_rows_like_text_are_sent_to_the_linear_kernel():
+    X = scipy.sparse.random(120, 5000, density=0.01, format="csr", random_state=0)
+    with pytest.warns(riskcert.CertificateWarning) as caught:
+        riskcert.SVC().fit(X, np.arange(120) % 2)
+    assert any('kernel="linear" is usually far faster' in str(w.message) for w in caught)
