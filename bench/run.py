@@ -6,6 +6,7 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
+import classes
 import dependence
 import fitting
 import kernel_models
@@ -33,6 +34,7 @@ PARTS = {
     "predict": kernel_models.predict,
     "threads": kernel_models.threads,
     "family": kernel_models.family,
+    "classes": classes.classes,
     "grid": selection.grid,
     "time-limit": selection.time_limit,
     "race": selection.race,

@@ -29,7 +29,7 @@ Options common_options(Settings& settings) {
                    settings.seed = protocol.seed;
                    settings.is_seed_fresh = protocol.is_seed_fresh;
                  });
-  options.option("--threads", "N", "Threads to use (default 0: one for each core)",
+  options.option("--threads", "N", "Threads to use (default 0: one a core, within any CPU quota)",
                  settings.threads);
   options.flag("--quiet", "Print no progress or warnings", settings.quiet);
   return options;
