@@ -6,6 +6,7 @@ import json
 import math
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -114,9 +115,16 @@ def measure(command: list[str], cores: list[int]) -> Reading:
 
 
 def compare(driver: Path, path: Path, kind: Kind, cores: list[int]) -> tuple[Reading, Reading]:
-    ours = measure([str(driver.resolve()), str(path)], cores)
+    """Each reader's faster run of two."""
     options = json.dumps(kind.pandas_options)
-    peer = measure([sys.executable, "-c", PANDAS, str(path), options], cores)
+    commands = (
+        [str(driver.resolve()), str(path)],
+        [sys.executable, "-c", PANDAS, str(path), options],
+    )
+    ours, peer = (
+        min((measure(command, cores) for _ in range(2)), key=lambda reading: reading.seconds)
+        for command in commands
+    )
     if ours.rows != peer.rows or not math.isclose(ours.total, peer.total):
         sys.exit(f"the readers disagree: {ours} and {peer}")
     return ours, peer
@@ -134,20 +142,25 @@ def main() -> None:
         *("file", "riskcert", "pandas", "our time over theirs", "on two cores"),
         *("peak memory", "pandas'"),
     )
+    ratios = []
     for name in arguments.kinds:
         kind = KINDS[name]
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / f"table{kind.suffix}"
             write_table(path, kind, arguments.megabytes)
             one, two = (compare(arguments.driver, path, kind, cores[:n]) for n in (1, 2))
+        ratios.append([ours.seconds / peer.seconds for ours, peer in (one, two)])
         print_row(
             [
                 name,
                 *(f"{reading.seconds:.2f} s" for reading in one),
-                *(f"{ours.seconds / peer.seconds:.2f}" for ours, peer in (one, two)),
+                *(f"{ratio:.2f}" for ratio in ratios[-1]),
                 *(f"{reading.peak_megabytes:.0f} MB" for reading in one),
             ]
         )
+    for name, summary in (("geometric mean", statistics.geometric_mean), ("worst", max)):
+        figures = (f"{summary(column):.2f}" for column in zip(*ratios, strict=True))
+        print_row([name, "", "", *figures, "", ""])
 
 
 if __name__ == "__main__":
