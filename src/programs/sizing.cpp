@@ -43,7 +43,7 @@ std::optional<std::size_t> scenarios_needed(const Job& job, double risk, std::si
   // The other picks grow slowly with the scenarios, towards a limit that the size sets. If they are
   // a large share of these, these were too few to tell more than that limit.
   const double seen = std::max(1.0, static_cast<double>(picked) - static_cast<double>(conflicts));
-  const double limit = std::max(seen, 1.5 * size_of(facts));
+  const double limit = std::max(seen, 1.5 * size_of(facts) - 0.5);
   const double others = 4 * seen > rows ? limit : seen;
   const double beta = Budget(job.options.protocol).beta();
   for (std::size_t more = facts.cells.rows() + 1; more < bounds::kMaxSamples;
