@@ -38,6 +38,7 @@ PARTS = {
     "grid": selection.grid,
     "time-limit": selection.time_limit,
     "race": selection.race,
+    "race-pilot": selection.race_on_pilot,
     "tightness": selection.tightness,
     "fit": fitting.fit,
     "thresholds": thresholds.thresholds,

@@ -15,10 +15,7 @@ SURVEY_SETS = [
     "mnist_1v3", "lol", "winequality_white", "ionosphere", "abalone", "ailerons",
     "spambase", "eeg_eye_state", "postures_1v3", "banknote", "dota2", "monks2",
 ]  # fmt: skip
-LARGE_SETS = [
-    "lol", "winequality_white", "abalone", "ailerons", "spambase", "eeg_eye_state",
-    "postures_1v3", "magic",
-]  # fmt: skip
+LARGE_SETS = ["lol", "ailerons", "eeg_eye_state", "postures_1v3", "magic"]
 SEEDS = int(os.environ.get("SEEDS", 5))
 RACE_ROWS = int(os.environ.get("RACE_ROWS", 4000))
 FOLDS = 5
@@ -82,38 +79,33 @@ def time_limit() -> None:
         print_row([name, *(f"{upper(timing):.3f} ({timing})" for timing in timings)])
 
 
+def against_exhaustive(method: str, names: list[str], rows: int) -> None:
+    print_header(
+        f"The race beside the exhaustive search, {method}",
+        *("case", "rows", "same choice", "bound", "exhaustive bound", "time", "exhaustive time"),
+    )
+    losses = []
+    for name in names:
+        X, y = load(name, rows)
+        raced, whole = (
+            timed(riskcert.CertifiedSearch(riskcert.SVC(method=method), exhaustive=flag), X, y)
+            for flag in (False, True)
+        )
+        losses.append(upper(raced) - upper(whole))
+        is_same = raced.summary["options"] == whole.summary["options"]
+        bounds = (f"{upper(timing):.4f}" for timing in (raced, whole))
+        print_row([name, len(y), "yes" if is_same else "no", *bounds, raced, whole])
+    print(f"\nThe race changes the bound by {np.mean(losses):+.4f}, at worst {max(losses):+.4f}.")
+
+
 def race() -> None:
-    """The default search beside the exhaustive one. Hold-out races on its pilot, so it gets twice
-    the rows."""
-    for method, rows in (("scenario", RACE_ROWS), ("hold-out", 2 * RACE_ROWS)):
-        print_header(
-            f"The race, {method}",
-            *(
-                "case",
-                "rows",
-                "same choice",
-                "bound",
-                "exhaustive bound",
-                "time",
-                "exhaustive time",
-            ),
-        )
-        losses = []
-        for name in LARGE_SETS:
-            X, y = load(name, rows)
-            raced, whole = (
-                timed(riskcert.CertifiedSearch(riskcert.SVC(method=method), exhaustive=flag), X, y)
-                for flag in (False, True)
-            )
-            if not any("skipped" in each for each in raced.summary["selection"]["candidates"]):
-                continue  # too few rows for a race
-            losses.append(upper(raced) - upper(whole))
-            is_same = raced.summary["options"] == whole.summary["options"]
-            bounds = (f"{upper(timing):.4f}" for timing in (raced, whole))
-            print_row([name, len(y), "yes" if is_same else "no", *bounds, raced, whole])
-        print(
-            f"\nThe race adds {np.mean(losses):.4f} to the bound, and at worst {max(losses):.4f}."
-        )
+    names = [*LARGE_SETS, "winequality_white", "abalone", "spambase"]
+    against_exhaustive("scenario", names, RACE_ROWS)
+
+
+def race_on_pilot() -> None:
+    """Hold-out races on its pilot, which is half of the rows."""
+    against_exhaustive("hold-out", LARGE_SETS, 2 * RACE_ROWS)
 
 
 def outcomes(X: np.ndarray, y: np.ndarray, seed: int) -> dict[str, tuple[float, float]]:
