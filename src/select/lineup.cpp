@@ -11,10 +11,11 @@ constexpr std::size_t kManyHeats = 12;
 
 /// A method's paths are consecutive.
 std::span<const Path> paths_of(std::span<const Path> paths, Method method) {
-  const auto [first, last] = std::ranges::equal_range(paths, method, {}, [](const Path& path) {
-    return path.candidates.front().protocol.method.value();
-  });
-  return {first, last};
+  const auto has_method = [&](const Path& path) {
+    return path.candidates.front().protocol.method == method;
+  };
+  const auto first = std::ranges::find_if(paths, has_method);
+  return {first, std::find_if_not(first, paths.end(), has_method)};
 }
 
 }  // namespace
@@ -43,8 +44,8 @@ Batch Lineup::batch(const Indices& candidates, std::size_t rows) const {
       heats.push_back({{.path = path, .rows = rows}, {}});
     heats.back().first.places.push_back(index % length_);
     // Without a forecast: grids rise in C and usually in gamma, and so does the cost.
-    const auto guess = static_cast<double>((1 + index % length_) * (1 + index / length_));
-    heats.back().second.push_back(seconds_to_try(index, rows).value_or(guess));
+    const std::size_t guess = (1 + index % length_) * (1 + index / length_);
+    heats.back().second.push_back(seconds_to_try(index, rows).value_or(static_cast<double>(guess)));
   }
   std::ranges::stable_sort(heats, {}, [](const auto& heat) { return heat.second.back(); });
 

@@ -64,8 +64,8 @@ TEST(Race, TimeIsForecastFromHowItGrew) {
 
 /// Just large enough to race. Only the larger gamma follows the rings.
 const Table& large_table() {
-  static const Table table = sample("rings", 3200, 1);
-  return table;
+  static const Table kTable = sample("rings", 3200, 1);
+  return kTable;
 }
 
 Search racing_grid(Method method = Method::scenario, Criterion criterion = Criterion::certificate) {
