@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.datasets import load_svmlight_file
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import normalize, scale
 
 DATA = Path(os.environ.get("DATA", Path(__file__).resolve().parents[2] / "shared" / "data"))
 Rows = tuple[np.ndarray, np.ndarray]
@@ -49,6 +49,27 @@ def rbf_case(name: str) -> tuple[np.ndarray, np.ndarray, float]:
     if name == "mnist_1v3":
         return X / 255, y, 10
     return (X[:20000], y[:20000], 1) if name == "dota2" else (X, y, 1)
+
+
+def grid_case(name: str) -> Rows:
+    if name != "noisy":
+        return standardised(name)
+    random = np.random.default_rng(0)
+    X = random.normal(size=(16000, 10))
+    return X, np.sign(X[:, 0] + X[:, 1] * X[:, 2] + 0.7 * random.normal(size=len(X)))
+
+
+def generated_text(rows: int, words: int) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """Unit rows of words from a vocabulary of 50,000, whose frequencies follow Zipf's law."""
+    random = np.random.default_rng(0)
+    frequencies = 1 / np.arange(1, 50_001)
+    indices = random.choice(len(frequencies), rows * words, p=frequencies / frequencies.sum())
+    starts = np.arange(0, len(indices) + 1, words, dtype=np.int32)
+    X = sparse.csr_matrix((np.ones(len(indices)), indices.astype(np.int32), starts))
+    X.sum_duplicates()
+    X = normalize(X.sign())
+    scores = X @ random.normal(size=X.shape[1]) + 0.3 * random.normal(size=rows)
+    return X, np.sign(scores - np.median(scores))
 
 
 def gamma_for(X: np.ndarray) -> float:

@@ -71,12 +71,14 @@ def _once(work: Work, limit: float | None, summarises: bool) -> Timing:
         process.join()
 
 
-def measure(work: Work, limit: float | None = None, repeats: int = REPEATS) -> Timing:
+def measure(
+    work: Work, limit: float | None = None, repeats: int = REPEATS, most_repeats: int = MOST_REPEATS
+) -> Timing:
     """The median time. A first run that outlasts `limit` seconds is ended and not repeated."""
     first = _once(work, limit, summarises=True)
     if not first.was_cut_off:
         if repeats > 1:
-            repeats = max(repeats, min(MOST_REPEATS, int(ENOUGH_SECONDS / first.seconds)))
+            repeats = max(repeats, min(most_repeats, int(ENOUGH_SECONDS / first.seconds)))
         others = [_once(work, None, summarises=False).seconds for _ in range(repeats - 1)]
         first.seconds = statistics.median([first.seconds, *others])
     return first

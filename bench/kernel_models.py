@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import riskcert
 import sklearnex.svm
-from cases import Features, gamma_for, load, rbf_case, standardised
+from cases import Features, gamma_for, generated_text, load, rbf_case, standardised
 from harness import Work, measure, print_header, print_row, race, ratio
 from sklearn import svm
 from sklearn.base import BaseEstimator, clone
 from sklearn.metrics.pairwise import rbf_kernel
 
-CACHE = {"cache_size": 4000}
+CACHE = {"cache_size": 1000}
 RBF_CASES = ["spambase", "magic", "a9a", "mnist_1v3", "dota2"]
 
 
@@ -96,6 +96,17 @@ def large() -> None:
     print_row(
         [ours, peer, ratio(peer, ours), f"{gap:.0e}", X.nbytes >> 20, f"{ours.megabytes:.0f}"]
     )
+
+
+def text() -> None:
+    """One run each."""
+    print_header("RBF on sparse text", "riskcert", "LIBSVM", "ratio", "riskcert, linear kernel")
+    X, y = generated_text(20000, 60)
+    settings = {"gamma": 1.0} | CACHE
+    ours = measure(fitting(riskcert.SVC(scale="none", **settings), X, y, certified), repeats=1)
+    peer = measure(fitting(svm.SVC(**settings), X, y), 6 * ours.seconds, repeats=1)
+    linear = measure(fitting(riskcert.SVC(kernel="linear", scale="none"), X, y), repeats=1)
+    print_row([ours, peer, ratio(peer, ours), linear])
 
 
 def predicting(model: BaseEstimator, X: np.ndarray, y: np.ndarray) -> Work:

@@ -12,6 +12,7 @@ import fitting
 import kernel_models
 import linear_models
 import selection
+import settings_grid
 import small_samples
 import target_risk
 import thresholds
@@ -27,6 +28,9 @@ def command(*words: object) -> Callable[[], object]:
 PARTS = {
     "micro": command(BUILT / "micro"),
     "rbf": kernel_models.rbf,
+    "settings": settings_grid.whole,
+    "settings-quick": settings_grid.quick,
+    "text": kernel_models.text,
     "linear": linear_models.linear,
     "tall": linear_models.tall,
     "wide": linear_models.wide,

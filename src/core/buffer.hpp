@@ -9,37 +9,39 @@
 
 namespace riskcert {
 
-/// Uninitialised doubles, aligned for vector loads.
-class Buffer {
+/// Uninitialised numbers, aligned for vector loads.
+template <class Real>
+class BufferOf {
  public:
-  Buffer() = default;
-  explicit Buffer(std::size_t size) { reserve(size); }
+  BufferOf() = default;
+  explicit BufferOf(std::size_t size) { reserve(size); }
 
   /// Makes room for `size` values. Growing discards the content.
   void reserve(std::size_t size) {
     if (size <= capacity_) return;
     constexpr std::size_t kHugePage = std::size_t{2} << 20U;
-    const std::size_t alignment = size * sizeof(double) >= kHugePage ? kHugePage : 64;
-    const std::size_t bytes = (size * sizeof(double) + alignment - 1) / alignment * alignment;
+    const std::size_t alignment = size * sizeof(Real) >= kHugePage ? kHugePage : 64;
+    const std::size_t bytes = (size * sizeof(Real) + alignment - 1) / alignment * alignment;
     capacity_ = 0;
     values_.reset();
-    values_.reset(static_cast<double*>(std::aligned_alloc(alignment, bytes)));
+    values_.reset(static_cast<Real*>(std::aligned_alloc(alignment, bytes)));
     if (!values_) throw std::bad_alloc();
 #ifdef MADV_HUGEPAGE
     // Faulting in small pages takes longer than computing the kernel values that fill them.
     if (alignment == kHugePage) madvise(values_.get(), bytes, MADV_HUGEPAGE);
 #endif
-    capacity_ = bytes / sizeof(double);
+    capacity_ = bytes / sizeof(Real);
   }
 
-  [[nodiscard]] double* data() const { return values_.get(); }
+  [[nodiscard]] Real* data() const { return values_.get(); }
 
  private:
   struct Free {
-    void operator()(double* values) const { std::free(values); }
+    void operator()(Real* values) const { std::free(values); }
   };
-  std::unique_ptr<double, Free> values_;
+  std::unique_ptr<Real, Free> values_;
   std::size_t capacity_ = 0;
 };
+using Buffer = BufferOf<double>;
 
 }  // namespace riskcert

@@ -14,7 +14,12 @@ namespace {
 constexpr std::size_t kNarrowColumns = 2048;
 // gamma |z|^2 up to which |x|^2 + |z|^2 - 2 x.z loses no more than two digits.
 constexpr double kSmallNorm = 16;
-constexpr double kRoughNorm = 1e5;
+
+// For floats, a plain sum is accurate enough.
+template <class Real>
+double squared_norm_for(Matrix::Row x) {
+  return squared_norm(std::is_same_v<Real, float> ? Matrix::Row{x.values, nullptr} : x);
+}
 
 double largest_squared_norm(const Matrix& points) {
   double largest = 0;
@@ -26,12 +31,11 @@ double largest_squared_norm(const Matrix& points) {
 
 }  // namespace
 
-KernelForm choose_form(const Kernel& kernel, const Matrix& centres, bool is_rough) {
+KernelForm choose_form(const Kernel& kernel, const Matrix& centres) {
   if (centres.is_sparse() && centres.columns() > kNarrowColumns) return KernelForm::sparse_products;
   switch (kernel.kind) {
     case KernelKind::rbf:
-      if (centres.columns() < 24 ||
-          kernel.gamma * largest_squared_norm(centres) > (is_rough ? kRoughNorm : kSmallNorm))
+      if (centres.columns() < 24 || kernel.gamma * largest_squared_norm(centres) > kSmallNorm)
         return KernelForm::differences;
       break;
     case KernelKind::laplace:
@@ -40,10 +44,17 @@ KernelForm choose_form(const Kernel& kernel, const Matrix& centres, bool is_roug
     case KernelKind::poly:
       break;
   }
-  return density(centres) < 0.35 ? KernelForm::sparse_products : KernelForm::products;
+  return product_form(centres);
 }
 
-Centres::Centres(const Kernel& kernel, const Matrix& points, KernelForm form, Context& context)
+KernelForm product_form(const Matrix& centres) {
+  const bool is_wide = centres.is_sparse() && centres.columns() > kNarrowColumns;
+  return is_wide || density(centres) < 0.35 ? KernelForm::sparse_products : KernelForm::products;
+}
+
+template <class Real>
+CentresOf<Real>::CentresOf(const Kernel& kernel, const Matrix& points, KernelForm form,
+                           Context& context)
     : kernel_(kernel),
       form_(form),
       points_(form == KernelForm::sparse_products ? without_zeros(points, context)
@@ -57,12 +68,21 @@ Centres::Centres(const Kernel& kernel, const Matrix& points, KernelForm form, Co
     points_ = used.points;
     wide_columns_ = std::move(used.originals);
   }
+  const Real* values = nullptr;
+  const double* const doubles = size() > 0 ? points_.row(0).values.data() : nullptr;
+  if constexpr (std::is_same_v<Real, float>) {
+    singles_.assign(doubles, doubles + points_.entries());
+    values = singles_.data();
+  } else {
+    values = doubles;
+  }
   sparse_starts_.push_back(0);
   for (std::size_t i = 0; i < size(); ++i) {
     const Matrix::Row row = points_.row(i);
-    dense_rows_.push_back(row.values.data());
+    rows_.push_back(values + sparse_starts_.back());
     sparse_starts_.push_back(sparse_starts_.back() + row.values.size());
-    if (form != KernelForm::differences) row_terms_[i] = norm_scale_ * squared_norm(row);
+    if (form != KernelForm::differences)
+      row_terms_[i] = static_cast<Real>(norm_scale_ * squared_norm_for<Real>(row));
   }
 }
 
@@ -75,7 +95,8 @@ Centres::Centres(const Kernel& kernel, const Matrix& points, KernelForm form, Co
 //   small square. Differences give the share n u. Products give the square within
 //   2 n u (|x|^2 + |z|^2), and are kept only if it is at least a quarter of that sum: a share of
 //   8 n u, which the root halves and its own roundings raise to no more than 5 n u.
-double Centres::value_error(std::size_t length) const {
+template <class Real>
+double CentresOf<Real>::value_error(std::size_t length) const {
   const auto roundings = static_cast<double>(std::max(length, longest_row(points_)) + 8);
   const double relative = 1.05 * roundings * kRoundoff;  // 1.05 covers the higher orders
   switch (kernel_.kind) {
@@ -97,10 +118,12 @@ double Centres::value_error(std::size_t length) const {
   fail_as_unknown_kernel();
 }
 
-Centres::Panel::Panel(const Centres& centres)
-    : centres_(centres), lane_terms_(kLanes), slots_(centres.wide_columns_.size()) {}
+template <class Real>
+CentresOf<Real>::Panel::Panel(const CentresOf& centres)
+    : centres_(centres), lane_terms_(kLanesOf<Real>), slots_(centres.wide_columns_.size()) {}
 
-void Centres::Panel::load(const Matrix& points, std::span<const std::size_t> rows) {
+template <class Real>
+void CentresOf<Real>::Panel::load(const Matrix& points, std::span<const std::size_t> rows) {
   std::size_t lines = centres_.points_.columns();
   if (centres_.is_wide()) {
     for (const std::uint32_t column : filled_) slots_[column] = 0;
@@ -109,8 +132,8 @@ void Centres::Panel::load(const Matrix& points, std::span<const std::size_t> row
     for (const std::size_t i : rows) lines += points.row(i).values.size();
     lines = std::min(lines, slots_.size() + 1);
   }
-  lines_.reserve(std::max<std::size_t>(lines, 1) * kLanes);
-  if (!centres_.is_wide()) std::fill_n(lines_.data(), lines * kLanes, 0.0);
+  lines_.reserve(std::max<std::size_t>(lines, 1) * kLanesOf<Real>);
+  if (!centres_.is_wide()) std::fill_n(lines_.data(), lines * kLanesOf<Real>, Real{0});
 
   loaded_.clear();
   for (std::size_t lane = 0; lane < rows.size(); ++lane) {
@@ -121,24 +144,27 @@ void Centres::Panel::load(const Matrix& points, std::span<const std::size_t> row
     } else {
       unseen = load_narrow(row, lane);
     }
-    lane_terms_[lane] = centres_.norm_scale_ *
-                        (centres_.form_ == KernelForm::differences ? unseen : squared_norm(row));
+    lane_terms_[lane] = static_cast<Real>(
+        centres_.norm_scale_ *
+        (centres_.form_ == KernelForm::differences ? unseen : squared_norm_for<Real>(row)));
   }
 }
 
 // Returns the squared norm of the columns that no centre has.
-double Centres::Panel::load_narrow(Matrix::Row row, std::size_t lane) {
+template <class Real>
+double CentresOf<Real>::Panel::load_narrow(Matrix::Row row, std::size_t lane) {
   const std::size_t columns = centres_.points_.columns();
-  double* cells = lines_.data() + lane;
+  Real* cells = lines_.data() + lane;
   std::size_t k = 0;
   for (; k < row.values.size() && row.column(k) < columns; ++k) {
-    cells[row.column(k) * kLanes] = row.values[k];
+    cells[row.column(k) * kLanesOf<Real>] = static_cast<Real>(row.values[k]);
   }
   if (k == row.values.size()) return 0;
   return squared_norm({row.values.subspan(k), row.indices == nullptr ? nullptr : row.indices + k});
 }
 
-void Centres::Panel::load_wide(Matrix::Row row, std::size_t lane) {
+template <class Real>
+void CentresOf<Real>::Panel::load_wide(Matrix::Row row, std::size_t lane) {
   const std::vector<std::uint32_t>& known = centres_.wide_columns_;
   auto place = known.begin();
   for (std::size_t k = 0; k < row.values.size(); ++k) {
@@ -148,15 +174,16 @@ void Centres::Panel::load_wide(Matrix::Row row, std::size_t lane) {
     if (slots_[column] == 0) {
       filled_.push_back(column);
       slots_[column] = static_cast<std::uint32_t>(filled_.size());
-      std::fill_n(lines_.data() + filled_.size() * kLanes, kLanes, 0.0);
+      std::fill_n(lines_.data() + filled_.size() * kLanesOf<Real>, kLanesOf<Real>, Real{0});
     }
-    lines_.data()[slots_[column] * kLanes + lane] = row.values[k];
+    lines_.data()[slots_[column] * kLanesOf<Real> + lane] = static_cast<Real>(row.values[k]);
   }
 }
 
-void Centres::Panel::finish_squared_distances(std::size_t first, std::size_t count) {
+template <>
+void Centres::Panel::finish_squared_distances(std::size_t first, std::size_t count, double* out) {
   for (std::size_t r = 0; r < count; ++r) {
-    double* squares = block_.data() + r * kLanes;
+    double* squares = out + r * kLanes;
     if (centres_.form_ == KernelForm::differences) {
       tiles().add_multiple(squares, 1, lane_terms_.data(), kLanes);
       continue;
@@ -172,39 +199,44 @@ void Centres::Panel::finish_squared_distances(std::size_t first, std::size_t cou
   }
 }
 
-const double* Centres::Panel::block(std::size_t first, std::size_t count) {
-  const Tiles& tile = tiles();
+template <class Real>
+void CentresOf<Real>::Panel::write_block(std::size_t first, std::size_t count, Real* out) {
+  constexpr std::size_t kWide = kLanesOf<Real>;
+  const TilesOf<Real>& tile = tiles_of<Real>();
   const Kernel& kernel = centres_.kernel_;
   const bool has_differences = centres_.form_ == KernelForm::differences;
+  const ProductOf<Real> product{
+      &centres_.rows_[first],     count, 1,    lines_.data(), kWide, kWide,
+      centres_.points_.columns(), out,   kWide};
   if (centres_.form_ == KernelForm::sparse_products) {
-    const Matrix::Row all = centres_.points_.row(0);
-    tile.multiply_sparse({&centres_.sparse_starts_[first], count, all.indices, all.values.data(),
-                          centres_.is_wide() ? slots_.data() : nullptr, lines_.data(),
-                          block_.data()});
-  } else {
-    (has_differences ? tile.squared_distance : tile.multiply)(
-        {&centres_.dense_rows_[first], count, 1, lines_.data(), kLanes, kLanes,
-         centres_.points_.columns(), block_.data(), kLanes});
+    tile.multiply_sparse({&centres_.sparse_starts_[first], count, centres_.points_.row(0).indices,
+                          centres_.rows_.front(), centres_.is_wide() ? slots_.data() : nullptr,
+                          lines_.data(), out});
+  } else if (!has_differences) {
+    tile.multiply(product);
   }
-  switch (kernel.kind) {
-    case KernelKind::rbf:
-      tile.exp2(block_.data(), count, (has_differences ? 1 : -2) * centres_.exponent_scale_,
-                &centres_.row_terms_[first], lane_terms_.data());
-      break;
-    case KernelKind::laplace: {
-      static constexpr std::array<double, kBlockRows> kNoTerms{};
-      finish_squared_distances(first, count);
-      tile.square_root(block_.data(), count * kLanes);
-      tile.exp2(block_.data(), count, centres_.exponent_scale_, kNoTerms.data(), kNoTerms.data());
-      break;
+  if constexpr (std::is_same_v<Real, double>) {
+    if (has_differences) tiles().squared_distance(product);
+    switch (kernel.kind) {
+      case KernelKind::laplace: {
+        static constexpr std::array<double, kBlockRows> kNoTerms{};
+        finish_squared_distances(first, count, out);
+        tiles().square_root(out, count * kLanes);
+        return tile.exp2(out, count, centres_.exponent_scale_, kNoTerms.data(), kNoTerms.data());
+      }
+      case KernelKind::poly:
+        return tiles().power(out, count, kernel.gamma, kernel.coef0, kernel.degree);
+      case KernelKind::linear:
+        return;
+      case KernelKind::rbf:
+        break;
     }
-    case KernelKind::poly:
-      tile.power(block_.data(), count, kernel.gamma, kernel.coef0, kernel.degree);
-      break;
-    case KernelKind::linear:
-      break;
   }
-  return block_.data();
+  tile.exp2(out, count, static_cast<Real>((has_differences ? 1 : -2) * centres_.exponent_scale_),
+            &centres_.row_terms_[first], lane_terms_.data());
 }
+
+template class CentresOf<double>;
+template class CentresOf<float>;
 
 }  // namespace riskcert

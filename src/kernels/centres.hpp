@@ -22,42 +22,49 @@ enum class KernelForm {
 };
 
 /// Reads the shape and size of `centres` only, never the points that they will be compared with.
-/// Values that only need to be rough may lose half of their digits to a quicker form.
-KernelForm choose_form(const Kernel& kernel, const Matrix& centres, bool is_rough = false);
+KernelForm choose_form(const Kernel& kernel, const Matrix& centres);
+/// The quicker of the two forms of products.
+KernelForm product_form(const Matrix& centres);
 
 /// Points z, made ready for computing K(z, x) in blocks. A value depends on z and x alone, not on
-/// which other x share its block, so predictions are the same in any batch.
-class Centres {
+/// which other x share its block, so predictions are the same in any batch. Floats serve only
+/// RBF, in a form of products, and have no bound on their error.
+template <class Real>
+class CentresOf {
  public:
   /// Rows of a block that stays in the first-level cache.
   static constexpr std::size_t kBlockRows = 48;
 
-  Centres(const Kernel& kernel, const Matrix& points, KernelForm form, Context& context);
+  CentresOf(const Kernel& kernel, const Matrix& points, KernelForm form, Context& context);
 
   [[nodiscard]] std::size_t size() const { return points_.rows(); }
 
   /// A bound on |computed - true K(z, x)| / (|phi(z)| |phi(x)|) for x of at most `length` values.
   [[nodiscard]] double value_error(std::size_t length) const;
 
-  /// Up to kLanes points x, laid side by side. One belongs to one thread.
+  /// Up to one block's lanes of points x, laid side by side. One belongs to one thread.
   class Panel {
    public:
-    explicit Panel(const Centres& centres);
+    explicit Panel(const CentresOf& centres);
     /// The points must outlive the blocks that follow.
     void load(const Matrix& points, std::span<const std::size_t> rows);
-    /// K(z, x) for up to kBlockRows centres from `first`: one centre a row of kLanes values.
-    const double* block(std::size_t first, std::size_t count);
+    /// K(z, x) for up to kBlockRows centres from `first`: one centre a row of lanes.
+    const Real* block(std::size_t first, std::size_t count) {
+      write_block(first, count, block_.data());
+      return block_.data();
+    }
+    void write_block(std::size_t first, std::size_t count, Real* out);
 
    private:
     void load_wide(Matrix::Row row, std::size_t lane);
     double load_narrow(Matrix::Row row, std::size_t lane);
     /// Turns the block's sums into |x - z|^2, each with a small relative error.
-    void finish_squared_distances(std::size_t first, std::size_t count);
+    void finish_squared_distances(std::size_t first, std::size_t count, double* out);
 
-    const Centres& centres_;
-    Buffer lines_;
-    Buffer block_{kBlockRows * kLanes};
-    std::vector<double> lane_terms_;
+    const CentresOf& centres_;
+    BufferOf<Real> lines_;
+    BufferOf<Real> block_{kBlockRows * kLanesOf<Real>};
+    std::vector<Real> lane_terms_;
     std::vector<Matrix::Row> loaded_;
     std::vector<std::uint32_t> slots_;
     std::vector<std::uint32_t> filled_;
@@ -72,10 +79,12 @@ class Centres {
   Matrix originals_;       // for Laplace: the points, with their columns as they were numbered
   double exponent_scale_;  // -gamma / ln 2
   double norm_scale_;      // of the squared norms in the row and lane terms
-  std::vector<double> row_terms_;
-  std::vector<const double*> dense_rows_;
+  std::vector<float> singles_;
+  std::vector<Real> row_terms_;
+  std::vector<const Real*> rows_;
   std::vector<std::size_t> sparse_starts_;
   std::vector<std::uint32_t> wide_columns_;
 };
+using Centres = CentresOf<double>;
 
 }  // namespace riskcert

@@ -41,7 +41,7 @@ std::vector<double> LinearFunction::evaluate(const Matrix& points, Context& cont
   return values;
 }
 
-LinearFunction::Extended LinearFunction::extended(Matrix::Row x) const {
+Extended LinearFunction::extended(Matrix::Row x) const {
   long double sum = 0;
   double size = 0;
   for (std::size_t k = 0; k < x.values.size(); ++k) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/context.hpp"
+#include "kernels/kernel.hpp"
 #include "riskcert/matrix.hpp"
 
 namespace riskcert {
@@ -19,10 +20,6 @@ class LinearFunction {
   [[nodiscard]] double operator()(Matrix::Row x) const;
   [[nodiscard]] std::vector<double> evaluate(const Matrix& points, Context& context) const;
 
-  struct Extended {
-    long double value;
-    double error;
-  };
   [[nodiscard]] Extended extended(Matrix::Row x) const;
 
  private:

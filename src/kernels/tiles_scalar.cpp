@@ -3,10 +3,20 @@
 namespace {
 
 constexpr std::size_t kWidth = 1;
-using Vector = double __attribute__((vector_size(8 * kWidth)));
-Vector fused(Vector a, Vector b, Vector c) { return a * b + c; }
-Vector larger(Vector a, Vector b) { return a > b ? a : b; }
-Vector smaller(Vector a, Vector b) { return a < b ? a : b; }
+using Doubles = double __attribute__((vector_size(8 * kWidth)));
+using Singles = float __attribute__((vector_size(8 * kWidth)));
+template <class Any>
+Any fused(Any a, Any b, Any c) {
+  return a * b + c;
+}
+template <class Any>
+Any larger(Any a, Any b) {
+  return a > b ? a : b;
+}
+template <class Any>
+Any smaller(Any a, Any b) {
+  return a < b ? a : b;
+}
 
 }  // namespace
 

@@ -42,6 +42,7 @@ Solution carry_over(const Training& earlier, std::size_t task,
   if (earlier.shares_at_bound[task] < 0.5) return start;
   for (double& value : start.coefficients) value *= ratio;
   for (double& value : start.scores) value *= ratio;
+  start.score_error *= ratio;
   return start;
 }
 
@@ -216,7 +217,7 @@ Training train(const Learner& learner, const Examples& examples, const Effort& e
         solution = solve(program,
                          {tolerance, effort.deadline, effort.cache_bytes, earlier.coefficients,
                           earlier.scores, effort.shared != nullptr ? &effort.shared->gram : nullptr,
-                          shared_rows, effort.evaluations},
+                          shared_rows, effort.evaluations, earlier.score_error},
                          context);
         learner.repair(task, solution, context);
 
@@ -224,6 +225,10 @@ Training train(const Learner& learner, const Examples& examples, const Effort& e
         // Rows that sit on the edge of a tube or region should not fail by the solver's inaccuracy.
         if (index == 0 && job_of(learner.setup().kind) != Job::classify) {
           training.fit.widening = (tolerance + 1e-9) * residual_scale(program);
+        }
+        if (!is_linear && solution.scores.empty()) {  // a later fit may start from them
+          solution.scores = scores_of(program, solution, context);
+          solution.score_error = 0;
         }
         return offsets_of(program, solution, context);
       });

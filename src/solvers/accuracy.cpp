@@ -20,6 +20,7 @@
 #include "core/options.hpp"
 #include "core/random.hpp"
 #include "kernels/expansion.hpp"
+#include "kernels/extended_rbf.hpp"
 #include "kernels/linear.hpp"
 #include "solvers/offsets.hpp"
 
@@ -77,7 +78,7 @@ class Assessor {
     Accuracy accuracy;
     if (!linear_) accuracy = bound(plain_);
     if (linear_ || refinement.is_thorough || is_worth_refining(accuracy))
-      accuracy = bound(refined(refinement.deadline));
+      accuracy = bound(refined(refinement));
     accuracy.scores = std::move(plain_.values);
     accuracy.feature_norms = std::move(norms_);
     return accuracy;
@@ -123,6 +124,9 @@ class Assessor {
       return count(plain) > (1 + kTolerableExcess) * least + 1;
     };
     if (!is_loose(static_cast<double>(support_.hinges.size())) && plain.drift < 0.01) return false;
+    // Refining costs RBF no more than a few plain evaluations.
+    if (program_.kernel.kind == KernelKind::rbf && plain.drift > 0.05 * residual_scale(program_))
+      return true;
     const Accuracy ideal = bound({plain_.values, std::vector<double>(norms_.size())});
     // A drift near 1 costs a classifier its certificate even when the count is right.
     return is_loose(count(ideal)) ||
@@ -130,7 +134,7 @@ class Assessor {
   }
 
   /// The rounding error of a row matters only where its hinge may bend.
-  [[nodiscard]] Scores refined(const Deadline& deadline) const {
+  [[nodiscard]] Scores refined(const Refinement& refinement) const {
     const std::vector<double> offsets = optimal_offsets(program_, residuals(plain_, 1, 0));
     std::vector<std::size_t> points;
     for (std::size_t j = 0; j < program_.hinges.size(); ++j) {
@@ -141,16 +145,26 @@ class Assessor {
         points.push_back(hinge.point);
     }
     Scores scores = plain_;
+    const auto improve = [&](std::size_t i, const Extended& found) {
+      const auto value = static_cast<double>(found.value);
+      const double error = found.error + kRoundoff * std::abs(value);
+      if (!linear_ && !(error < scores.errors[i])) return;
+      scores.values[i] = value;
+      scores.errors[i] = error;
+    };
+    if (program_.kernel.kind == KernelKind::rbf) {
+      const auto found = extended_rbf(program_.kernel, program_.points.select(support_.points),
+                                      support_.coefficients, program_.points.select(points),
+                                      refinement.deadline, context_);
+      for (std::size_t at = 0; found && at < points.size(); ++at) improve(points[at], (*found)[at]);
+      if (found && !refinement.is_thorough) return scores;
+    }
     context_.for_ranges(points.size(), linear_ ? 1024 : 4, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t at = begin; at < end && !deadline.has_passed(); ++at) {
+      for (std::size_t at = begin; at < end && !refinement.deadline.has_passed(); ++at) {
         const std::size_t i = points[at];
         const Matrix::Row x = program_.points.row(i);
-        const auto [value, error] = linear_
-                                        ? linear_->extended(x)
-                                        : LinearFunction::Extended{expansion_->extended(0, x),
-                                                                   errors_.extended * norms_[i]};
-        scores.values[i] = static_cast<double>(value);
-        scores.errors[i] = error + kRoundoff * std::abs(scores.values[i]);
+        improve(i, linear_ ? linear_->extended(x)
+                           : Extended{expansion_->extended(0, x), errors_.extended * norms_[i]});
       }
     });
     return scores;

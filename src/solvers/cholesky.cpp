@@ -19,7 +19,6 @@ double ridge_for(double diagonal) { return 2e-14 * diagonal + 1e-200; }
 
 void Cholesky::reset(std::size_t size, std::size_t capacity) {
   size_ = size;
-  capacity_ = capacity;
   step_ = padded(capacity) + 8;
   values_.reserve(capacity * step_);
   for (std::size_t i = 0; i < size; ++i) {
@@ -107,28 +106,6 @@ void Cholesky::append(std::vector<double>& column) {
   column[size_] = std::sqrt(std::max(rest, 0.0) + ridge_for(column[size_]));
   for (std::size_t i = 0; i <= size_; ++i) row(i)[size_] = column[i];
   ++size_;
-}
-
-// Without row `index` of U, the rows below it lack a rank-one term, which rotations fold back in.
-void Cholesky::erase(std::size_t index, std::span<std::vector<double>> solved) {
-  const Tiles& tile = tiles();
-  double* spare = row(index);
-  for (std::size_t i = 0; i < index; ++i) row(i)[index] = 0;
-  for (std::size_t i = index + 1; i < size_; ++i) {
-    if (spare[i] == 0) continue;
-    const double length = std::sqrt(row(i)[i] * row(i)[i] + spare[i] * spare[i]);
-    const double cosine = row(i)[i] / length;
-    const double sine = spare[i] / length;
-    tile.rotate(row(i) + i, spare + i, cosine, sine, size_ - i);
-    for (std::vector<double>& x : solved) {
-      const double turned = cosine * x[i] + sine * x[index];
-      x[index] = cosine * x[index] - sine * x[i];
-      x[i] = turned;
-    }
-  }
-  std::fill(spare + index, spare + size_, 0.0);
-  spare[index] = 1;
-  for (std::vector<double>& x : solved) x[index] = 0;
 }
 
 }  // namespace riskcert

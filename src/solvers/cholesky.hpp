@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "core/buffer.hpp"
@@ -20,7 +19,6 @@ class Cholesky {
   [[nodiscard]] double* row(std::size_t i) { return values_.data() + i * step_; }
   [[nodiscard]] const double* row(std::size_t i) const { return values_.data() + i * step_; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] bool is_full() const { return size_ == capacity_; }
 
   /// False if the deadline passed first.
   bool factor(Context& context, const Deadline& deadline = {});
@@ -33,10 +31,6 @@ class Cholesky {
   /// Adds a last row and column to A. `column` has size() + 1 values, and becomes U's new column.
   void append(std::vector<double>& column);
 
-  /// Turns row and column `index` of A into those of the identity. Each of `solved`, a result of
-  /// `solve_lower`, stays the result for its right-hand side with that entry zeroed.
-  void erase(std::size_t index, std::span<std::vector<double>> solved);
-
  private:
   void factor_block(std::size_t first, std::size_t last, const std::vector<double>& ridges);
   void eliminate(std::size_t from, std::size_t to, std::size_t first_row, std::size_t rows,
@@ -44,7 +38,6 @@ class Cholesky {
 
   Buffer values_;
   std::size_t size_ = 0;
-  std::size_t capacity_ = 0;
   std::size_t step_ = 0;
 };
 

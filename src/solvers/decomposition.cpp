@@ -1,256 +1,204 @@
-// Each round gathers the free coefficients and the worst violators, computes their kernel matrix,
-// optimises them together, and passes the change on to the other points' scores. One fit meets
-// most kernel values only once or twice, so the working set's matrix is its only cache. Points far
-// from their hinge fall asleep, and catch up when the rest is solved.
+// Two methods share the work. Rounds of pairwise steps bring most coefficients to their bounds for
+// about one kernel value each per point, but crawl towards the optimum. Newton's method gets there
+// in a few steps, but factors the matrix of the free hinges, and pays dearly for each that still
+// changes sides. It takes over when it has become the cheaper. Points far from their hinge fall
+// asleep, and catch up later. Residuals are kept in single precision until its noise would matter.
 #include "solvers/decomposition.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
+#include <optional>
+#include <utility>
 
-#include "core/options.hpp"
-#include "core/random.hpp"
 #include "kernels/columns.hpp"
-#include "solvers/dual_state.hpp"
+#include "solvers/handover.hpp"
 #include "solvers/merged_program.hpp"
-#include "solvers/working_set.hpp"
 
 namespace riskcert {
 namespace {
 
-// These three are shares of the residuals' scale. The exact finish starts from the first.
+// These are shares of the residuals' scale.
 constexpr double kRoughTolerance = 0.02;
-constexpr double kClearViolation = 0.2;
-// Hinges this far from wanting to move fall asleep.
 constexpr double kSleepingClearance = 0.05;
-constexpr std::size_t kUsualLargestSet = 6000;
-constexpr int kMostRoundsWithoutProgress = 6;
+constexpr double kSleepingNoise = 0.01;
+
+constexpr int kMostIdleSteps = 6;
+constexpr int kMostReprieves = 20;
+// With less room, Newton's method would be denied to problems that pairwise steps cannot finish.
+constexpr std::size_t kLeastCacheBytes = std::size_t{32} << 20U;
 
 class Decomposition {
  public:
-  Decomposition(const HingeProgram& program, KernelForm form, const SolverOptions& options,
-                Context& context)
+  Decomposition(const HingeProgram& program, const SolverOptions& options, Context& context)
       : program_(program),
-        hinges_(program.hinges),
-        form_(form),
         options_(options),
         context_(context),
         scale_(residual_scale(program)),
-        norms_(feature_norms(program.kernel, program.points, context)),
-        // The Gram matrix and its factor, which has room to grow, share the cache.
-        largest_set_(std::max<std::size_t>(
-            64,
-            static_cast<std::size_t>(std::sqrt(static_cast<double>(options.cache_bytes) / 21)))),
-        state_(program, form, options, context) {
-    set_.offset_count = program.offsets.size();
-    // Rounded up, so that the next fit of a growing series finds room.
-    set_.gram.reserve(std::min({(hinges_.size() / 256 + 1) * 256, largest_set_, kUsualLargestSet}));
-  }
+        kernel_(program, options, context),
+        state_(program, kernel_, options),
+        rounds_(program, kernel_, state_, scale_, context),
+        newton_(program, kernel_, state_, std::max(options.cache_bytes, kLeastCacheBytes), context),
+        handover_(state_, rounds_, newton_),
+        survey_(survey()) {}
 
   Solution run() {
-    SolveStatus status = converge(std::max(options_.tolerance, kRoughTolerance) * scale_);
-    if (status != SolveStatus::time_limit && options_.tolerance < kRoughTolerance) {
-      status = converge(options_.tolerance * scale_);
-    }
-    return state_.release(status);
+    const SolveStatus status = converge();
+    return state_.release(status, options_.tolerance * scale_ / 4);
   }
 
  private:
-  /// At the optimum no residual that may rise is above one that may fall.
-  struct Extremes {
-    double rising = -kInfinity;
-    double falling = kInfinity;
-  };
-
-  SolveStatus converge(double wanted) {
-    if (!state_.wake_all()) return SolveStatus::time_limit;
-    double best = kInfinity;
-    for (int idle_rounds = 0;;) {
-      const double violation = measure_violation();
-      const double floor = rounding_floor();
-      const double tolerance = std::max(wanted, floor);
-      // Near the floor, rounds that bring nothing mean that rounding is all that is left.
-      idle_rounds =
-          violation < best / 2 || (has_gained_ && violation > 1e3 * floor) ? 0 : idle_rounds + 1;
-      best = idle_rounds == 0 ? violation : best;
-      if (violation <= tolerance || idle_rounds > kMostRoundsWithoutProgress) {
-        if (state_.is_all_awake()) {
-          return violation <= std::max(tolerance, 1e3 * floor) ? SolveStatus::optimal
-                                                               : SolveStatus::inaccurate;
-        }
-        if (!state_.wake_all()) return SolveStatus::time_limit;
-        best = kInfinity;
-        continue;
+  SolveStatus converge() {
+    if (!start()) return SolveStatus::time_limit;
+    while (!state_.deadline().has_passed()) {
+      if (sharpen()) continue;
+      // Idle steps count only while no sleeper and no fresh residual shows something new.
+      if (survey_.violation > 2 * stepped_violation_ &&
+          (idle_steps_ <= kMostIdleSteps || ++reprieves_ <= kMostReprieves)) {
+        idle_steps_ = 0;
+        least_violation_ = kInfinity;
       }
-      if (state_.deadline().has_passed()) return SolveStatus::time_limit;
-      report_progress(violation);
-      send_to_sleep();
-      const std::vector<std::size_t> chosen = choose_working_set();
-      const bool is_last =
-          chosen.size() == state_.awake().size() || violation < 2 * kRoughTolerance * scale_;
-      optimise_set(chosen, is_last ? tolerance : std::max(tolerance, 0.1 * violation), floor);
+      if (survey_.violation > survey_.tolerance && idle_steps_ <= kMostIdleSteps) {
+        step();
+      } else if (!state_.is_current()) {
+        wake_all();
+      } else {
+        return survey_.violation <= std::max(survey_.tolerance, 1e3 * survey_.floor)
+                   ? SolveStatus::optimal
+                   : SolveStatus::inaccurate;
+      }
+    }
+    return SolveStatus::time_limit;
+  }
+
+  [[nodiscard]] Survey survey() const {
+    return {program_, kernel_, state_, scale_, options_.tolerance};
+  }
+
+  bool start() {
+    // The exact scores of a near answer are worth keeping exact.
+    keeps_exact_ = !options_.start_scores.empty() && options_.start_score_error == 0;
+    state_.allow({.asleep = keeps_exact_ ? 0 : kSleepingNoise * scale_});
+    if (!wake_all()) return false;
+    const auto zeros = static_cast<std::size_t>(std::ranges::count(state_.coefficients(), 0.0));
+    keeps_exact_ = keeps_exact_ && 4 * survey_.keen() < program_.hinges.size() - zeros;
+    is_exact_ = keeps_exact_;
+    return true;
+  }
+
+  bool wake_all() {
+    if (!state_.wake_all()) return false;
+    survey_ = survey();
+    return true;
+  }
+
+  [[nodiscard]] double tolerable_noise() const {
+    return std::max(survey_.tolerance / 2, kFreshNoises * state_.least_noise());
+  }
+
+  /// Computes the waking residuals anew, if their noise has come to matter.
+  bool sharpen() {
+    const bool is_done = survey_.violation <= survey_.tolerance;
+    if (survey_.noise <= (is_done ? 0 : 0.3) * survey_.violation ||
+        survey_.noise <= tolerable_noise())
+      return false;
+    send_to_sleep(1);
+    state_.rescore(tolerable_noise());
+    survey_ = survey();
+    is_exact_ = true;
+    return true;
+  }
+
+  void send_to_sleep(std::size_t fewest) {
+    const double margin = std::min(kSleepingClearance * scale_, survey_.violation);
+    std::vector<std::size_t> needed = state_.awake();
+    std::erase_if(needed, [&](std::size_t j) {
+      const double noise = state_.noise(j) * kernel_.norm(state_.hinge(j).point);
+      return survey_.clearance(j) > margin + 2 * noise && !state_.is_free(j) && !newton_.needs(j);
+    });
+    state_.keep_awake(needed, fewest);
+  }
+
+  void step() {
+    report_progress();
+    const double awake = is_exact_ ? tolerable_noise() / 2 : 0.1 * survey_.violation;
+    state_.allow({awake, keeps_exact_ ? awake : std::max(awake, kSleepingNoise * scale_)});
+    if (!prefers_newton_ && (idle_steps_ > 2 || handover_.is_due(survey_))) {
+      prefers_newton_ = true;
+      // A hinge that is woken before the factor is made costs less than one that joins later.
+      if (!state_.is_current() && !wake_all()) return;
+    }
+    send_to_sleep(state_.awake().size() / 6 + 32);
+    if (!prefers_newton_ || !newton_.can_step(survey_.free.size())) {
+      newton_.forget();
+      apply(rounds_.step(survey_));
+    } else if (const std::optional<Move> move = newton_.step(survey_)) {
+      const bool has_lost = apply(*move);
+      newton_.review(survey_, has_lost);
+      // Polishing is wasted if a sleeper wants to move.
+      if (newton_.has_settled() && !std::exchange(has_checked_sleepers_, true)) wake_all();
     }
   }
 
-  double measure_violation() {
-    extremes_ = {};
-    for (const std::size_t j : state_.awake()) {
-      if (!std::isfinite(state_.residual(j)))
-        fail("the numbers overflow; lower ", option::c, " or scale the data");
-      Extremes& extremes = extremes_.at(hinges_[j].offset);
-      if (state_.can_rise(j)) extremes.rising = std::max(extremes.rising, state_.residual(j));
-      if (state_.can_fall(j)) extremes.falling = std::min(extremes.falling, state_.residual(j));
+  /// Takes the move back, and returns true, if the objective became worse by more than rounding
+  /// explains.
+  bool apply(const Move& move) {
+    double gain = 0;  // exact, as the objective is quadratic
+    double size = 0;
+    std::vector<double> changes;
+    Move back{move.hinges, {}};
+    for (std::size_t a = 0; a < move.hinges.size(); ++a) {
+      changes.push_back(move.coefficients[a] - state_.coefficient(move.hinges[a]));
+      gain += changes[a] * survey_.excess(move.hinges[a]) / 2;
+      size += std::abs(changes[a]);
+      back.coefficients.push_back(state_.coefficient(move.hinges[a]));
     }
-    return std::max({0.0, extremes_[0].rising - extremes_[0].falling,
-                     extremes_[1].rising - extremes_[1].falling});
+    state_.update(move);
+    for (std::size_t a = 0; a < move.hinges.size(); ++a)
+      gain += changes[a] * survey_.excess(move.hinges[a]) / 2;
+    const bool has_lost = gain < -(survey_.floor + survey_.noise) * size;
+    if (has_lost) state_.update(back);
+    survey_ = survey();
+
+    stepped_violation_ = survey_.violation;
+    const bool has_halved = survey_.violation < least_violation_ / 2;
+    if (has_halved) {
+      least_violation_ = survey_.violation;
+      handover_.note_halving();
+    }
+    // Near the floor, steps that bring nothing mean that rounding error is all that is left.
+    const bool has_gained = gain > survey_.floor * size && survey_.violation > 1e3 * survey_.floor;
+    idle_steps_ = has_halved || has_gained ? 0 : idle_steps_ + 1;
+    return has_lost;
   }
 
-  /// How much the residuals move when the free coefficients are rounded to doubles.
-  [[nodiscard]] double rounding_floor() const {
-    double squares = 0;
-    double norm = 0;
-    double size = scale_;
-    for (const std::size_t j : state_.awake()) {
-      if (!state_.is_free(j)) continue;
-      squares += std::pow(state_.coefficient(j) * norms_[hinges_[j].point], 2);
-      norm = std::max(norm, norms_[hinges_[j].point]);
-      size = std::max({size, std::abs(hinges_[j].target), std::abs(state_.residual(j))});
-    }
-    return kRoundoff * (32 * size + 4 * norm * std::sqrt(squares));
-  }
-
-  void report_progress(double violation) {
-    const double accuracy = std::log(4 * scale_ / violation) / std::log(4 / kRoughTolerance);
-    const double asleep =
-        1 - static_cast<double>(state_.awake().size()) / static_cast<double>(hinges_.size());
+  void report_progress() {
+    const double accuracy =
+        std::log(4 * scale_ / survey_.violation) / std::log(4 / kRoughTolerance);
+    const double asleep = 1 - static_cast<double>(state_.awake().size()) /
+                                  static_cast<double>(program_.hinges.size());
     progress_ = std::max(progress_, 0.45 * (std::clamp(accuracy, 0.0, 1.0) + asleep));
     context_.report("training", progress_);
   }
 
-  /// How far a hinge at a bound is from wanting to leave it; negative when it does.
-  [[nodiscard]] double clearance(std::size_t j) const {
-    const Extremes& extremes = extremes_.at(hinges_[j].offset);
-    return state_.can_rise(j) ? extremes.falling - state_.residual(j)
-                              : state_.residual(j) - extremes.rising;
-  }
-
-  void send_to_sleep() {
-    std::vector<std::size_t> needed = state_.awake();
-    std::erase_if(needed, [&](std::size_t j) {
-      return !state_.is_free(j) && clearance(j) >= kSleepingClearance * scale_;
-    });
-    state_.keep_awake(needed);
-  }
-
-  /// Each offset, as the free coefficients or else the extremes place it.
-  [[nodiscard]] std::array<double, 2> estimate_offsets(const std::vector<std::size_t>& free) const {
-    std::array<double, 2> sums{};
-    std::array<double, 2> counts{};
-    for (const std::size_t j : free) {
-      sums.at(hinges_[j].offset) += state_.residual(j);
-      ++counts.at(hinges_[j].offset);
-    }
-    for (std::size_t g = 0; g < set_.offset_count; ++g) {
-      const Extremes& extremes = extremes_.at(g);
-      const double middle = (extremes.rising + extremes.falling) / 2;
-      sums.at(g) =
-          counts.at(g) > 0 ? sums.at(g) / counts.at(g) : (std::isfinite(middle) ? middle : 0);
-    }
-    return sums;
-  }
-
-  /// The worst violators tend to be neighbours, of which one would do. Drawing among all clear
-  /// violators instead saves up to a quarter of the kernel values.
-  double urgency(double violation) {
-    return violation > 0 ? std::min(violation, kClearViolation * scale_) * random_.uniform()
-                         : violation;
-  }
-
-  std::vector<std::size_t> choose_working_set() {
-    std::vector<std::size_t> chosen = state_.awake();
-    std::erase_if(chosen, [&](std::size_t j) { return !state_.is_free(j); });
-    const std::array<double, 2> offsets = estimate_offsets(chosen);
-    const bool keeps_free = chosen.size() <= largest_set_ * 3 / 4;
-    if (!keeps_free) chosen.clear();
-    const std::size_t batch =
-        std::max(std::clamp<std::size_t>(state_.awake().size() / 16, 384, 2048), chosen.size() / 2);
-    const std::size_t room =
-        keeps_free ? std::min(batch, largest_set_ - chosen.size()) : largest_set_;
-    if (state_.awake().size() <= std::min((chosen.size() + room) * 5 / 4, largest_set_))
-      return state_.awake();
-
-    // For each offset, those that may rise and those that may fall, the most urgent first.
-    std::vector<std::vector<std::pair<double, std::size_t>>> queues(2 * set_.offset_count);
-    for (const std::size_t j : state_.awake()) {
-      if (keeps_free && state_.is_free(j)) continue;
-      const std::size_t g = hinges_[j].offset;
-      const double excess = state_.residual(j) - offsets.at(g);
-      if (state_.can_rise(j)) queues[2 * g].emplace_back(-urgency(excess), j);
-      if (state_.can_fall(j)) queues[2 * g + 1].emplace_back(-urgency(-excess), j);
-    }
-    for (auto& queue : queues) {
-      const auto end =
-          queue.begin() + static_cast<std::ptrdiff_t>(std::min(queue.size(), room / queues.size()));
-      std::nth_element(queue.begin(), end, queue.end());
-      for (auto entry = queue.begin(); entry != end; ++entry) chosen.push_back(entry->second);
-    }
-    std::sort(chosen.begin(), chosen.end());
-    chosen.erase(std::unique(chosen.begin(), chosen.end()), chosen.end());
-    return chosen;
-  }
-
-  void load_gram(std::vector<std::size_t> points) {
-    gram_points_ = points;
-    if (options_.shared == nullptr)
-      return set_.gram.compute(program_.kernel, program_.points, points, form_, context_);
-    for (std::size_t& point : points) point = options_.shared_rows[point];
-    set_.gram.gather(*options_.shared, points, context_);
-  }
-
-  void optimise_set(const std::vector<std::size_t>& chosen, double tolerance, double floor) {
-    std::vector<std::size_t> points;
-    for (auto* values : {&set_.coefficients, &set_.lower, &set_.upper, &set_.residuals})
-      values->clear();
-    set_.offset.clear();
-    for (const std::size_t j : chosen) {
-      points.push_back(hinges_[j].point);
-      set_.coefficients.push_back(state_.coefficient(j));
-      set_.lower.push_back(hinges_[j].lower);
-      set_.upper.push_back(hinges_[j].upper);
-      set_.offset.push_back(hinges_[j].offset);
-      set_.residuals.push_back(state_.residual(j));
-    }
-    set_.residuals.resize(padded(chosen.size()));
-    if (points != gram_points_) load_gram(std::move(points));
-    optimise(set_, tolerance, floor, state_.deadline(), context_);
-
-    double gain = 0;  // in the dual objective, which is quadratic
-    double size = 0;
-    for (std::size_t a = 0; a < chosen.size(); ++a) {
-      const double change = set_.coefficients[a] - state_.coefficient(chosen[a]);
-      gain += change * (state_.residual(chosen[a]) + set_.residuals[a]) / 2;
-      size += std::abs(change);
-    }
-    has_gained_ = gain > floor * size;
-    state_.update(chosen, set_.coefficients, set_.gram);
-  }
-
   const HingeProgram& program_;
-  const std::vector<Hinge>& hinges_;
-  KernelForm form_;
   const SolverOptions& options_;
   Context& context_;
   double scale_;
-  std::vector<double> norms_;
-  std::size_t largest_set_;
-
+  TrainingKernel kernel_;
   DualState state_;
-  std::array<Extremes, 2> extremes_{};
-  std::shared_ptr<WorkingSet> leased_ = context_.lease<WorkingSet>();
-  WorkingSet& set_ = *leased_;
-  std::vector<std::size_t> gram_points_;
-  Random random_{0};
-  bool has_gained_ = true;
+  Rounds rounds_;
+  Newton newton_;
+  Handover handover_;
+  Survey survey_;
+
+  bool is_exact_ = false;     // whether the waking residuals are kept in full precision
+  bool keeps_exact_ = false;  // and the sleeping ones
+  bool prefers_newton_ = false;
+  bool has_checked_sleepers_ = false;
+  int idle_steps_ = 0;
+  int reprieves_ = 0;
+  double stepped_violation_ = 0;  // right after the last step
+  double least_violation_ = kInfinity;
   double progress_ = 0;
 };
 
@@ -258,15 +206,14 @@ class Decomposition {
 
 Solution solve_by_decomposition(const HingeProgram& program, const SolverOptions& options,
                                 Context& context) {
-  const KernelForm form =
-      choose_form(program.kernel, program.points, options.tolerance >= kRoughTolerance);
-  const bool skips_zeros = form == KernelForm::sparse_products;
+  const bool skips_zeros = program.kernel.kind != KernelKind::laplace &&
+                           product_form(program.points) == KernelForm::sparse_products;
   const MergedProgram merged(
       program, skips_zeros ? without_zeros(program.points, context) : program.points, context);
   const std::vector<double> start = merged.merge(options.start);
   SolverOptions merged_options = options;
   merged_options.start = start;
-  return merged.split(Decomposition(merged.program(), form, merged_options, context).run());
+  return merged.split(Decomposition(merged.program(), merged_options, context).run());
 }
 
 }  // namespace riskcert

@@ -77,6 +77,7 @@ Solution solve_hard(const HingeProgram& program, SolverOptions options, Context&
     solution = solve_soft(priced, options, context);
     options.start = solution.coefficients;
     options.start_scores = solution.scores;
+    options.start_score_error = solution.score_error;
     const auto is_priced_out = [price](double c) {
       return std::abs(std::abs(c) / price - 1) < 1e-3;
     };

@@ -52,6 +52,8 @@ struct Solution {
   SolveStatus status = SolveStatus::optimal;
   /// The solver's running <w, phi(x)> for each point, if it kept them. No proof may rest on these.
   std::vector<double> scores{};
+  /// An estimate of their error, or 0 if they are as good as computed anew.
+  double score_error = 0;
 };
 
 struct SolverOptions {
@@ -69,6 +71,8 @@ struct SolverOptions {
   std::span<const std::size_t> shared_rows{};
   /// Time is left before the deadline to evaluate the answer at all points this many times.
   double evaluations = 1;
+  /// The `score_error` of `start_scores`.
+  double start_score_error = 0;
 };
 
 /// Picks the method from the shape of the program. The coefficients always respect their bounds.

@@ -1,9 +1,12 @@
 #include <cmath>
 
+#include <boost/multiprecision/cpp_bin_float.hpp>
+
 #include "core/random.hpp"
 #include "expect.hpp"
 #include "kernels/columns.hpp"
 #include "kernels/expansion.hpp"
+#include "kernels/extended_rbf.hpp"
 #include "kernels/gram.hpp"
 #include "kernels/linear.hpp"
 
@@ -23,29 +26,40 @@ Matrix random_points(std::size_t rows, std::size_t columns, double density, doub
   return Matrix::dense(rows, columns, std::move(values));
 }
 
-/// Everything that a path computes from the same inputs, in one list.
-std::vector<double> outputs_of(const Tiles& tile) {
+/// Everything that a path computes in one precision from the same inputs, in one list.
+template <class Real>
+std::vector<Real> outputs_of(const Tiles& path, const TilesOf<Real>& tile) {
   constexpr std::size_t kRows = 13;  // one of each tile height
   constexpr std::size_t kDepth = 37;
+  constexpr std::size_t kWide = kLanesOf<Real>;
   Random random(1);
-  const std::vector<double> left = normals(kRows * kDepth, random);
-  const std::vector<double> panel = normals(kDepth * kLanes, random);
-  std::vector<const double*> rows;
+  const std::vector<double> drawn = normals(kDepth * (kRows + kWide), random);
+  const std::vector<Real> left(drawn.begin(), drawn.begin() + kRows * kDepth);
+  const std::vector<Real> panel(drawn.begin() + kRows * kDepth, drawn.end());
+  std::vector<const Real*> rows;
   for (std::size_t r = 0; r < kRows; ++r) rows.push_back(&left[r * kDepth]);
-  std::vector<double> block(kRows * kLanes);
-  std::vector<double> all;
+  std::vector<Real> block(kRows * kWide);
+  std::vector<Real> all;
   const auto keep = [&] { all.insert(all.end(), block.begin(), block.end()); };
 
-  for (const auto product :
-       {tile.multiply, tile.multiply_subtract, tile.absolute_distance, tile.squared_distance}) {
-    product({rows.data(), kRows, 1, panel.data(), kLanes, kLanes, kDepth, block.data(), kLanes});
+  const ProductOf<Real> job{rows.data(), kRows,        1,    panel.data(), kWide, kWide,
+                            kDepth,      block.data(), kWide};
+  for (const auto product : {tile.multiply, tile.multiply_subtract, tile.multiply}) {
+    product(job);
     keep();
   }
-  tile.square_root(block.data(), block.size());
-  keep();
-  tile.exp2(block.data(), kRows, -0.05, left.data(), panel.data());
-  keep();
-  tile.power(block.data(), kRows, 0.7, 1, 3);
+  if constexpr (std::is_same_v<Real, double>) {
+    for (const auto distance : {path.absolute_distance, path.squared_distance}) {
+      distance(job);
+      keep();
+    }
+    path.square_root(block.data(), block.size());
+    keep();
+    path.power(block.data(), kRows, 0.07, 1, 3);
+    keep();
+    all.push_back(path.signed_sum(left.data(), panel.data(), panel[7], 208));
+  }
+  tile.exp2(block.data(), kRows, -0.0625, left.data(), panel.data());
   keep();
   const std::vector<std::size_t> starts{0, 3, 3, 5};
   const std::vector<std::uint32_t> indices{0, 4, 9, 1, 4};
@@ -56,38 +70,41 @@ std::vector<double> outputs_of(const Tiles& tile) {
     keep();
   }
   tile.weighted_sum(panel.data(), indices.data(), left.data(), indices.size(), block.data());
-  tile.add_multiple(block.data(), 0.3, left.data(), 101);
-  tile.rotate(block.data(), &block[200], 0.6, 0.8, 77);
+  tile.add_multiple(block.data(), 0.375, left.data(), 101);
   all.push_back(tile.dot(left.data(), panel.data(), 203));
-  all.push_back(tile.signed_sum(left.data(), panel.data(), panel[7], 208));
 
-  std::vector<double> masks(64);
-  masks[5] = masks[40] = kInfinity;
-  const std::vector<double> diagonal(64, 9);
-  const PairSearch search{64,           block.data(), diagonal.data(),
-                          masks.data(), masks.data(), &block[300]};
-  const Largest raised = tile.move_pair(search, 0.2, left.data(), panel.data());
+  std::vector<Real> masks(64);
+  masks[5] = masks[40] = std::numeric_limits<Real>::infinity();
+  const std::vector<Real> diagonal(64, 9);
+  const PairSearch<Real> search{64, block.data(), diagonal.data(), masks.data(), masks.data()};
+  const Largest raised = tile.move_pair(search, 0.25, left.data(), panel.data());
   const Largest partner = tile.best_partner(search, raised.index, left.data());
-  all.insert(all.end(), {static_cast<double>(raised.index), raised.value,
-                         static_cast<double>(partner.index), partner.value});
+  for (const Largest& found : {raised, partner})
+    all.insert(all.end(), {static_cast<Real>(found.index), static_cast<Real>(found.value)});
   keep();
   return all;
 }
 
-TEST(Tiles, EveryPathAgreesWithTheScalarOne) {
-  const std::vector<double> expected = outputs_of(kScalarTiles);
+template <class Outputs>
+void expect_paths_agree(double tolerance, const Outputs& outputs) {
+  const auto expected = outputs(kScalarTiles);
   for (const Tiles* path : available_tiles()) {
-    const std::vector<double> found = outputs_of(*path);
+    const auto found = outputs(*path);
     for (std::size_t i = 0; i < expected.size(); ++i) {
-      ASSERT_NEAR(found[i], expected[i], 1e-13 * (1 + std::abs(expected[i])))
+      ASSERT_NEAR(found[i], expected[i], tolerance * (1 + std::abs(expected[i])))
           << path->name << " " << i;
     }
     if (path != &kScalarTiles) {
       EXPECT_NE(found, expected)
           << "the scalar path has no fused operations, so it must round otherwise";
-      EXPECT_EQ(found, outputs_of(*available_tiles().back())) << path->name;
+      EXPECT_EQ(found, outputs(*available_tiles().back())) << path->name;
     }
   }
+}
+
+TEST(Tiles, EveryPathAgreesWithTheScalarOne) {
+  expect_paths_agree(1e-13, [](const Tiles& path) { return outputs_of<double>(path, path); });
+  expect_paths_agree(2e-5, [](const Tiles& path) { return outputs_of(path, path.single); });
 }
 
 TEST(Tiles, Exp2KeepsItsStatedError) {
@@ -194,6 +211,58 @@ TEST(Expansions, LaplaceOwnsUpToSquaresThatUnderflow) {
   EXPECT_LE(std::abs(value - std::exp(-1.0)), expansion.errors(1).front().plain);
 }
 
+/// With 113 bits, so that its own error is far below a long double's.
+using Quad = boost::multiprecision::cpp_bin_float_quad;
+
+Quad quad_rbf(double gamma, Matrix::Row x, Matrix::Row z) {
+  Quad distance = 0;
+  for (std::size_t k = 0; k < x.values.size(); ++k) {
+    if (x.values[k] == z.values[k]) continue;
+    const Quad difference = Quad(x.values[k]) - z.values[k];
+    distance += difference * difference;
+  }
+  return exp(-gamma * distance);
+}
+
+TEST(ExtendedRbf, StaysWithinItsStatedErrorWhichIsFarBelowADoubles) {
+  Random random(7);
+  Context context;
+  for (const auto& [columns, density, shift, width] :
+       {std::tuple<std::size_t, double, double, double>{3, 1, 0, 1},
+        {3, 1, 0, 40},
+        {30, 1, 5, 0.01},
+        {40, 0.1, 0, 1},
+        {2500, 0.004, 0, 1}}) {
+    const Kernel kernel{KernelKind::rbf, width / (static_cast<double>(columns) * density)};
+    const Matrix dense = random_points(53, columns, density, shift, random);
+    const Matrix rows = density < 1 ? without_zeros(dense, context) : dense;
+    const std::vector<double> weights = normals(rows.rows(), random);
+    const auto found =
+        extended_rbf(kernel, rows, weights, rows.select(first_indices(35)), {}, context);
+    ASSERT_TRUE(found.has_value());
+    for (std::size_t i = 0; i < 35; i += 2) {
+      Quad truth = 0;
+      for (std::size_t j = 0; j < rows.rows(); ++j)
+        truth += weights[j] * quad_rbf(kernel.gamma, dense.row(i), dense.row(j));
+      const Extended value = found->at(i);
+      ASSERT_LE(static_cast<double>(abs(truth - value.value)), value.error) << columns << " " << i;
+      ASSERT_LT(value.error, kRoundoff) << columns;
+    }
+  }
+}
+
+TEST(ExtendedRbf, DeclinesRowsFarFromTheOriginAndOwnsUpToADeadline) {
+  Random random(8);
+  Context context;
+  const Kernel kernel{KernelKind::rbf, 1};
+  const std::vector<double> weights(5, 1);
+  const Matrix far = random_points(5, 2, 1, 1e8, random);
+  EXPECT_FALSE(extended_rbf(kernel, far, weights, far, {}, context).has_value());
+  const Matrix near = random_points(5, 2, 1, 0, random);
+  EXPECT_EQ(extended_rbf(kernel, near, weights, near, Deadline(0), context)->front().error,
+            kInfinity);
+}
+
 TEST(Gram, HoldsEveryPairAndZeroPadding) {
   Random random(6);
   Context context;
@@ -203,11 +272,14 @@ TEST(Gram, HoldsEveryPairAndZeroPadding) {
   rows.resize(101);
   Gram gram;
   gram.compute(kernel, points, rows, KernelForm::differences, context);
+  GramOf<float> single;
+  single.compute(kernel, points, rows, KernelForm::products, context);
   for (std::size_t i = 0; i < rows.size(); ++i) {
     for (std::size_t j = 0; j < padded(rows.size()); ++j) {
       const long double truth =
           j < rows.size() ? plain_kernel(kernel, points.row(rows[i]), points.row(rows[j])) : 0;
       ASSERT_NEAR(gram.row(i)[j], truth, 1e-15);
+      ASSERT_NEAR(single.row(i)[j], truth, 3e-6);
     }
   }
 }

@@ -5,7 +5,6 @@
 #include "expect.hpp"
 #include "kernels/columns.hpp"
 #include "solvers/accuracy.hpp"
-#include "solvers/cholesky.hpp"
 #include "solvers/coordinate_descent.hpp"
 #include "solvers/decomposition.hpp"
 #include "solvers/offsets.hpp"
@@ -271,32 +270,69 @@ TEST(Offsets, WeightsAreSummedExactly) {
   EXPECT_EQ(optimal_offsets(program, std::vector<double>{1, 2, 3, 4, 5, 6, 7, 8, 9, 10})[0], 1);
 }
 
-TEST(Cholesky, SolvesAfterRowsAreAddedAndErased) {
-  constexpr std::size_t kSize = 211;
-  constexpr std::size_t kErased = 40;
-  const auto entry = [](std::size_t i, std::size_t j) {
-    return std::exp(-std::abs(static_cast<double>(i) - static_cast<double>(j)) / 9);
-  };
+/// The proof's gap is computed apart from the solver, and is 0 only at the optimum.
+double relative_gap(const HingeProgram& program, const SolverOptions& options, Context& context) {
+  const Solution solution = solve(program, options, context);
+  EXPECT_EQ(solution.status, SolveStatus::optimal);
+  const Accuracy accuracy = assess(program, solution, context);
+  EXPECT_LT(accuracy.drift, 0.2);
+  return accuracy.gap / (1 + std::abs(accuracy.objective));
+}
+
+TEST(Solve, ManyFreeHingesEndExactlyAndAlikeOnAnyThreads) {
+  const HingeProgram program = classes_program({KernelKind::rbf, 1}, 1100, 5, 30, 9, 0.1);
+  Context one({.threads = 1});
+  Context three({.threads = 3});
+  const Solution solution = solve(program, {}, one);
+  const auto is_free = [](double c) { return c != 0 && std::abs(c) != 30; };
+  EXPECT_GT(std::ranges::count_if(solution.coefficients, is_free), 600) << "enough for floats";
+  EXPECT_EQ(solution.coefficients, solve(program, {}, three).coefficients);
+  const Accuracy accuracy = assess(program, solution, one);
+  EXPECT_LT(accuracy.gap, 1e-10 * accuracy.objective);
+}
+
+/// Rows with near copies, a kernel of low rank, and two hinges on a point make the equations
+/// singular. The seed picks among them.
+HingeProgram degenerate_program(std::uint64_t seed) {
+  Random random(seed);
+  const std::size_t rows = 5 + random.below(90);
+  const double c = std::pow(10, 5 * random.uniform() - 2);
+  HingeProgram program = classes_program(seed % 2 == 0 ? kRbf : kCubic, rows, 2, c, seed, 0.2);
+  std::vector<double> values;
+  for (std::size_t i = 0; i < rows; ++i) {
+    for (const double value : program.points.row(seed % 3 == 0 ? i / 2 : i).values)
+      values.push_back(value + 1e-6 * random.normal());
+  }
+  program.points = Matrix::dense(rows, 2, std::move(values));
+  if (seed % 5 < 2) return program;
+  const bool has_two_offsets = seed % 5 == 4;
+  const double total = c * static_cast<double>(rows) / 10;
+  if (has_two_offsets) program.offsets = {{total}, {-total}};
+  program.hinges.clear();
+  for (std::size_t i = 0; i < rows; ++i) {
+    const double y = program.points.row(i).values[0] + 0.1 * random.normal();
+    program.hinges.push_back({i, y, 0, c, 0});
+    program.hinges.push_back({i, y, -c, 0, has_two_offsets ? 1U : 0U});
+  }
+  return program;
+}
+
+TEST(Solve, DegenerateProgramsEndAtTheOptimum) {
+  Context context({.threads = 1});
+  for (std::uint64_t seed = 0; seed < 90; ++seed)
+    EXPECT_LT(relative_gap(degenerate_program(seed), {}, context), 1e-7) << seed;
+}
+
+TEST(Solve, ARoughFitsScoresDoNotSpoilAnExactOneThatStartsFromThem) {
+  const HingeProgram program = classes_program(kRbf, 300, 4, 10, 11);
   Context context;
-  Cholesky factor;
-  factor.reset(kSize - 1, kSize);
-  std::vector<double> column;
-  for (std::size_t i = 0; i < kSize; ++i) {
-    for (std::size_t j = i; j + 1 < kSize; ++j) factor.row(i)[j] = entry(i, j);
-    column.push_back(entry(i, kSize - 1));
-  }
-  factor.factor(context);
-  factor.append(column);
-  std::vector<std::vector<double>> x{std::vector<double>(kSize, 1)};
-  factor.solve_lower(x[0].data());
-  factor.erase(kErased, x);
-  factor.solve_upper(x[0].data());
-  EXPECT_EQ(x[0][kErased], 0);
-  for (std::size_t i = 0; i < kSize; ++i) {
-    double product = 0;
-    for (std::size_t j = 0; j < kSize; ++j) product += entry(i, j) * x[0][j];
-    EXPECT_TRUE(i == kErased || std::abs(product - 1) < 1e-11) << i;
-  }
+  const Solution rough = solve(program, {.tolerance = 0.02}, context);
+  ASSERT_FALSE(rough.scores.empty());
+  ASSERT_GT(rough.score_error, 0);
+  const SolverOptions warm{.start = rough.coefficients,
+                           .start_scores = rough.scores,
+                           .start_score_error = rough.score_error};
+  EXPECT_LT(relative_gap(program, warm, context), 1e-11);
 }
 
 }  // namespace

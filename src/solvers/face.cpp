@@ -1,0 +1,151 @@
+#include "solvers/face.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/random.hpp"
+
+namespace riskcert {
+
+Face::Face(Precision precision, const Elimination::Setup& setup, const DualState& state,
+           std::size_t room)
+    : state_(state),
+      room_(room),
+      offsets_(setup.program.offsets.size()),
+      members_(setup.members.begin(), setup.members.end()),
+      has_(setup.program.hinges.size()),
+      is_doubted_(members_.size()),
+      elimination_(Elimination::make(precision, setup, state.deadline())),
+      tableau_({setup.ridge * setup.typical, setup.slack / 2}, setup.context) {
+  for (const std::size_t j : members_) has_[j] = 1;
+}
+
+std::size_t Face::hinge_of(const Variable& variable) const {
+  return variable.kind == Kind::member ? members_[variable.index] : variable.index;
+}
+
+Tableau::Start Face::start_of(const Variable& variable, double excess) const {
+  if (variable.kind == Kind::offset) return {-kInfinity, kInfinity, excess};
+  const std::size_t j = hinge_of(variable);
+  return {state_.hinge(j).lower - state_.coefficient(j),
+          state_.hinge(j).upper - state_.coefficient(j), excess};
+}
+
+void Face::add(const Survey& survey, Kind kind, const std::vector<std::size_t>& which) {
+  if (which.empty()) return;
+  std::vector<Tableau::Start> starts;
+  for (const std::size_t index : which) {
+    variables_.push_back({kind, index});
+    starts.push_back(
+        start_of(variables_.back(), kind == Kind::outsider ? survey.excess(index) : 0));
+    if (kind == Kind::outsider) has_[index] = 1;
+    if (kind == Kind::member) is_doubted_[index] = 1;
+  }
+  const Tableau::Role role = kind == Kind::member ? Tableau::Role::free : Tableau::Role::held;
+  tableau_.add(kind == Kind::offset ? Tableau::Role::multiplier : role, starts,
+               elimination_->add(kind, which, state_.deadline()));
+}
+
+// A held hinge's excess stays large while the others vanish, so it must bypass the floats.
+void Face::restart(const Survey& survey, const std::array<double, 2>& missing) {
+  std::vector<double> excesses;
+  for (std::size_t a = 0; a < members_.size(); ++a)
+    excesses.push_back(is_doubted_[a] != 0 ? 0 : survey.excess(members_[a]));
+  elimination_->load(excesses);
+  for (std::size_t i = 0; i < variables_.size(); ++i) {
+    const Variable& variable = variables_[i];
+    const bool is_offset = variable.kind == Kind::offset;
+    tableau_.restart(i, start_of(variable, is_offset ? missing.at(variable.index)
+                                                     : survey.excess(hinge_of(variable))));
+  }
+}
+
+std::optional<Move> Face::step(const Survey& survey, std::vector<std::size_t> outsiders) {
+  const std::array<double, 2> missing = state_.missing();
+  if (variables_.empty()) add(survey, Kind::offset, first_indices(offsets_));
+  // On a new face the members come first, so that the outsiders meet them within their bounds.
+  if (changes() > 0) add(survey, Kind::outsider, std::exchange(outsiders, {}));
+  restart(survey, missing);
+  while (!state_.deadline().has_passed()) {
+    if (!tableau_.solve(elimination_->constants(), survey.tolerance / 4, state_.deadline())) break;
+    const std::vector<double> steps = elimination_->steps(tableau_.first_inputs());
+    if (!std::ranges::all_of(steps, [](double step) { return std::isfinite(step); })) break;
+    const std::vector<std::size_t> doubtful = doubtful_members(steps);
+    if (doubtful.empty() && outsiders.empty()) {
+      Move move = move_by(steps);
+      meet_totals(move, missing);
+      return move;
+    }
+    if (doubtful.size() + outsiders.size() > room_left()) break;
+    add(survey, Kind::member, doubtful);
+    add(survey, Kind::outsider, std::exchange(outsiders, {}));
+  }
+  return std::nullopt;
+}
+
+// Those that cross a bound and, as holding them moves the others, some that come nearest to one.
+std::vector<std::size_t> Face::doubtful_members(const std::vector<double>& steps) const {
+  std::vector<std::pair<double, std::size_t>> reaches;  // the share of its step that each can take
+  for (std::size_t a = 0; a < members_.size(); ++a) {
+    const Tableau::Start range = start_of({Kind::member, a}, 0);
+    if (is_doubted_[a] == 0 && steps[a] != 0)
+      reaches.emplace_back((steps[a] > 0 ? range.upper : range.lower) / steps[a], a);
+  }
+  const auto crossing = static_cast<std::size_t>(
+      std::ranges::count_if(reaches, [](const auto& reach) { return reach.first < 1; }));
+  if (crossing == 0) return {};
+  std::ranges::sort(reaches);
+  reaches.resize(std::min(reaches.size(), padded<float>(crossing + crossing / 5 + 8)));
+  std::vector<std::size_t> doubtful;
+  for (const auto& [reach, a] : reaches) doubtful.push_back(a);
+  std::ranges::sort(doubtful);  // a column of Y is 0 above its member
+  return doubtful;
+}
+
+Move Face::move_by(const std::vector<double>& steps) const {
+  Move move;
+  const auto add_step = [&](std::size_t j, double step) {
+    const Hinge& hinge = state_.hinge(j);
+    const double c = state_.coefficient(j);
+    move.hinges.push_back(j);
+    move.coefficients.push_back(step <= hinge.lower - c ? hinge.lower
+                                : step >= hinge.upper - c
+                                    ? hinge.upper
+                                    : std::clamp(c + step, hinge.lower, hinge.upper));
+  };
+  for (std::size_t a = 0; a < members_.size(); ++a) {
+    if (is_doubted_[a] == 0) add_step(members_[a], steps[a]);
+  }
+  for (std::size_t i = 0; i < variables_.size(); ++i) {
+    if (variables_[i].kind != Kind::offset) add_step(hinge_of(variables_[i]), tableau_.step(i));
+  }
+  return move;
+}
+
+// The offsets' slack and the rounding leave a little, which the free coefficients share.
+void Face::meet_totals(Move& move, std::array<double, 2> missing) const {
+  std::array<double, 2> counts{};
+  std::array<double, 2> sizes{};
+  std::vector<std::size_t> free;
+  for (std::size_t a = 0; a < move.hinges.size(); ++a) {
+    const Hinge& hinge = state_.hinge(move.hinges[a]);
+    const double c = move.coefficients[a];
+    missing.at(hinge.offset) -= c - state_.coefficient(move.hinges[a]);
+    if (c == hinge.lower || c == hinge.upper) continue;
+    free.push_back(a);
+    ++counts.at(hinge.offset);
+    sizes.at(hinge.offset) += std::abs(c);
+  }
+  for (const std::size_t a : free) {
+    const Hinge& hinge = state_.hinge(move.hinges[a]);
+    const std::size_t g = hinge.offset;
+    // Passing a large coefficient's rounding on to a long row would do more harm than good.
+    if (std::abs(missing.at(g)) <= kRoundoff * sizes.at(g)) continue;
+    double& c = move.coefficients[a];
+    const double moved = std::clamp(c + missing.at(g) / counts.at(g)--, hinge.lower, hinge.upper);
+    missing.at(g) -= moved - std::exchange(c, moved);
+  }
+}
+
+}  // namespace riskcert
