@@ -1,7 +1,7 @@
 #include "riskcert/select.hpp"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "certify/model_state.hpp"
 #include "core/options.hpp"
@@ -25,13 +25,17 @@ Model select_in_parts(const Table& table, const Search& search, const Elsewhere&
   const Heats heats(paths, elsewhere, context);
 
   // Hold-out is the quickest, so it goes first, and leaves what it spares of its time to the
-  // others.
-  std::set<Method, std::greater<>> methods;
-  for (const Path& path : paths) methods.insert(path.candidates.front().protocol.method.value());
+  // others. Cross-validation takes none of that: it pays nothing for its choice, which must thus
+  // not depend on how long another method spent on the certified rows.
+  std::map<Method, Criterion, std::greater<>> methods;
+  for (const Path& path : paths)
+    methods.emplace(path.candidates.front().protocol.method.value(), path.criterion);
+  const double equal_share = deadline.seconds_left() / static_cast<double>(methods.size());
   std::vector<ContestResult> results;
-  for (const Method method : methods) {
-    const Deadline share(deadline.seconds_left() /
-                         static_cast<double>(methods.size() - results.size()));
+  for (const auto& [method, criterion] : methods) {
+    const double spared_share =
+        deadline.seconds_left() / static_cast<double>(methods.size() - results.size());
+    const Deadline share(criterion == Criterion::cv ? equal_share : spared_share);
     results.insert(results.begin(),
                    hold_contest(paths, method, search.exhaustive, heats, share, context));
   }
