@@ -157,7 +157,11 @@ class Assessor {
                                       support_.coefficients, program_.points.select(points),
                                       refinement.deadline, context_);
       for (std::size_t at = 0; found && at < points.size(); ++at) improve(points[at], (*found)[at]);
-      if (found && !refinement.is_thorough) return scores;
+      // Long doubles take ten times as long, and are tighter only for rows far from the origin.
+      const double good = (refinement.is_thorough ? 1 : 10) * errors_.extended;
+      std::erase_if(points, [&](std::size_t i) {
+        return scores.errors[i] <= good + kRoundoff * std::abs(scores.values[i]);
+      });
     }
     context_.for_ranges(points.size(), linear_ ? 1024 : 4, [&](std::size_t begin, std::size_t end) {
       for (std::size_t at = begin; at < end && !refinement.deadline.has_passed(); ++at) {

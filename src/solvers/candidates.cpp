@@ -7,8 +7,8 @@ namespace riskcert {
 
 std::vector<std::size_t> Candidates::draw(const Survey& survey, std::span<const std::size_t> hinges,
                                           std::size_t count) {
-  // The worst violators tend to be neighbours, of which one would do. So all clear violators get
-  // the same chance, or nearly the same once many free hinges keep each one's effect local.
+  // The worst violators tend to be neighbours, of which one would do, so all clear violators get
+  // the same chance. With many free hinges the violations are scattered, and larger ones get more.
   const double clear = 0.005 * survey.violation;
   const bool is_local = survey.free.size() > 1000;
   const auto rank = [&](double push) {

@@ -167,7 +167,10 @@ class Decomposition {
     }
     // Near the floor, steps that bring nothing mean that rounding error is all that is left.
     const bool has_gained = gain > survey_.floor * size && survey_.violation > 1e3 * survey_.floor;
-    idle_steps_ = has_halved || has_gained ? 0 : idle_steps_ + 1;
+    // Rounding error can also pass for a gain, again and again.
+    steps_since_halving_ = has_halved ? 0 : steps_since_halving_ + 1;
+    const bool is_overdue = steps_since_halving_ > 500 + program_.hinges.size();
+    idle_steps_ = has_halved || (has_gained && !is_overdue) ? 0 : idle_steps_ + 1;
     return has_lost;
   }
 
@@ -197,6 +200,7 @@ class Decomposition {
   bool has_checked_sleepers_ = false;
   int idle_steps_ = 0;
   int reprieves_ = 0;
+  std::size_t steps_since_halving_ = 0;
   double stepped_violation_ = 0;  // right after the last step
   double least_violation_ = kInfinity;
   double progress_ = 0;

@@ -124,8 +124,9 @@ Change DualState::change_since(std::span<const double> earlier) const {
 void DualState::add_to_scores(const Change& change, const std::vector<std::size_t>& points,
                               double allowance) {
   if (points.empty() || change.points.empty()) return;
-  const Precision precision =
-      kernel_.noise(change, Precision::single) <= allowance ? Precision::single : Precision::full;
+  const bool is_single =
+      options_.shared == nullptr && kernel_.noise(change, Precision::single) <= allowance;
+  const Precision precision = is_single ? Precision::single : Precision::full;
   const double noise = kernel_.noise(change, precision);
   const std::vector<double> added = evaluate(change, points, precision);
   for (std::size_t at = 0; at < points.size(); ++at) {
@@ -140,9 +141,11 @@ std::vector<double> DualState::evaluate(const Change& change,
                                         Precision precision) {
   const Stopwatch clock;
   std::vector<double> values = kernel_.evaluate(change, points, precision);
-  if (precision == Precision::full && options_.shared == nullptr) {
+  const auto count = static_cast<double>(change.points.size() * points.size());
+  // The time of a small evaluation is mostly overhead.
+  if (precision == Precision::full && options_.shared == nullptr && count >= 1e5) {
     evaluation_seconds_ += clock.seconds();
-    evaluated_values_ += static_cast<double>(change.points.size() * points.size());
+    evaluated_values_ += count;
   }
   return values;
 }

@@ -132,7 +132,7 @@ class EliminationOf final : public Elimination {
   }
 
  private:
-  /// Columns of Y. Its spare lanes, and its rows above `first_row`, are 0.
+  /// Columns of Y. Its spare lanes are 0. So are the rows above `first_row`, which are never read.
   struct Panel {
     Real* values;
     Kind kind;

@@ -47,7 +47,8 @@ void Face::add(const Survey& survey, Kind kind, const std::vector<std::size_t>& 
                elimination_->add(kind, which, state_.deadline()));
 }
 
-// A held hinge's excess stays large while the others vanish, so it must bypass the floats.
+// The excesses of the tableau's variables go straight to it, in doubles. That of a held hinge stays
+// large while the others vanish, and its rounding error in floats would drown them.
 void Face::restart(const Survey& survey, const std::array<double, 2>& missing) {
   std::vector<double> excesses;
   for (std::size_t a = 0; a < members_.size(); ++a)
@@ -64,7 +65,8 @@ void Face::restart(const Survey& survey, const std::array<double, 2>& missing) {
 std::optional<Move> Face::step(const Survey& survey, std::vector<std::size_t> outsiders) {
   const std::array<double, 2> missing = state_.missing();
   if (variables_.empty()) add(survey, Kind::offset, first_indices(offsets_));
-  // On a new face the members come first, so that the outsiders meet them within their bounds.
+  // On a new face the outsiders wait until the members that cross a bound are known. Otherwise they
+  // would pivot against steps that the members cannot take.
   if (changes() > 0) add(survey, Kind::outsider, std::exchange(outsiders, {}));
   restart(survey, missing);
   while (!state_.deadline().has_passed()) {
@@ -74,7 +76,7 @@ std::optional<Move> Face::step(const Survey& survey, std::vector<std::size_t> ou
     const std::vector<std::size_t> doubtful = doubtful_members(steps);
     if (doubtful.empty() && outsiders.empty()) {
       Move move = move_by(steps);
-      meet_totals(move, missing);
+      if (!meet_totals(move, missing)) break;
       return move;
     }
     if (doubtful.size() + outsiders.size() > room_left()) break;
@@ -84,7 +86,7 @@ std::optional<Move> Face::step(const Survey& survey, std::vector<std::size_t> ou
   return std::nullopt;
 }
 
-// Those that cross a bound and, as holding them moves the others, some that come nearest to one.
+// The members that cross a bound, and some that nearly do: those may cross once the first are held.
 std::vector<std::size_t> Face::doubtful_members(const std::vector<double>& steps) const {
   std::vector<std::pair<double, std::size_t>> reaches;  // the share of its step that each can take
   for (std::size_t a = 0; a < members_.size(); ++a) {
@@ -123,8 +125,10 @@ Move Face::move_by(const std::vector<double>& steps) const {
   return move;
 }
 
-// The offsets' slack and the rounding leave a little, which the free coefficients share.
-void Face::meet_totals(Move& move, std::array<double, 2> missing) const {
+// A step misses the totals by a little, for the offsets' slack and for rounding. The free
+// coefficients make that up. False if they cannot.
+bool Face::meet_totals(Move& move, std::array<double, 2> missing) const {
+  double forgiven = std::abs(missing[0]) + std::abs(missing[1]);
   std::array<double, 2> counts{};
   std::array<double, 2> sizes{};
   std::vector<std::size_t> free;
@@ -132,6 +136,8 @@ void Face::meet_totals(Move& move, std::array<double, 2> missing) const {
     const Hinge& hinge = state_.hinge(move.hinges[a]);
     const double c = move.coefficients[a];
     missing.at(hinge.offset) -= c - state_.coefficient(move.hinges[a]);
+    forgiven +=
+        1e-9 * std::abs(c - state_.coefficient(move.hinges[a])) + 4 * kRoundoff * std::abs(c);
     if (c == hinge.lower || c == hinge.upper) continue;
     free.push_back(a);
     ++counts.at(hinge.offset);
@@ -140,12 +146,14 @@ void Face::meet_totals(Move& move, std::array<double, 2> missing) const {
   for (const std::size_t a : free) {
     const Hinge& hinge = state_.hinge(move.hinges[a]);
     const std::size_t g = hinge.offset;
-    // Passing a large coefficient's rounding on to a long row would do more harm than good.
+    // So little is only their rounding. Adding it to a long row's coefficient would upset the
+    // scores.
     if (std::abs(missing.at(g)) <= kRoundoff * sizes.at(g)) continue;
     double& c = move.coefficients[a];
     const double moved = std::clamp(c + missing.at(g) / counts.at(g)--, hinge.lower, hinge.upper);
     missing.at(g) -= moved - std::exchange(c, moved);
   }
+  return std::abs(missing[0]) + std::abs(missing[1]) <= forgiven;
 }
 
 }  // namespace riskcert

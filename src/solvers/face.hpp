@@ -14,8 +14,8 @@ namespace riskcert {
 /// admitted since. A ridge charges each step for its length, so repeated steps converge to it.
 ///
 /// Most members stay free, and an `Elimination` deals with those by matrix products. The outsiders,
-/// and the members that turn out to cross a bound, go to a `Tableau`. It only grows, so a step
-/// ends.
+/// and the members that turn out to cross a bound, go to a `Tableau`. No variable ever leaves it,
+/// so a step cannot go in circles.
 class Face {
  public:
   /// `room` limits the variables of the tableau.
@@ -48,7 +48,7 @@ class Face {
   void add(const Survey& survey, Kind kind, const std::vector<std::size_t>& which);
   [[nodiscard]] std::vector<std::size_t> doubtful_members(const std::vector<double>& steps) const;
   [[nodiscard]] Move move_by(const std::vector<double>& steps) const;
-  void meet_totals(Move& move, std::array<double, 2> missing) const;
+  bool meet_totals(Move& move, std::array<double, 2> missing) const;
 
   const DualState& state_;
   std::size_t room_;

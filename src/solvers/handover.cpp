@@ -24,11 +24,12 @@ bool Handover::is_due(const Survey& survey) {
   if (stretch == 0 || stretch < std::min(price, total) / 8) return false;
   const double changes = start_stretch();
 
-  // The last halving and the unfinished one tell what the rounds would need to finish alone.
+  // What the rounds would need to finish alone. Since halvings_[0] they have halved the violation
+  // about one and a half times.
   const double rest = (total - halvings_[0]) / 1.5 * std::log2(survey.violation / survey.tolerance);
   const double change_price = newton_.cost_of_change(survey.free.size());
   const bool are_slower = stretch > changes * change_price;
-  // Hinges that only flit to and fro would hide that for ever.
+  // Hinges that move to a bound and back can make the rounds look useful for ever.
   const bool are_late =
       total > 2 * (price + static_cast<double>(survey.free.size()) * change_price);
   return rest > price && (are_slower || are_late) &&

@@ -73,7 +73,8 @@ double Newton::fixed_cost(std::size_t free) const {
          4 * members * static_cast<double>(state_.awake().size()) * kernel_.cost(Precision::full);
 }
 
-// One change that the rounds make stands for several pivots, and for several columns of Y.
+// Fitted to timings. A hinge that changes sides takes a column of Y, a few pivots, and a few
+// updates of the waking residuals.
 double Newton::cost_of_change(std::size_t free) const {
   const Precision precision = precision_at(ridge_, free);
   const auto awake = static_cast<double>(state_.awake().size());
@@ -98,7 +99,8 @@ void Newton::factor(const Survey& survey) {
   diagonal_ = typical(survey, [&](const Hinge& h) { return std::pow(kernel_.norm(h.point), 2); });
   const Precision precision = precision_at(ridge_, survey.free.size());
   if (ridge_ == 0) {
-    // A ridge keeps long series of pivots accurate. This one still lets a step cross the bounds.
+    // A larger ridge keeps long series of pivots more accurate, but shortens the steps. With this
+    // one, a violator's step can still reach from one of its bounds to the other.
     const double width = typical(survey, [](const Hinge& h) { return h.upper - h.lower; });
     const double harmless = 0.01 * survey.violation / (width * diagonal_);
     ridge_ = precision == Precision::single
@@ -114,7 +116,7 @@ void Newton::factor(const Survey& survey) {
   steps_on_face_ = 0;
 }
 
-// Those that want to leave their bound and, as the step moves them all, as many that nearly do.
+// The hinges that want to leave their bound, and as many that may want to after the step.
 std::vector<std::size_t> Newton::outsiders(const Survey& survey) {
   std::vector<std::size_t> others = state_.awake();
   std::erase_if(others, [&](std::size_t j) { return face_->has(j); });

@@ -5,7 +5,7 @@
 namespace riskcert {
 namespace {
 
-/// It takes the offsets in turn.
+/// The two hinges of a step share an offset, so as to keep its total. Two offsets take turns.
 template <class Real>
 class PairStepper {
  public:

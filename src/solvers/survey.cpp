@@ -69,8 +69,8 @@ void Survey::set_tolerance(const TrainingKernel& kernel, double scale, double as
     largest = std::max({largest, std::abs(hinge.target), std::abs(state_->residual(j))});
   }
   floor = kRoundoff * (32 * largest + 4 * norm * std::sqrt(squares));
-  // The proof must allow for more rounding error than the first, and a duality gap as small as the
-  // second leaves its count as it is.
+  // More accuracy goes unnoticed once the violation is below the rounding error that the proof
+  // allows for, and the duality gap, about violation * widths, is too small to change the count.
   const double unnoticed =
       free.empty() ? 0 : std::min(4 * kRoundoff * sizes * norm, 4e-6 * scale * scale / widths);
   tolerance = std::max({asked * scale, floor, unnoticed});

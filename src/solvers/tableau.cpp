@@ -19,7 +19,7 @@ constexpr std::size_t kSquare = 48;
 }  // namespace
 
 void Tableau::make_room(std::size_t size) {
-  if (padded(size) <= stride_) return;
+  if (size + kPadding <= stride_) return;
   // An odd number of cache lines spreads a column over the cache.
   const std::size_t stride = padded(size + size / 4 + 32) + 8;
   Buffer values(stride * stride);
@@ -36,7 +36,7 @@ void Tableau::add(Role role, std::span<const Start> starts, std::span<const doub
   make_room(grown);
   for (const Start start : starts)
     variables_.push_back({start, 0, role == Role::free, role == Role::free});
-  for (std::size_t i = 0; i < grown; ++i) std::fill(row(i) + first, row(i) + padded(grown), 0.0);
+  for (std::size_t i = 0; i < grown; ++i) std::fill(row(i) + first, row(i) + grown + kPadding, 0.0);
   for (std::size_t i = first; i < grown; ++i) {
     std::copy_n(&rows[(i - first) * grown], grown, row(i));
     first_rows_.emplace_back(row(i), row(i) + i + 1);
@@ -50,8 +50,9 @@ void Tableau::add(Role role, std::span<const Start> starts, std::span<const doub
   mirror(0);
 }
 
-// Brings new rows B from the old variables' first roles to their present ones. With S the turns,
-// B becomes B (1 - |S|) - B S T; its own corner then loses B S times that, transposed.
+// New rows B are given for the old variables' first roles. Let S be the diagonal matrix of their
+// turns, and T the present tableau. For the present roles the rows are C = B (1 - |S|) - B S T, and
+// the block among the new variables loses B S C'.
 void Tableau::translate(std::size_t first_new) {
   std::vector<std::size_t> turned;
   for (std::size_t i = 0; i < first_new; ++i) {
@@ -117,8 +118,9 @@ bool Tableau::pivot(double tolerance, const Deadline& deadline) {
   return false;
 }
 
-// Iterative refinement, as the swept matrix is an inverse and so multiplies rounding error. What
-// the targets miss of the first equations is translated as a new row would be.
+// One step of iterative refinement, since the swept matrix is an inverse and magnifies rounding
+// error. The defects of the equations in their first form move the targets as constants would, by
+// the rule for new rows.
 void Tableau::correct(std::span<const double> constants) {
   const std::vector<double> inputs = first_inputs();
   std::vector<double> defects(constants.begin(), constants.end());

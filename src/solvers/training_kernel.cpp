@@ -59,7 +59,7 @@ double TrainingKernel::reach(const Change& change) const {
 }
 
 double TrainingKernel::noise(const Change& change, Precision precision) const {
-  const bool is_full = precision == Precision::full || options_.shared != nullptr;
+  const bool is_full = precision == Precision::full;
   if (!is_full && !has_single_) return kInfinity;
   double squares = 0;
   for (std::size_t t = 0; t < change.points.size(); ++t) {
