@@ -29,6 +29,7 @@ struct Procedure {
   /// A strict order on scenarios by their values, never their positions. It breaks ties.
   std::function<bool(std::size_t, std::size_t)> precedes{};
   /// Optional: whether `solve` can work with these scenarios. The pilot grows until it can.
+  /// Without it, `solve` gets at least one.
   std::function<bool(Rows)> can_solve{};
   /// What the certificate calls a failure, and the miss that `violations` has already allowed for.
   std::string event = "violation";

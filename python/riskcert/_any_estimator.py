@@ -144,7 +144,9 @@ class AnyEstimator(Wrapper):
             _check_label_types(self.estimator, labels)
 
         def can_train(rows: Rows) -> bool:
-            return is_frozen or labels is None or len(np.unique(labels[rows])) > 1
+            if is_frozen:
+                return True
+            return len(rows) > 0 if labels is None else len(np.unique(labels[rows])) > 1
 
         def train(X: Data, y: Data) -> BaseEstimator:
             return template if is_frozen else clone(template).fit(X, y)

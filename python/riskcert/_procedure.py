@@ -123,7 +123,7 @@ class Procedure(Generic[Decision]):
     solve: Callable[..., Decision]
     #: Takes a decision and some rows of each part, and is above 0 for the rows that fail.
     violations: Callable[..., Data]
-    can_solve: Callable[[Rows], bool] = lambda _: True
+    can_solve: Callable[[Rows], bool] = lambda rows: len(rows) > 0
     #: What the certificate calls a failure, and the miss that `violations` has allowed for.
     event: str = "violation"
     tolerance: float | None = None

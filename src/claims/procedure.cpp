@@ -34,7 +34,7 @@ ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& proced
                           ? Split::by_values(*values, true, protocol, context)
                           : Split::by_position(scenarios, protocol.seed, !protocol.is_seed_fresh);
   const Pilot pilot = split.draw(protocol.pilot.value_or(0.5), [&](Procedure::Rows rows) {
-    return !rows.empty() && (!procedure.can_solve || procedure.can_solve(rows));
+    return procedure.can_solve ? procedure.can_solve(rows) : !rows.empty();
   });
   check_certified_rows(pilot);
   Rounds rounds(resolved, pilot, {}, context);
