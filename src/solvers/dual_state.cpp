@@ -178,9 +178,9 @@ void DualState::thin_out_start() {
 Solution DualState::release(SolveStatus status, double tolerable_noise) {
   double noise = std::ranges::max(noises_);
   if (noise <= kFreshNoises * least_noise()) noise = 0;
-  if (!is_current_ || noise > tolerable_noise) scores_.clear();
   const bool is_cold = std::ranges::all_of(options_.start, [](double c) { return c == 0; });
   if (awake_.empty() && is_cold && status == SolveStatus::time_limit) thin_out_start();
+  if (!is_current_ || noise > tolerable_noise) scores_.clear();
   return {.coefficients = std::move(coefficients_),
           .status = status,
           .scores = std::move(scores_),

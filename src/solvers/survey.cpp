@@ -11,6 +11,7 @@ Survey::Survey(const HingeProgram& program, const TrainingKernel& kernel, const 
                double scale, double asked_tolerance)
     : state_(&state), extremes_(program.offsets.size()) {
   double total = 0;
+  double largest_score = 0;
   for (const std::size_t j : state.awake()) {
     const double residual = state.residual(j);
     Extremes& extremes = extremes_[state.hinge(j).offset];
@@ -18,13 +19,15 @@ Survey::Survey(const HingeProgram& program, const TrainingKernel& kernel, const 
     extremes.falling = std::min(extremes.falling, state.can_fall(j) ? residual : kInfinity);
     if (state.is_free(j)) free.push_back(j);
     noise = std::max(noise, state.noise(j));
+    largest_score = std::max(largest_score, std::abs(state.hinge(j).target - residual));
     total += 0 * residual;  // not a number unless every residual is finite
   }
   if (std::isnan(total)) fail("the numbers overflow; lower ", option::c, " or scale the data");
   for (const Extremes& extremes : extremes_)
     violation = std::max(violation, extremes.rising - extremes.falling);
   place_offsets();
-  set_tolerance(kernel, scale, asked_tolerance);
+  // A replay must find the same function, even if that is small beside the targets.
+  set_tolerance(kernel, scale, asked_tolerance * std::min(1.0, 100 * largest_score / scale));
 }
 
 double Survey::clearance(std::size_t j) const {
