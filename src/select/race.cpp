@@ -8,6 +8,9 @@ namespace {
 
 constexpr std::size_t kFewestRehearsedRows = 250;
 
+// Smaller samples foretell too little, and racing up to an eighth of the rows costs little.
+constexpr double kMostDoublingsForeseen = 3.1;
+
 // A fit whose support vectors are nearly all free has memorised its sample. It can stand still for
 // several doublings of the rows, and then gain 30% on a smoother fit in one.
 constexpr double kLateGain = 0.2;
@@ -43,6 +46,7 @@ void Race::drop_stragglers() {
     if (entry.is_dropped || !entry.latest || !entry.earlier) continue;
     const Mark& mark = *entry.latest;
     const double doublings = doublings_left(mark);
+    if (doublings > kMostDoublingsForeseen) continue;
     const double by_trend = doublings * std::max(gain(entry), 0.0);
     const double by_learning = kLateGain * doublings * (doublings - 1) *
                                std::max(mark.trial.free_share - mark.best.free_share, 0.0);
