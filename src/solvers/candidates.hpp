@@ -3,7 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "core/random.hpp"
 #include "solvers/survey.hpp"
 
 namespace riskcert {
@@ -11,8 +10,8 @@ namespace riskcert {
 /// Draws the hinges that a step may move.
 class Candidates {
  public:
-  Candidates(const HingeProgram& program, const DualState& state)
-      : program_(program), state_(state) {}
+  Candidates(const HingeProgram& program, const DualState& state, Context& context)
+      : program_(program), state_(state), context_(context) {}
 
   /// Up to `count` of `hinges`, in order: for each offset, as many that may rise as may fall. Those
   /// that want to come first, and then those that nearly do.
@@ -22,7 +21,8 @@ class Candidates {
  private:
   const HingeProgram& program_;
   const DualState& state_;
-  Random random_{0};
+  Context& context_;
+  std::uint64_t draws_ = 0;  // seeds the next one
 };
 
 }  // namespace riskcert

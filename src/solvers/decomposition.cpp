@@ -127,7 +127,8 @@ class Decomposition {
       // A hinge that is woken before the factor is made costs less than one that joins later.
       if (!state_.is_current() && !wake_all()) return;
     }
-    send_to_sleep(state_.awake().size() / 6 + 32);
+    // While residuals are off by more than their whole range, few hinges are surely clear.
+    if (survey_.violation < 4 * scale_) send_to_sleep(state_.awake().size() / 6 + 32);
     if (!prefers_newton_ || !newton_.can_step(survey_.free.size())) {
       newton_.forget();
       apply(rounds_.step(survey_));

@@ -46,7 +46,7 @@ Newton::Newton(const HingeProgram& program, const TrainingKernel& kernel, const 
       state_(state),
       cache_bytes_(cache_bytes),
       context_(context),
-      candidates_(program, state) {}
+      candidates_(program, state, context) {}
 
 Precision Newton::precision_at(double ridge, std::size_t free) const {
   const bool suits_single =

@@ -15,7 +15,7 @@ class Rounds {
         state_(state),
         scale_(scale),
         context_(context),
-        candidates_(program, state) {}
+        candidates_(program, state, context) {}
 
   Move step(const Survey& survey);
   /// Of all rounds so far, with their updates, in the units of `TrainingKernel::cost`.
