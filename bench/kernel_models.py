@@ -13,7 +13,7 @@ from sklearn import svm
 from sklearn.base import BaseEstimator, clone
 from sklearn.metrics.pairwise import rbf_kernel
 
-CACHE = {"cache_size": 1000}
+CACHE = {"cache_size": 4000}
 RBF_CASES = ["spambase", "magic", "a9a", "mnist_1v3", "dota2"]
 
 
@@ -102,7 +102,7 @@ def text() -> None:
     """One run each."""
     print_header("RBF on sparse text", "riskcert", "LIBSVM", "ratio", "riskcert, linear kernel")
     X, y = generated_text(20000, 60)
-    settings = {"gamma": 1.0} | CACHE
+    settings = {"gamma": 1.0, "cache_size": 1000}
     ours = measure(fitting(riskcert.SVC(scale="none", **settings), X, y, certified), repeats=1)
     peer = measure(fitting(svm.SVC(**settings), X, y), 6 * ours.seconds, repeats=1)
     linear = measure(fitting(riskcert.SVC(kernel="linear", scale="none"), X, y), repeats=1)

@@ -7,7 +7,7 @@ import riskcert
 import sklearnex.svm
 from cases import gamma_for, grid_case
 from harness import Timing, measure, print_header, print_row, ratio
-from kernel_models import CACHE, certified, dual_objective, fitting
+from kernel_models import certified, dual_objective, fitting
 from sklearn import svm
 
 Setting = tuple[str, float, float]  # the data set, gamma over "scale", and C
@@ -23,7 +23,7 @@ MOST_RATIO = 15
 def compare(name: str, share: float, C: float) -> float:
     """Prints a row, and returns the faster peer's time over ours."""
     X, y = grid_case(name)
-    settings = {"C": C, "gamma": share * gamma_for(X)} | CACHE
+    settings = {"C": C, "gamma": share * gamma_for(X), "cache_size": 1000}
     work = fitting(riskcert.SVC(scale="none", **settings), X, y, certified)
     ours = measure(work, most_repeats=3)
     best = Timing(MOST_RATIO * ours.seconds, was_cut_off=True)
@@ -36,7 +36,7 @@ def compare(name: str, share: float, C: float) -> float:
         if abs(timing.summary / ours.summary["objective"] - 1) > 0.01:
             raise SystemExit(f"{name}, {settings}: {peer.__name__} reaches another optimum")
         best = timing
-    counts = (ours.summary[key] for key in ("support_vectors", "k"))
+    counts = (ours.summary[key] for key in ("support_vectors", "support"))
     print_row([name, share, C, *counts, ours, *timings, ratio(best, ours), f"{ours.megabytes:.0f}"])
     return best.seconds / ours.seconds
 
