@@ -82,17 +82,19 @@ Matrix residuals_from(nb::handle array) {
 
 /// The GIL stays held here too.
 nb::tuple solve_external(nb::handle scenarios, std::vector<std::string> variables,
-                         bool is_maximised, bool has_integers, const nb::callable& new_solver,
-                         const nb::callable& violations, const nb::dict& settings) {
+                         bool is_maximised, bool has_integers, bool takes_penalty,
+                         const nb::callable& new_solver, const nb::callable& violations,
+                         const nb::dict& settings) {
   const programs::External external{
       .scenarios = table_from(scenarios),
       .variables = std::move(variables),
       .is_maximised = is_maximised,
       .has_integers = has_integers,
+      .takes_penalty = takes_penalty,
       .new_solver =
-          [&] {
-            return [solve = new_solver()](Procedure::Rows rows, std::optional<double> penalty,
-                                          bool is_relaxed) {
+          [&](bool is_soft) {
+            return [solve = new_solver(is_soft)](Procedure::Rows rows,
+                                                 std::optional<double> penalty, bool is_relaxed) {
               return answer_from(nb::cast<nb::tuple>(solve(row_array(rows), penalty, is_relaxed)));
             };
           },
@@ -112,7 +114,9 @@ nb::tuple solve_external(nb::handle scenarios, std::vector<std::string> variable
 void bind_procedures(nb::module_& module) {
   module.def("certify_procedure", certify_callbacks, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
              nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
-  module.def("solve_external", solve_external);
+  module.def("solve_external", solve_external, nb::arg("scenarios"), nb::arg("variables"),
+             nb::arg("is_maximised"), nb::arg("has_integers"), nb::arg("takes_penalty"),
+             nb::arg("new_solver"), nb::arg("violations"), nb::arg("settings"));
   module.def("fresh_seed", [] {
     Protocol protocol;
     draw_fresh_seed(protocol);

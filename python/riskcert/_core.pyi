@@ -71,8 +71,10 @@ def solve_external(
     variables: list[str],
     is_maximised: bool,
     has_integers: bool,
+    takes_penalty: bool,
     new_solver: Callable[
-        [], Callable[[Rows, float | None, bool], tuple[str, Floats | None, float, Floats | None]]
+        [bool],
+        Callable[[Rows, float | None, bool], tuple[str, Floats | None, float, Floats | None]],
     ],
     violations: Callable[[Floats, Rows], Floats],
     settings: Settings,

@@ -218,7 +218,14 @@ class Procedure(Generic[Decision]):
             return self._violations(calls[int(call[0])][1], rows) + (self.tolerance or 0)
 
         text, warnings = _core.solve_external(
-            table, ["call"], True, False, lambda: solve, violations, settings
+            table,
+            ["call"],
+            is_maximised=True,
+            has_integers=False,
+            takes_penalty=False,
+            new_solver=lambda _: solve,
+            violations=violations,
+            settings=settings,
         )
         report = json.loads(text)
         last = int(report["decision"]["call"])

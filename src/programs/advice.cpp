@@ -131,8 +131,8 @@ std::string advice_on_format(std::string_view text, std::string_view name) {
   return concat("looks like an ", is_mps ? "MPS" : "LP",
                 " file, a format that cannot say which numbers are uncertain. Write it as JSON, "
                 R"(such as {"version": 1, "variables": {"x": {"min": 0}}, "minimize": "2*x", )"
-                R"("scenario_constraints": ["x >= demand"]}, or )",
-                kUseCvxpy);
+                R"("scenario_constraints": ["x >= demand"]}. Or read it into CVXPY, as )",
+                "docs/cvxpy.md shows under \"An MPS or LP file\"");
 }
 
 }  // namespace riskcert::programs

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/random.hpp"
 
@@ -138,6 +139,20 @@ class Queues {
 };
 
 }  // namespace
+
+bool suits_a_penalty(Run& run) {
+  constexpr double kWidestRatio = 3;
+  const Job& job = run.job();
+  if (!job.instance.facts().takes_penalty) return false;
+  const std::vector<Lead> leads = leads_of(run);
+  std::set<std::size_t> constraints;
+  for (const Lead& lead : leads) constraints.insert(lead.constraint);
+  if (constraints.size() == leads.size() && !job.instance.facts().has_integers) return false;
+  const Rows list = run.rounds().training();
+  const auto [least, most] = std::ranges::minmax(spreads_of(job.instance.residuals(
+      run.solver().solution().values, list.first(std::min(list.size(), kSpreadRows)))));
+  return least > job.options.tolerance && most <= kWidestRatio * least;
+}
 
 bool Discarder::discard(Run& run, std::size_t count, std::size_t most) {
   const std::vector<Lead> leads = leads_of(run);

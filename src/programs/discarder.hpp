@@ -24,4 +24,9 @@ class Discarder {
   std::map<std::size_t, double> credits_;
 };
 
+/// Whether discards would make the decision wander, and one penalty can serve instead. It wanders
+/// if several scenarios hold one constraint, or there are integers. A penalty needs constraints of
+/// like spread, since it prices them all in their own units.
+bool suits_a_penalty(Run& run);
+
 }  // namespace riskcert::programs

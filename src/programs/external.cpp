@@ -44,7 +44,7 @@ class ExternalSolver final : public Solver {
       : external_(&external),
         options_(&options),
         penalty_(penalty),
-        solve_(external.new_solver()) {}
+        solve_(external.new_solver(penalty.has_value())) {}
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override {
     return std::make_unique<ExternalSolver>(*this);
@@ -173,7 +173,8 @@ class ExternalInstance final : public Instance {
  public:
   explicit ExternalInstance(const External& external)
       : Instance({external.scenarios, external.scenarios.cells, external.variables,
-                  external.is_maximised ? -1.0 : 1.0, true, external.has_integers}),
+                  external.is_maximised ? -1.0 : 1.0, true, external.has_integers,
+                  external.takes_penalty}),
         external_(external) {}
 
   void check(const SolveOptions& options) const override {

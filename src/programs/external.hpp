@@ -27,8 +27,10 @@ struct External {
   std::vector<std::string> variables;
   bool is_maximised = false;
   bool has_integers = false;
-  /// Called once for each run.
-  std::function<Solve()> new_solver;
+  /// Whether its constraints can be made soft.
+  bool takes_penalty = false;
+  /// Starts a solver, which then always has a penalty or never has one.
+  std::function<Solve(bool is_soft)> new_solver;
   /// As `Instance::residuals`. One column with the largest will do.
   std::function<Matrix(std::span<const double> values, Rows)> residuals;
 };

@@ -101,6 +101,11 @@ void Run::settle_without_one(const BatchRule& rule) {
   stage(solve_best, rule);
 }
 
+void Run::soften(double penalty) {
+  is_softened_ = true;
+  solver_ = job_.instance.start(job_.options, penalty, job_.context);
+}
+
 bool Run::has_time() {
   if (!deadline_.has_passed()) return true;
   rounds_.cut_short();
@@ -158,7 +163,8 @@ Decided Run::decided() const {
                                .tolerance = job_.options.tolerance},
                   .solution = solution,
                   .is_complete = has_passed(),
-                  .is_cut_short = !rounds_.picks().is_complete};
+                  .is_cut_short = !rounds_.picks().is_complete,
+                  .is_softened = is_softened_};
   ProgramDecision& decision = decided.decision;
   const std::vector<std::size_t>& list = rounds_.training();
   for (const Price& price : solver_->binding()) decision.supporting.push_back(list[price.place]);
@@ -185,6 +191,10 @@ void review(const Job& job, Decided& decided) {
   if (decision.penalty) {
     decision.objective += facts.sense * *decision.penalty * slack;
     supporting.insert(decision.violated.begin(), decision.violated.end());
+  }
+  if (decided.is_softened) {
+    decision.discarded = decision.violated;
+    for (const std::size_t row : decision.violated) supporting.erase(row);
   }
   decision.supporting.assign(supporting.begin(), supporting.end());
   std::ranges::sort(decision.discarded);

@@ -49,6 +49,8 @@ class Run {
   void settle(const BatchRule& rule);
   /// The same after giving up the scenario whose loss improves the cost most, of the dearest few.
   void settle_without_one(const BatchRule& rule);
+  /// Goes on from the same picks with a new solver, whose constraints are soft at this penalty.
+  void soften(double penalty);
   /// One pick a round wastes the fewest; batches begin where that would mean very many rounds.
   [[nodiscard]] BatchRule usual_batches() const;
 
@@ -77,6 +79,7 @@ class Run {
   std::unique_ptr<Solver> solver_;
   Rounds rounds_;
   std::size_t pilot_support_ = 0;
+  bool is_softened_ = false;
 };
 
 /// Fills in how a bounded decision fares on every scenario.

@@ -27,7 +27,12 @@ double pilot_by_size(const SolveOptions& options, const Instance::Facts& facts) 
   double share = 0.02 + 0.25 * size / (size + 6) / (1 + std::pow(1500 / rows, 2));
   if (!options.risks.empty()) {
     // With many discards, most early picks end up violated, and so were not wasted.
-    const double violated = std::ranges::min(options.risks) * rows;
+    // A risk that is too low to be shown must not take rows from the others.
+    double violated = std::ranges::max(options.risks) * rows;
+    for (const double risk : options.risks) {
+      if (risk * rows >= -std::log(options.protocol.beta))
+        violated = std::min(violated, risk * rows);
+    }
     share = std::clamp(0.5 * std::sqrt((size - 1) / violated), std::min(0.02, 10 / rows), 0.25);
   }
   return std::ceil(share * 1e4) / 1e4;

@@ -87,6 +87,7 @@ std::vector<std::pair<std::string, Bound>> compare(const Instance::Facts& facts,
   const Obstacle integers{facts.has_integers, "the program has integers, so it is not convex"};
   const Obstacle inexact{!decision.is_optimal, "the decision is not the optimum of all scenarios"};
   const Obstacle soft{decision.penalty.has_value(), "the constraints are soft"};
+  const Obstacle softened{decided.is_softened, "a penalty chose the discards"};
   const Obstacle discarding{discarded > 0, "scenarios were discarded"};
   const Obstacle degenerate{decided.touching + decision.violated.size() > support,
                             "more scenarios touch the decision than support it (degeneracy)"};
@@ -100,13 +101,13 @@ std::vector<std::pair<std::string, Bound>> compare(const Instance::Facts& facts,
                                      [](const Obstacle& obstacle) { return obstacle.is_present; });
     list.emplace_back(name, found == obstacles.end() ? bound() : Bound{.reason = found->reason});
   };
-  add("scenario-a-priori", {integers, inexact, soft, discarding, few},
+  add("scenario-a-priori", {integers, inexact, soft, softened, discarding, few},
       [&] { return bounds::scenario_a_priori(rows, dimension, beta); });
-  add("scenario-wait-and-judge", {integers, inexact, soft, discarding, degenerate},
+  add("scenario-wait-and-judge", {integers, inexact, soft, softened, discarding, degenerate},
       [&] { return bounds::scenario_wait_and_judge(rows, support, beta); });
-  add("scenario-two-sided", {integers, inexact, discarding, degenerate},
+  add("scenario-two-sided", {integers, inexact, softened, discarding, degenerate},
       [&] { return bounds::scenario_two_sided(rows, support, beta); });
-  add("scenario-discarding", {integers, inexact, kept, met, few},
+  add("scenario-discarding", {integers, inexact, softened, kept, met, few},
       [&] { return bounds::scenario_discarding(rows, dimension, discarded, beta); });
   return list;
 }
@@ -173,9 +174,8 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
       continue;
     }
     if (decided.is_cut_short) {
-      warnings.emplace_back(
-          option::time_limit,
-          " ended the search early; the certificate is about the decision reached");
+      warnings.emplace_back(option::time_limit,
+                            " ended the search early; any claim is about the decision reached");
     }
     review(job, decided);
     instance.finish(each, decided, context, warnings);

@@ -61,6 +61,8 @@ struct Decided {
   /// Whether the decision was made for every scenario that it violates.
   bool is_complete = false;
   bool is_cut_short = false;
+  /// Whether a target risk gave up scenarios by a penalty. They are reported as discarded.
+  bool is_softened = false;
   /// How many scenarios are met with no room to spare.
   std::size_t touching = 0;
   /// For a target risk.
@@ -81,6 +83,7 @@ class Instance {
     /// Whether a solve takes so long that rounds must be few.
     bool is_dear = false;
     bool has_integers = false;
+    bool takes_penalty = true;
   };
 
   explicit Instance(Facts facts) : facts_(std::move(facts)) {}

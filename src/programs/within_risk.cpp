@@ -1,8 +1,8 @@
-// A target risk: one run that discards for as long as the budget of picks lasts.
+// A target risk: one run that gives up scenarios for as long as the budget of picks lasts.
 //
 // claims/pick_budget.hpp has the conditions. They hold because `Run` alone reads the scenarios
 // that were not picked, and tells of them only whether one fails; the solver and `Discarder` get
-// the pilot and the picks; and the size of each step follows from the number of picks. Several
+// the pilot and the picks; and each step's size or penalty follows from those. Several
 // risks stop the same run at different budgets, each at its share of beta.
 #include <algorithm>
 #include <cmath>
@@ -53,27 +53,84 @@ void keep_if_cheapest(Run& run, std::vector<Target>& targets) {
   }
 }
 
-/// A step spends a share of the picks that are left, so the last ones, which waste least, are
-/// small.
-void spend(Run& run, std::vector<Target>& targets) {
+std::size_t largest_budget(const std::vector<Target>& targets) {
+  return std::ranges::max(targets, {}, &Target::budget).budget.value_or(0);
+}
+
+/// A step spends one in so many of the picks that are left, so the last steps are small.
+std::size_t slowness_of(const Job& job) { return job.instance.facts().is_dear ? 5 : 32; }
+
+bool can_go_on(Run& run, const std::vector<Target>& targets) {
+  const std::size_t most = largest_budget(targets);
+  run.job().context.report("discarding", static_cast<double>(std::min(run.picked(), most)) /
+                                             static_cast<double>(most + 1));
+  return run.has_passed() && run.picked() <= most && !run.solver().solution().variable_on_box &&
+         run.has_time();
+}
+
+void finish_step(Run& run, std::vector<Target>& targets, std::size_t support) {
+  const Context::Stage quiet(run.job().context);
+  const std::size_t slowness = slowness_of(run.job());
+  run.settle([&](std::size_t picked) {
+    const std::size_t left = picks_left(targets, picked);
+    const std::size_t least = std::min(left, 1 + left / (slowness + support));
+    return Batch{least, std::max(least, left / slowness)};
+  });
+  keep_if_cheapest(run, targets);
+}
+
+/// Integers have no multipliers, so this leaves the solver at the optimum of the relaxation.
+std::vector<Price> find_prices(Run& run) {
+  Solver& solver = run.solver();
+  if (!run.job().instance.facts().has_integers) return solver.binding();
+  solver.relax(true);
+  solver.solve(run.rounds().training());
+  std::vector<Price> prices = solver.binding();
+  solver.relax(false);
+  return prices;
+}
+
+void spend_by_discards(Run& run, std::vector<Target>& targets) {
   const Job& job = run.job();
-  const std::size_t slowness = job.instance.facts().is_dear ? 5 : 32;
-  const std::size_t most = std::ranges::max(targets, {}, &Target::budget).budget.value_or(0);
   Discarder discarder;
-  while (run.has_passed() && run.picked() <= most && !run.solver().solution().variable_on_box &&
-         run.solver().discarded().size() < job.options.discard && run.has_time()) {
-    job.context.report("discarding",
-                       static_cast<double>(run.picked()) / static_cast<double>(most + 1));
-    const std::size_t support = run.solver().binding().size();
-    const std::size_t count = 1 + picks_left(targets, run.picked()) / slowness;
+  while (run.solver().discarded().size() < job.options.discard && can_go_on(run, targets)) {
+    const std::size_t support = find_prices(run).size();
+    const std::size_t count = 1 + picks_left(targets, run.picked()) / slowness_of(job);
     if (!discarder.discard(run, count, job.options.discard)) return;
-    const Context::Stage quiet(job.context);
-    run.settle([&](std::size_t picked) {
-      const std::size_t left = picks_left(targets, picked);
-      const std::size_t least = std::min(left, 1 + left / (slowness + support));
-      return Batch{least, std::max(least, left / slowness)};
-    });
-    keep_if_cheapest(run, targets);
+    finish_step(run, targets, support);
+  }
+}
+
+/// No scenario's price can exceed a penalty, so at the hard program's total price over n, about n
+/// scenarios share it. Each step raises n by a share of the picks that are left.
+void spend_by_penalties(Run& run, std::vector<Target>& targets, const std::vector<Price>& prices) {
+  constexpr double kShare = 0.2;
+  double total = 0;
+  for (const Price& price : prices) total += price.amount;
+  const auto rows = static_cast<double>(run.job().instance.facts().cells.rows());
+  double sharers = total / prices.front().amount;
+  double share = kShare;
+  while (sharers < rows && can_go_on(run, targets)) {
+    const std::size_t picked = run.picked();
+    sharers += share * static_cast<double>(1 + picks_left(targets, picked));
+    run.soften(total / sharers);
+    finish_step(run, targets, prices.size());
+    share = run.picked() == picked ? 1.5 * share : kShare;
+  }
+}
+
+/// After discards a few scenarios alone hold the decision, so it wanders, and the picks that it
+/// leaves behind are wasted. Under a penalty all the violated ones steady it. But that minds how
+/// far they fail, which the risk does not, so discards do better once the picks are plentiful.
+void spend(Run& run, std::vector<Target>& targets) {
+  constexpr std::size_t kPlentyForEachSupport = 20;
+  if (!can_go_on(run, targets)) return;
+  const std::vector<Price> prices = find_prices(run);
+  if (largest_budget(targets) < kPlentyForEachSupport * prices.size() &&
+      run.solver().discarded().empty() && suits_a_penalty(run)) {
+    spend_by_penalties(run, targets, prices);
+  } else {
+    spend_by_discards(run, targets);
   }
 }
 

@@ -97,7 +97,7 @@ ProgramDecision adversary(const AuditCase& trial, const std::function<double(std
   std::vector<Message> warnings;
   return programs::solve({.scenarios = table_of(draws),
                           .variables = {"x"},
-                          .new_solver = [&] { return solver; },
+                          .new_solver = [&](bool) { return solver; },
                           .residuals = residuals},
                          options, {.threads = 1}, warnings)
       .decision;

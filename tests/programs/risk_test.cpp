@@ -85,7 +85,7 @@ struct Stocks {
     };
     return {.scenarios = table,
             .variables = program().variables(),
-            .new_solver = [=] { return solve; },
+            .new_solver = [=](bool) { return solve; },
             .residuals = residuals};
   }
 };
@@ -151,6 +151,66 @@ TEST(Risk, ScenariosThatWereNeverPickedHaveNoEffect) {
   }
   const Table moved = table_of(program.columns(), std::move(cells));
   EXPECT_EQ(solve(program, moved, options).decision.values, whole.values);
+}
+
+/// The largest sum of the variables whose product with a normal vector is at most 1.
+struct Portfolio {
+  static constexpr std::size_t kSize = 12;
+
+  static Program program() {
+    std::string variables;
+    std::string sum = "0";
+    std::string product = "0";
+    for (std::size_t j = 0; j < kSize; ++j) {
+      variables += concat(j == 0 ? "" : ",", "\"x", j, "\": {}");
+      sum += concat(" + x", j);
+      product += concat(" + z", j, "*x", j);
+    }
+    return program_of(concat(R"("variables": {)", variables, R"(}, "maximize": ")", sum,
+                             R"(", "scenario_constraints": [")", product, R"( <= 1"])"));
+  }
+
+  static std::vector<double> draw(std::size_t rows, std::uint64_t seed) {
+    Random random(seed);
+    std::vector<double> cells(rows * kSize);
+    for (double& cell : cells) cell = random.normal();
+    return cells;
+  }
+
+  static double risk(const std::vector<double>& x) {
+    return std::erfc(1 / std::sqrt(2 * std::inner_product(x.begin(), x.end(), x.begin(), 0.0))) / 2;
+  }
+};
+
+TEST(Risk, APenaltySteadiesADecisionThatManyScenariosHold) {
+  constexpr int kRuns = 20;
+  constexpr double kHoldOutShare = 34.0 / 1000;
+  const Program program = Portfolio::program();
+  double risk = 0;
+  for (int run = 0; run < kRuns; ++run) {
+    const Table table = table_of(program.columns(), Portfolio::draw(1000, run));
+    const ProgramDecision decision = solve(program, table, {.risks = {0.05}}).decision;
+    ASSERT_LE(decision.certificate.upper, 0.05);
+    EXPECT_FALSE(decision.penalty);
+    EXPECT_EQ(decision.discarded, decision.violated);
+    risk += Portfolio::risk(decision.values) / kRuns;
+  }
+  EXPECT_GT(risk, 0.63 * kHoldOutShare);
+  EXPECT_LT(risk, kHoldOutShare);
+}
+
+TEST(Risk, ScenariosThatWereNeverPickedDoNotSetThePenalty) {
+  const Program program = Portfolio::program();
+  const SolveOptions options{.protocol = {.pilot = 0}, .risks = {0.2}};
+  // The first picks are made from the corners of the box, so rows near 0 are never among them.
+  const auto decide = [&](double size) {
+    std::vector<double> cells = Portfolio::draw(500, 0);
+    for (const double cell : Portfolio::draw(300, 1)) cells.push_back(size * cell);
+    return solve(program, table_of(program.columns(), std::move(cells)), options).decision;
+  };
+  const ProgramDecision decision = decide(0.01);
+  EXPECT_FALSE(decision.discarded.empty());
+  EXPECT_EQ(decide(0.001).values, decision.values);
 }
 
 TEST(Risk, SeveralShareBetaAndGiveAFallingCurve) {

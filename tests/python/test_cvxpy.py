@@ -284,6 +284,17 @@ def test_a_risk_is_mostly_used(kind):
     assert 0.05 < 1 - corner().prod() < program.certificate_.upper <= 0.1
 
 
+@pytest.mark.parametrize("is_integer", [False, True])
+def test_a_risk_is_mostly_used_where_scenarios_multiply_the_variables(is_integer):
+    x, w = cp.Variable(8, name="x", integer=is_integer), cp.Parameter(8, name="w")
+    program = ScenarioProgram(cp.Problem(cp.Maximize(cp.sum(x)), [w @ x <= 100]), risk=0.1)
+    risks = []
+    for seed in range(3):
+        program.fit({"w": np.random.default_rng(seed).normal(size=(600, 8))})
+        risks.append(scipy.stats.norm.sf(100 / np.linalg.norm(x.value)))
+    assert 0.045 < np.mean(risks) < program.certificate_.upper <= 0.1
+
+
 def test_a_risk_that_the_scenarios_cannot_show_claims_nothing():
     with pytest.warns(riskcert.CertificateWarning, match="too few scenarios.*would do"):
         model = ScenarioProgram(stock_problem(), risk=0.01).fit({"demand": draw()})
@@ -508,8 +519,9 @@ def test_what_a_dict_points_to_cvxpy_works_there(text, rule):
     assert x.value == pytest.approx((draw().min() + draw().max()) / 2)
 
 
-def test_the_manuals_examples_run_as_typed(capsys):
-    page = (Path(__file__).resolve().parents[2] / "docs" / "cvxpy.md").read_text("utf-8")
+def test_the_manuals_examples_run_as_typed(capsys, monkeypatch):
+    monkeypatch.chdir(Path(__file__).resolve().parents[2])
+    page = Path("docs/cvxpy.md").read_text("utf-8")
     examples = re.findall(r"^```python\n(.*?)^```\n\n```text\n(.*?)^```$", page, re.M | re.S)
     assert len(examples) == page.count("```python") >= 3
     for code, printed in examples:

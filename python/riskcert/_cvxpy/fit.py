@@ -23,6 +23,7 @@ from .statement import Node, Statement, listed, name_of, read_problem
 # As the built-in solver's.
 _BOX = 1e9
 _SAMPLED_SCENARIOS = 100
+_LARGE = 1e7
 
 
 @dataclass(frozen=True)
@@ -64,20 +65,31 @@ def fit_problem(
     statement = read_problem(problem, samples, [] if recourse is None else _names(recourse))
     cells = as_cells(samples, statement.parameters, {})
     tolerance, box = settings["tolerance"], settings["box"] or _BOX
-    model = Model(statement, cells, tolerance, box, is_soft=bool(settings["penalty"]))
+    is_soft = bool(settings["penalty"])
+    model = Model(statement, cells, tolerance, box, is_soft)
+    models = {is_soft: model}
+
+    def new_solver(is_soft: bool) -> Solver:
+        """A target risk may go on with soft constraints."""
+        if is_soft not in models:
+            models[is_soft] = Model(statement, cells, tolerance, box, is_soft)
+        return Solver(models[is_soft])
+
     try:
         text, warnings = _core.solve_external(
             Table(cells, source="the scenarios"),
             statement.entry_names(),
-            statement.is_maximised,
-            model.has_integers,
-            lambda: Solver(model),
-            model.judge.residuals,
-            settings,
+            is_maximised=statement.is_maximised,
+            has_integers=model.has_integers,
+            takes_penalty=True,
+            new_solver=new_solver,
+            violations=model.judge.residuals,
+            settings=settings,
         )
     except Error as error:
-        if model.failure is not None:
-            raise model.failure from error
+        for used in models.values():
+            if used.failure is not None:
+                raise used.failure from error
         if "is infeasible" not in str(error):
             raise
         if Backend().solve(replace(model.certain, q=0 * model.certain.q)).status == "infeasible":
@@ -87,6 +99,11 @@ def fit_problem(
             ) from None
         if names := statement.pinned():
             raise Error(f"{str(error).rstrip('.')}. {_recourse_hint(names)}") from None
+        if (size := np.abs(cells).max()) > _LARGE:
+            raise Error(
+                f"{str(error).rstrip('.')}. But numbers as large as {size:.0e} can make a feasible "
+                "program seem infeasible, so first rescale the data and variables to be near 1"
+            ) from None
         raise
     if recourse is None and (names := statement.pinned()):
         warnings.append(f"no recourse is declared. {_recourse_hint(names)}; [] says that none is")
