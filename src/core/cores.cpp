@@ -100,9 +100,9 @@ std::optional<std::size_t> cpu_quota(const fs::path& root) {
 
 std::size_t usable_cores() {
   // Read once, as that takes longer than a small prediction.
-  static const std::optional<std::size_t> quota = cpu_quota("/");
+  static const std::optional<std::size_t> kQuota = cpu_quota("/");
   const std::size_t processors = allowed_processors();
-  return std::min(processors, quota.value_or(processors));
+  return std::min(processors, kQuota.value_or(processors));
 }
 
 }  // namespace riskcert

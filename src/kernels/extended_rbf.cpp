@@ -120,7 +120,7 @@ std::optional<std::vector<Extended>> extended_rbf(const Kernel& kernel, const Ma
   const double low = std::max(x.longest_low, z.longest_low);
   const auto roundings =
       static_cast<double>(std::max(longest_row(centres), longest_row(points)) + 10);
-  const double terms = static_cast<double>(centres.rows());
+  const auto terms = static_cast<double>(centres.rows());
   const auto exponent_error = [&](double norm, double other) {
     return roundings * kRoundoff * 4 * low * (norm + other + low);
   };

@@ -47,7 +47,7 @@ class EliminationOf final : public Elimination {
       const std::size_t first = p * kPanel;
       const std::size_t count = std::min(kPanel, members_.size() - first);
       Real* const values = factor_.panel(p);
-      write_kernel(centres_, std::span(members_).subspan(first, count), first + count,
+      write_kernel(centres_, std::span{members_}.subspan(first, count), first + count,
                    first + kPanel, values);
       for (std::size_t lane = 0; lane < kPanel; ++lane) {
         values[(first + lane) * kPanel + lane] =

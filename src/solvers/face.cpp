@@ -100,6 +100,7 @@ std::vector<std::size_t> Face::doubtful_members(const std::vector<double>& steps
   std::ranges::sort(reaches);
   reaches.resize(std::min(reaches.size(), padded<float>(crossing + crossing / 5 + 8)));
   std::vector<std::size_t> doubtful;
+  doubtful.reserve(reaches.size());
   for (const auto& [reach, a] : reaches) doubtful.push_back(a);
   std::ranges::sort(doubtful);  // a column of Y is 0 above its member
   return doubtful;

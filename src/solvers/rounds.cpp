@@ -43,6 +43,7 @@ std::vector<std::size_t> Rounds::choose(const Survey& survey) {
 template <class Real>
 Move Rounds::solve(const Survey& survey, std::vector<std::size_t> chosen) {
   std::vector<std::size_t> points;
+  points.reserve(chosen.size());
   for (const std::size_t j : chosen) points.push_back(state_.hinge(j).point);
   const auto gram = context_.lease<GramOf<Real>>();
   gram->reserve(std::min(program_.hinges.size(), 2 * kUsualWorkingSet));

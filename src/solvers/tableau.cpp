@@ -199,7 +199,7 @@ double* Tableau::column(std::size_t k) {
 }
 
 // T -= own own' / pivot, which waits, except in row and column k, which are written at once.
-void Tableau::sweep(std::size_t k, double* own, double pivot) {
+void Tableau::sweep(std::size_t k, const double* own, double pivot) {
   Variable& variable = variables_[k];
   const double factor = (variable.is_free ? -1 : 1) / pivot;
   variable.is_free = !variable.is_free;

@@ -74,7 +74,7 @@ class Tableau {
   [[nodiscard]] std::size_t keenest(double tolerance) const;
   void exchange(std::size_t k);
   double* column(std::size_t k);
-  void sweep(std::size_t k, double* own, double pivot);
+  void sweep(std::size_t k, const double* own, double pivot);
   void flush();
   void mirror(std::size_t first_row);
 

@@ -43,8 +43,4 @@ def test_a_risk_gives_the_optimum_of_the_scenarios_that_it_kept(riskcert, tmp_pa
     assert set(result["scenarios"]["violated"]) <= set(discarded)
     kept = np.delete(cells, np.array(discarded, dtype=int) - 2, axis=0)
     expected = replace(case, cells=kept).optimum()[2]
-    if "a penalty chose the discards" in str(result["comparison"]):
-        # The discarded scenarios still pull at the decision a little.
-        assert expected - 1e-5 <= result["cost"] <= expected + 0.02 * abs(expected)
-    else:
-        assert result["cost"] == pytest.approx(expected, rel=1e-6, abs=1e-5)
+    assert result["cost"] == pytest.approx(expected, rel=1e-6, abs=1e-5)
