@@ -295,6 +295,22 @@ def test_a_risk_is_mostly_used_where_scenarios_multiply_the_variables(is_integer
     assert 0.045 < np.mean(risks) < program.certificate_.upper <= 0.1
 
 
+def test_a_tiny_cost_is_still_optimised():
+    x, w = cp.Variable(3, name="x", nonneg=True), cp.Parameter(3, name="w")
+    for factor in (1, 1e-9):
+        problem = cp.Problem(cp.Maximize(factor * cp.sum(x)), [w @ x <= 1])
+        cost = ScenarioProgram(problem).fit({"w": draw(3)}).cost_
+        whole = cp.Problem(cp.Maximize(cp.sum(x)), [draw(3) @ x <= 1])
+        assert cost / factor == pytest.approx(whole.solve(cp.CLARABEL))
+
+
+def test_a_misspelt_column_is_not_ignored_in_silence():
+    x, demand = cp.Variable(name="x"), cp.Parameter(name="demand")
+    problem = cp.Problem(cp.Minimize(x), [x + cp.Parameter(name="wind", value=1) >= demand])
+    with pytest.warns(riskcert.CertificateWarning, match='"wind" as fixed.*"Wind"'):
+        ScenarioProgram(problem).fit(pd.DataFrame(draw(2), columns=["demand", "Wind"]))
+
+
 def test_a_risk_that_the_scenarios_cannot_show_claims_nothing():
     with pytest.warns(riskcert.CertificateWarning, match="too few scenarios.*would do"):
         model = ScenarioProgram(stock_problem(), risk=0.01).fit({"demand": draw()})

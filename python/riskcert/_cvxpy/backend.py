@@ -152,6 +152,15 @@ class Backend:
         self._first_settings = 0
 
     def solve(self, program: ConeProgram) -> Answer:
+        """The solvers' tolerances on the cost are absolute, so a small one is scaled up."""
+        P = program.P
+        unit = max(np.abs(program.q).max(initial=0), 0 if P is None else abs(P).max())
+        if not 0 < unit < 1:
+            return self._solve(program)
+        answer = self._solve(replace(program, q=program.q / unit, P=P if P is None else P / unit))
+        return replace(answer, duals=answer.duals * unit)
+
+    def _solve(self, program: ConeProgram) -> Answer:
         if not program.is_integer.any():
             return self._by_highs(program) if program.is_linear else self.by_clarabel(program)
         # HiGHS's integers are only nearly whole, so the rest is solved again for the rounded ones.

@@ -16,7 +16,7 @@ from .._settings import Settings
 from .._table import Data, Floats, Table
 from .backend import Backend
 from .judge import Judge
-from .scenarios import as_cells, by_name, column_names
+from .scenarios import as_cells, by_name, column_names, misnamed
 from .solver import Model, Solver
 from .statement import Node, Statement, listed, name_of, read_problem
 
@@ -105,6 +105,7 @@ def fit_problem(
                 "program seem infeasible, so first rescale the data and variables to be near 1"
             ) from None
         raise
+    warnings += misnamed(scenarios, problem.parameters())
     if recourse is None and (names := statement.pinned()):
         warnings.append(f"no recourse is declared. {_recourse_hint(names)}; [] says that none is")
     if statement.has_uncertain_cost:

@@ -32,6 +32,20 @@ def by_name(scenarios: Data, parameters: Sequence[Node]) -> dict[str, Any]:
     return {unset[0].name(): scenarios}
 
 
+def misnamed(scenarios: Data, parameters: Sequence[Node]) -> list[str]:
+    """A warning if a column that is ignored may have been meant for a parameter that stays fixed."""
+    columns = list(getattr(scenarios, "columns", ()))
+    names = [parameter.name() for parameter in parameters]
+    fixed = [name for name in names if name not in columns]
+    ignored = [str(column) for column in columns if column not in names]
+    if not fixed or not ignored or fixed == names:
+        return []
+    return [
+        f"the certificate takes {listed(fixed)} as fixed, since no column has that name, and "
+        f"ignores the columns {listed(ignored)}; rename one that was meant for it, or drop them"
+    ]
+
+
 def column_names(samples: Mapping[str, Any]) -> dict[str, list[Any]]:
     return {name: list(part.columns) for name, part in samples.items() if hasattr(part, "columns")}
 
