@@ -38,6 +38,17 @@ std::vector<double> spreads_of(const Matrix& residuals) {
   return spreads;
 }
 
+/// Whether the scenarios that bind, at a residual of 0, are far from the bulk of a column. One in a
+/// million normal draws is 3.5 interquartile ranges above the median.
+bool is_outlying(const Matrix& residuals, std::size_t column) {
+  constexpr double kMostRanges = 3.5;
+  std::vector<double> sorted(residuals.rows());
+  for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = residuals.row(i).values[column];
+  std::ranges::sort(sorted);
+  const auto quartile = [&](std::size_t k) { return sorted[k * sorted.size() / 4]; };
+  return -quartile(2) > kMostRanges * (quartile(3) - quartile(1));
+}
+
 std::vector<Lead> leads_of(Run& run) {
   const std::vector<Price> prices = run.solver().binding();
   if (prices.empty()) return {};
@@ -147,11 +158,14 @@ bool suits_a_penalty(Run& run) {
   const std::vector<Lead> leads = leads_of(run);
   std::set<std::size_t> constraints;
   for (const Lead& lead : leads) constraints.insert(lead.constraint);
-  if (constraints.size() == leads.size() && !job.instance.facts().has_integers) return false;
+  if (leads.size() < 2 * constraints.size() + 2 && !job.instance.facts().has_integers) return false;
   const Rows list = run.rounds().training();
-  const auto [least, most] = std::ranges::minmax(spreads_of(job.instance.residuals(
-      run.solver().solution().values, list.first(std::min(list.size(), kSpreadRows)))));
-  return least > job.options.tolerance && most <= kWidestRatio * least;
+  const Matrix residuals = job.instance.residuals(run.solver().solution().values,
+                                                  list.first(std::min(list.size(), kSpreadRows)));
+  const auto [least, most] = std::ranges::minmax(spreads_of(residuals));
+  if (least <= job.options.tolerance || most > kWidestRatio * least) return false;
+  return std::ranges::none_of(constraints,
+                              [&](std::size_t j) { return is_outlying(residuals, j); });
 }
 
 bool Discarder::discard(Run& run, std::size_t count, std::size_t most) {

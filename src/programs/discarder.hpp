@@ -25,8 +25,9 @@ class Discarder {
 };
 
 /// Whether discards would make the decision wander, and one penalty can serve instead. It wanders
-/// if several scenarios hold one constraint, or there are integers. A penalty needs constraints of
-/// like spread, since it prices them all in their own units.
+/// if many scenarios hold each constraint, or there are integers. A penalty needs constraints of
+/// like spread, since it prices them all in their own units, and no outliers, which would dominate
+/// it.
 bool suits_a_penalty(Run& run);
 
 }  // namespace riskcert::programs

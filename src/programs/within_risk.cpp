@@ -46,9 +46,11 @@ std::size_t picks_left(const std::vector<Target>& targets, std::size_t picked) {
 
 void keep_if_cheapest(Run& run, std::vector<Target>& targets) {
   if (!run.has_passed()) return;
+  // Discards among ties may gain nothing but rounding error.
+  const double cost = run.solver().solution().cost;
   for (Target& target : targets) {
     if (target.budget >= run.picked() &&
-        (!target.best || run.solver().solution().cost < target.best->solution.cost))
+        (!target.best || cost + 1e-12 * std::abs(cost) < target.best->solution.cost))
       target.best = run.decided();
   }
 }
@@ -101,6 +103,14 @@ void spend_by_discards(Run& run, std::vector<Target>& targets) {
   }
 }
 
+/// Of the pilot and the picks.
+std::ptrdiff_t count_met(Run& run) {
+  const Job& job = run.job();
+  return std::ranges::count_if(
+      job.instance.violations(run.solver().solution().values, run.rounds().training(), job.context),
+      [&](double amount) { return amount <= job.options.tolerance; });
+}
+
 /// No scenario's price can exceed a penalty, so at the hard program's total price over n, about n
 /// scenarios share it. Each step raises n by a share of the picks that are left.
 void spend_by_penalties(Run& run, std::vector<Target>& targets, const std::vector<Price>& prices) {
@@ -112,7 +122,10 @@ void spend_by_penalties(Run& run, std::vector<Target>& targets, const std::vecto
   double share = kShare;
   while (sharers < rows && can_go_on(run, targets)) {
     const std::size_t picked = run.picked();
-    sharers += share * static_cast<double>(1 + picks_left(targets, picked));
+    // If more had to share it than the solver has, the program would be unbounded.
+    const double room = 0.9 * static_cast<double>(count_met(run));
+    if (room == 0) return;
+    sharers += std::min(room, share * static_cast<double>(1 + picks_left(targets, picked)));
     run.soften(total / sharers);
     finish_step(run, targets, prices.size());
     share = run.picked() == picked ? 1.5 * share : kShare;

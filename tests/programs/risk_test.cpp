@@ -199,6 +199,15 @@ TEST(Risk, APenaltySteadiesADecisionThatManyScenariosHold) {
   EXPECT_LT(risk, kHoldOutShare);
 }
 
+TEST(Risk, OutliersAreDiscardedAndNotPriced) {
+  const Program program = Portfolio::program();
+  std::vector<double> cells = Portfolio::draw(1000, 0);
+  const double usual = solve(program, table_of(program.columns(), cells)).decision.cost;
+  for (double& cell : std::span(cells).first(30 * Portfolio::kSize)) cell *= 100;
+  EXPECT_GT(solve(program, table_of(program.columns(), cells), {.risks = {0.12}}).decision.cost,
+            usual);
+}
+
 TEST(Risk, ScenariosThatWereNeverPickedDoNotSetThePenalty) {
   const Program program = Portfolio::program();
   const SolveOptions options{.protocol = {.pilot = 0}, .risks = {0.2}};
