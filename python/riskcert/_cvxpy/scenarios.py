@@ -33,7 +33,7 @@ def by_name(scenarios: Data, parameters: Sequence[Node]) -> dict[str, Any]:
 
 
 def misnamed(scenarios: Data, parameters: Sequence[Node]) -> list[str]:
-    """A warning if a column that is ignored may have been meant for a parameter that stays fixed."""
+    """A warning if an ignored column may have been meant for a parameter that stays fixed."""
     columns = list(getattr(scenarios, "columns", ()))
     names = [parameter.name() for parameter in parameters]
     fixed = [name for name in names if name not in columns]
