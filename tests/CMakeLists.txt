@@ -1,6 +1,11 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+if(RISKCERT_SANITIZE)
+  # These simulations take minutes here, and the audit's short run tries the same procedures.
+  set(filter "--gtest_filter=-Audit.AssessFitUnits*:Audit.SettingsWithoutSlack*")
+endif()
+
 # One program a folder of tests; tests/NAME exercises the layer src/NAME.
 file(GLOB layers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/src/*")
 add_custom_target(riskcert_tests)
@@ -18,7 +23,7 @@ foreach(layer IN LISTS layers ITEMS cli)
   target_compile_definitions(test_${layer} PRIVATE RISKCERT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_compile_options(test_${layer} PRIVATE -O1)
   add_dependencies(riskcert_tests test_${layer})
-  add_test(NAME ${layer} COMMAND test_${layer} --gtest_brief=1)
+  add_test(NAME ${layer} COMMAND test_${layer} --gtest_brief=1 ${filter})
   set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
 
