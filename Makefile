@@ -35,7 +35,7 @@ test: venv
 	cmake --build build --parallel $(JOBS) \
 		--target riskcert_command riskcert_library riskcert_tests _core
 	$(call run_cpp_tests,build)
-	$(VENV)/python -m pytest -q -rs tests/cli tests/python tests/release
+	$(VENV)/python -m pytest -q -rs -n $(JOBS) tests/cli tests/python tests/release
 
 # ONLY="rbf linear" runs only those parts; DATA=folder names the public data sets.
 bench: venv

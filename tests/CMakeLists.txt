@@ -26,6 +26,9 @@ foreach(layer IN LISTS layers ITEMS cli)
   add_test(NAME ${layer} COMMAND test_${layer} --gtest_brief=1 ${filter})
   set_tests_properties(${layer} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endforeach()
+if(TEST study)
+  set_tests_properties(study PROPERTIES COST 100) # the longest starts first
+endif()
 
 # As a user's program, it sees the installed headers and the shared library only.
 if(RISKCERT_COMMAND)
