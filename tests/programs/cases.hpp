@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/random.hpp"
 #include "core/text.hpp"
 #include "riskcert/program.hpp"
 
@@ -19,6 +20,27 @@ inline Table table_of(const std::vector<std::string>& names, std::vector<double>
 /// `members` is a program file without its braces and version.
 inline Program program_of(const std::string& members) {
   return Program::parse(concat(R"({"version": 1, )", members, "}"));
+}
+
+/// Maximise the sum of x subject to a'x <= 1.
+inline Program dense_program(std::size_t variables) {
+  std::string names;
+  std::string sum = "0";
+  std::string product = "0";
+  for (std::size_t j = 0; j < variables; ++j) {
+    names += concat(j == 0 ? "" : ", ", "\"x", j, "\": {}");
+    sum += concat(" + x", j);
+    product += concat(" + a", j, "*x", j);
+  }
+  return program_of(concat(R"("variables": {)", names, R"(}, "maximize": ")", sum,
+                           R"(", "scenario_constraints": [")", product, " <= 1\"]"));
+}
+
+inline std::vector<double> normal_cells(std::size_t count, std::uint64_t seed) {
+  Random random(seed);
+  std::vector<double> cells(count);
+  for (double& cell : cells) cell = random.normal();
+  return cells;
 }
 
 }  // namespace riskcert

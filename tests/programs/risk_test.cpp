@@ -157,24 +157,9 @@ TEST(Risk, ScenariosThatWereNeverPickedHaveNoEffect) {
 struct Portfolio {
   static constexpr std::size_t kSize = 12;
 
-  static Program program() {
-    std::string variables;
-    std::string sum = "0";
-    std::string product = "0";
-    for (std::size_t j = 0; j < kSize; ++j) {
-      variables += concat(j == 0 ? "" : ",", "\"x", j, "\": {}");
-      sum += concat(" + x", j);
-      product += concat(" + z", j, "*x", j);
-    }
-    return program_of(concat(R"("variables": {)", variables, R"(}, "maximize": ")", sum,
-                             R"(", "scenario_constraints": [")", product, R"( <= 1"])"));
-  }
-
+  static Program program() { return dense_program(kSize); }
   static std::vector<double> draw(std::size_t rows, std::uint64_t seed) {
-    Random random(seed);
-    std::vector<double> cells(rows * kSize);
-    for (double& cell : cells) cell = random.normal();
-    return cells;
+    return normal_cells(rows * kSize, seed);
   }
 
   static double risk(const std::vector<double>& x) {
@@ -220,6 +205,9 @@ TEST(Risk, ScenariosThatWereNeverPickedDoNotSetThePenalty) {
   const ProgramDecision decision = decide(0.01);
   EXPECT_FALSE(decision.discarded.empty());
   EXPECT_EQ(decide(0.001).values, decision.values);
+  EXPECT_TRUE(std::ranges::any_of(decision.comparison, [](const auto& entry) {
+    return entry.second.reason == "a penalty chose the discards";
+  }));
 }
 
 TEST(Risk, SeveralShareBetaAndGiveAFallingCurve) {

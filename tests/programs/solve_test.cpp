@@ -22,23 +22,10 @@ Table ladder(std::size_t count) {
   return table_of({"a"}, std::move(cells));
 }
 
-/// Maximise the sum of x subject to a'x <= 1, for normal a.
 ProgramResult solve_dense(std::size_t variables, std::size_t rows, const Control& control) {
-  std::string names;
-  std::string sum = "0";
-  std::string product = "0";
-  for (std::size_t j = 0; j < variables; ++j) {
-    names += concat(j == 0 ? "" : ", ", "\"x", j, "\": {}");
-    sum += concat(" + x", j);
-    product += concat(" + a", j, "*x", j);
-  }
-  const Program program =
-      program_of(concat(R"("variables": {)", names, R"(}, "maximize": ")", sum,
-                        R"(", "scenario_constraints": [")", product, " <= 1\"]"));
-  Random random(1);
-  std::vector<double> cells(variables * rows);
-  for (double& cell : cells) cell = random.normal();
-  return solve(program, table_of(program.columns(), std::move(cells)), {}, control);
+  const Program program = dense_program(variables);
+  return solve(program, table_of(program.columns(), normal_cells(variables * rows, 1)), {},
+               control);
 }
 
 TEST(Solve, AgreesWithHighsAndClarabel) {

@@ -297,12 +297,13 @@ def test_a_classifier_without_scores_must_judge_rows_alone(share):
         riskcert.HoldOut(TopOfTheBatch()).fit(X, TopOfTheBatch().predict(X))
 
 
-def test_an_own_solver_meets_a_risk_by_discards():
+@pytest.mark.parametrize("columns", [3, 6])  # with 6, a solver that took a penalty would get one
+def test_an_own_solver_meets_a_risk_by_discards(columns):
     def violation(corner, rows):
         return (rows - corner).max(axis=1)
 
     program = riskcert.ScenarioProgram(
         solver=lambda rows: rows.max(axis=0), violation=violation, risk=0.1
     )
-    program.fit(np.random.default_rng(0).random((600, 3)))
+    program.fit(np.random.default_rng(0).random((600, columns)))
     assert 0.04 < 1 - program.decision_.prod() < program.certificate_.upper <= 0.1
