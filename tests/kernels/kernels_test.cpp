@@ -9,15 +9,10 @@
 #include "kernels/extended_rbf.hpp"
 #include "kernels/gram.hpp"
 #include "kernels/linear.hpp"
+#include "normals.hpp"
 
 namespace riskcert {
 namespace {
-
-std::vector<double> normals(std::size_t count, Random& random) {
-  std::vector<double> values(count);
-  for (double& value : values) value = random.normal();
-  return values;
-}
 
 Matrix random_points(std::size_t rows, std::size_t columns, double density, double shift,
                      Random& random) {

@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "core/random.hpp"
 #include "core/text.hpp"
 #include "riskcert/program.hpp"
 
@@ -34,13 +33,6 @@ inline Program dense_program(std::size_t variables) {
   }
   return program_of(concat(R"("variables": {)", names, R"(}, "maximize": ")", sum,
                            R"(", "scenario_constraints": [")", product, " <= 1\"]"));
-}
-
-inline std::vector<double> normal_cells(std::size_t count, std::uint64_t seed) {
-  Random random(seed);
-  std::vector<double> cells(count);
-  for (double& cell : cells) cell = random.normal();
-  return cells;
 }
 
 }  // namespace riskcert

@@ -6,6 +6,7 @@
 #include "cases.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
+#include "normals.hpp"
 #include "programs/external.hpp"
 
 namespace riskcert {
@@ -159,7 +160,8 @@ struct Portfolio {
 
   static Program program() { return dense_program(kSize); }
   static std::vector<double> draw(std::size_t rows, std::uint64_t seed) {
-    return normal_cells(rows * kSize, seed);
+    Random random(seed);
+    return normals(rows * kSize, random);
   }
 
   static double risk(const std::vector<double>& x) {

@@ -6,6 +6,7 @@
 #include "core/json.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
+#include "normals.hpp"
 
 namespace riskcert {
 namespace {
@@ -24,7 +25,8 @@ Table ladder(std::size_t count) {
 
 ProgramResult solve_dense(std::size_t variables, std::size_t rows, const Control& control) {
   const Program program = dense_program(variables);
-  return solve(program, table_of(program.columns(), normal_cells(variables * rows, 1)), {},
+  Random random(1);
+  return solve(program, table_of(program.columns(), normals(variables * rows, random)), {},
                control);
 }
 
