@@ -41,6 +41,9 @@ class MonitorCommand final : public Command {
     options.bind(option::threshold, losses.threshold);
     options.explain(option::threshold, "A score at or above this is positive");
     options.bind(option::loss_max, losses.loss_max);
+    options.bind(option::independent, losses.protocol.is_independent);
+    options.explain(option::independent,
+                    "Vouch that groups with the same names as the MODEL's are other ones");
     declare_layout(options, reading_);
   }
 

@@ -111,7 +111,8 @@ class Options {
     }
   }
 
-  /// Every option of a struct, but for those that all commands share.
+  /// Every option of a struct, but for those that all commands share, and `leak`, which is
+  /// Python's.
   template <class Struct>
   void bind_all(Struct& options) {
     for_each_option(options, [this](const OptionSpec& spec, auto& target) {
@@ -119,7 +120,8 @@ class Options {
     });
   }
   static bool is_common(const OptionSpec& spec) {
-    return &spec == &option::beta || &spec == &option::seed || &spec == &option::fresh_seed;
+    return &spec == &option::beta || &spec == &option::seed || &spec == &option::fresh_seed ||
+           &spec == &option::leak;
   }
   /// For a command that has no use for one of its struct's options.
   void remove(const OptionSpec& spec);

@@ -27,6 +27,8 @@ struct AssessOptions {
   std::optional<double> prevalence{};
   /// The values of the table's subgroup column to make claims about. Default: all that occur.
   std::vector<std::string> subgroups{};
+  /// Lets the requirements choose a saved model a new threshold. Otherwise it is judged as it is.
+  bool tune = false;
 };
 
 struct Assessment {
@@ -50,8 +52,10 @@ struct Assessment {
   /// Empty unless a saved model was assessed.
   std::string model_digest{};
   FileForm form{};
+  /// Whether `rule` is not that of the saved model that was assessed.
+  bool is_rule_new = false;
 
-  /// Whether every requirement is met.
+  /// Whether every requirement is met, and nothing is withheld.
   [[nodiscard]] bool passed() const;
   /// What `riskcert assess` prints, without and with --json.
   [[nodiscard]] std::string text() const;

@@ -12,9 +12,10 @@
 
 namespace riskcert {
 
-enum class Status { ok, vacuous, not_applicable };
+/// Only a claim can be `withheld`: its rows contradict an assumption.
+enum class Status { ok, vacuous, not_applicable, withheld };
 
-/// "ok", "vacuous" or "not-applicable".
+/// "ok", "vacuous", "not-applicable" or "withheld".
 std::string_view name_of(Status status);
 
 /// A bound that holds with confidence 1 - beta, rounded outward.

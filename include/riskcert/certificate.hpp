@@ -36,6 +36,15 @@ struct Protocol {
   std::optional<std::size_t> block{};
   /// The bound on a compression. Default: `compression`.
   std::optional<CompressionBound> bound{};
+  /// The user vouches that the rows, groups or blocks are independent draws. Nothing is withheld,
+  /// and each claim assumes "independence-asserted".
+  bool is_independent = false;
+  /// What is known to have been fitted on these rows already, and what to do instead. The claims
+  /// are then withheld.
+  std::optional<std::string> leak{};
+  /// Keeps a `seed` of 0 even for a sorted table of few different rows, which otherwise gets a
+  /// fresh one.
+  bool is_seed_given = false;
 };
 
 /// Takes the seed from the system's randomness. The pilot is then a random share of the rows in
@@ -72,6 +81,8 @@ struct Certificate {
   std::vector<ClassCertificate> classes{};
   /// All that is claimed. The members above summarise the first, or those about the classes.
   std::vector<Claim> claims{};
+
+  [[nodiscard]] bool is_withheld() const { return status == Status::withheld; }
 };
 
 /// Whether the certificate implies each of these, such as "error<=0.2". Whatever its event is,

@@ -24,6 +24,25 @@ struct Subgroup {
   bool operator==(const Subgroup&) const = default;
 };
 
+/// Evidence against an assumption, for which claims are withheld: docs/dependence.md.
+struct Objection {
+  enum class Kind { unit_column, copies, neighbours, bursts, trend, overlap, leak };
+
+  Kind kind = Kind::leak;
+  /// What was seen, as a clause.
+  std::string seen{};
+  /// The column to group by, if one is known.
+  std::string column{};
+  /// Whether the procedure could be given groups or times.
+  bool takes_units = true;
+};
+
+/// A column whose values the rows share and depend on. A claim covers only rows with those values.
+struct Scope {
+  std::string column{};
+  std::uint64_t values = 0;
+};
+
 /// "With confidence 1 - joint_beta, `metric` is at most (or at least) `limit` on new cases."
 struct Claim {
   /// docs/metrics.md lists the metrics, and docs/certificates.md the assumptions.
@@ -43,6 +62,7 @@ struct Claim {
   /// Whether it counts only the rows on which the model does not abstain.
   bool is_among_answered = false;
   std::vector<std::string> assumptions{};
+  std::optional<Scope> scope{};
 
   /// The units that met the metric's condition, and how many of them count against the claim.
   std::uint64_t samples = 0;
@@ -64,6 +84,8 @@ struct Claim {
   double joint_beta = 0;
   /// The significant digits of `limit` in words.
   int digits = 3;
+  /// Set if it is `withheld`.
+  std::optional<Objection> objection{};
 
   /// The claim as a sentence, rounded so that it can only become weaker.
   [[nodiscard]] std::string text() const;
@@ -77,7 +99,8 @@ struct Requirement {
     refuted,
     too_few_rows,
     /// More rows would not help: the method is too loose, or another requirement stood in the way.
-    not_shown
+    not_shown,
+    withheld
   };
 
   std::string require{};
@@ -86,6 +109,10 @@ struct Requirement {
   std::optional<std::uint64_t> needed{};
   /// The verdict as a sentence.
   std::string text{};
+  /// The counts that fall short of it. Its limit means nothing.
+  std::optional<Claim> shortfall{};
+  /// If no rule was found: the part of it at whose likeliest value those were counted.
+  std::string tried{};
 
   [[nodiscard]] bool is_met() const { return verdict == Verdict::met; }
 };

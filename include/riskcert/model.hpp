@@ -105,6 +105,8 @@ struct Verification {
   bool is_partial = false;
   /// The table is not the one that the certificate came from, so nothing is known of it either way.
   bool is_other_data = false;
+  /// The rows contradict an assumption, or a test refuted the claims. That is among the problems.
+  bool is_contradicted = false;
 
   [[nodiscard]] bool holds() const { return problems.empty(); }
 };

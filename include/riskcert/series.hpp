@@ -51,6 +51,9 @@ struct Options {
   /// Fits and chooses on the pilot alone, by default half of the rows, and bounds the clipped error
   /// by "bounded-mean" on the others. It needs `loss_max`, and is far tighter than the VC bound.
   bool holds_out = false;
+  /// As `Protocol::is_independent` and `Protocol::is_seed_given`.
+  bool is_independent = false;
+  bool is_seed_given = false;
 };
 
 /// With u = (x[input] - centre) / scale: the Chebyshev polynomial T_degree(u), or in a

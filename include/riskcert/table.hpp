@@ -51,6 +51,10 @@ struct FileForm {
   bool operator==(const FileForm&) const = default;
 };
 
+/// The latest version of the rules by which a pilot turns columns into features. Those of version 1
+/// kept identifiers and words that were met once.
+inline constexpr std::uint64_t kReadingRules = 2;
+
 /// Data as the user gave it, before any preprocessing.
 struct Table {
   /// NaN marks a missing cell. In a sparse table, column j is LIBSVM's index j.
@@ -68,6 +72,10 @@ struct Table {
   std::size_t file_columns = 0;
   std::map<Role, Target> roles{};
   FileForm form{};
+  /// Columns that are left out, but may name patients or other units. Only checks read them.
+  std::vector<Target> unused{};
+  /// `verify` sets those of the stored model.
+  std::uint64_t reading_rules = kReadingRules;
 };
 
 /// The columns that a model was trained on, so that later files are read the same way.

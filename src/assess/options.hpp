@@ -21,6 +21,7 @@ void for_each_claim_option(Given& options, const Visit& visit) {
 template <Either<AssessOptions> Given, class Visit>
 void for_each_option(Given& options, const Visit& visit) {
   for_each_claim_option(options, visit);
+  visit(option::tune, options.tune);
   for_each_option(options.protocol, [&](const OptionSpec& spec, auto& value) {
     if (&spec != &option::method && &spec != &option::max_picks && &spec != &option::bound)
       visit(spec, value);

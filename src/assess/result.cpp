@@ -5,6 +5,7 @@
 #include "assess/options.hpp"
 #include "claims/json.hpp"
 #include "claims/layout.hpp"
+#include "claims/recipe.hpp"
 #include "claims/rounding.hpp"
 #include "data/cells.hpp"
 #include "data/roles.hpp"
@@ -143,6 +144,7 @@ json::object to_json(const Assessment& assessment) {
   add_form(assessment.form, result["data"].as_object());
   result["model_digest"] =
       assessment.model_digest.empty() ? json::value() : json::value(assessment.model_digest);
+  result["recipe"] = to_json(Recipe{});
   result["options"] = options_to_json(assessment.options);
   result["warnings"] = to_array(assessment.warnings);
   return result;

@@ -9,7 +9,7 @@
 namespace riskcert {
 
 std::string_view name_of(Status status) {
-  constexpr Names<Status, 3> kStatuses{nullptr, {"ok", "vacuous", "not-applicable"}};
+  constexpr Names<Status, 4> kStatuses{nullptr, {"ok", "vacuous", "not-applicable", "withheld"}};
   return kStatuses(status);
 }
 

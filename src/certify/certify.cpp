@@ -49,7 +49,8 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
                      outcome.training.status, outcome.picks.rounds, outcome.picks.is_complete},
           .seen = Sketch(hashes, table, job_of(options.model.kind) != Job::detect),
           .counts_from_one = counts_from_one,
-          .summary = std::move(summary)};
+          .summary = std::move(summary),
+          .recipe = {std::string(kHingeLearner), table.reading_rules}};
 }
 
 Model certify(const Table& table, const Options& options, const Control& control) {

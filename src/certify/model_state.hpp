@@ -9,6 +9,8 @@
 #include "certify/predictor.hpp"
 #include "certify/sketch.hpp"
 #include "certify/summary.hpp"
+#include "claims/recipe.hpp"
+#include "claims/refutation.hpp"
 
 namespace riskcert {
 
@@ -23,7 +25,8 @@ struct Replay {
 };
 
 /// Version 1 drew its pilot by position, and could not replay a fit that a time limit cut.
-inline constexpr std::uint64_t kModelVersion = 2;
+/// Version 3 names its recipe, and its claims may be withheld.
+inline constexpr std::uint64_t kModelVersion = 3;
 
 struct Model::State {
   std::uint64_t version = kModelVersion;
@@ -47,6 +50,9 @@ struct Model::State {
   std::optional<Summary> summary{};
   json::object stored_result{};
   bool is_edited = false;
+  Recipe recipe{};
+  /// On other rows, after training.
+  std::optional<Test> test{};
 };
 
 inline Model model_of(Model::State state) {

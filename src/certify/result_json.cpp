@@ -68,6 +68,7 @@ json::object result_to_json(const Model::State& state) {
         {{"comparison", to_json(summary.comparison)}, {"evidence", to_json(summary.evidence)}});
   if (summary.assessment && summary.evidence.mean_half_width)
     result["mean_half_width"] = *summary.evidence.mean_half_width;
+  result["recipe"] = to_json(state.recipe);
   result["options"] = summary.assessment ? summary.options : options_to_json(state.options);
   result["warnings"] = to_array(texts_of(summary.warnings));
   if (!summary.candidates.empty()) result["selection"] = selection_to_json(summary);

@@ -8,10 +8,11 @@
 namespace riskcert {
 namespace {
 
-constexpr Names<Status, 3> kClaimStatusNames{nullptr, {"ok", "vacuous", "not-applicable"}};
+constexpr Names<Status, 4> kClaimStatusNames{nullptr,
+                                             {"ok", "vacuous", "not-applicable", "withheld"}};
 constexpr Names<Unit, 3> kUnitNames{nullptr, {"row", "group", "block"}};
-constexpr Names<Requirement::Verdict, 4> kRequirementNames{
-    nullptr, {"met", "refuted", "too-few-rows", "not-shown"}};
+constexpr Names<Requirement::Verdict, 5> kRequirementNames{
+    nullptr, {"met", "refuted", "too-few-rows", "not-shown", "withheld"}};
 
 json::object claim_to_json(const Claim& claim) {
   json::object object{{"metric", claim.metric},

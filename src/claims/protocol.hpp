@@ -36,6 +36,8 @@ void for_each_option(Given& protocol, const Visit& visit) {
   visit(option::max_picks, protocol.max_picks);
   visit(option::block, protocol.block);
   visit(option::bound, protocol.bound);
+  visit(option::independent, protocol.is_independent);
+  visit(option::leak, protocol.leak);
 }
 
 void check_protocol(const Protocol& protocol);

@@ -47,8 +47,14 @@ inline constexpr OptionSpec block{
 inline constexpr OptionSpec bound{
     "bound", "NAME",
     "scenario-compression (default), or scenario-tuned, which the pilot makes a little tighter"};
+inline constexpr OptionSpec independent{
+    "independent", "",
+    "Vouch that the rows are independent draws, although a check finds signs that they are not"};
+inline constexpr OptionSpec leak{"leak"};
 
 // Of claims.
+inline constexpr OptionSpec tune{
+    "tune", "", "Let the requirements choose the MODEL a new threshold, as -o does"};
 inline constexpr OptionSpec metric{
     "metric", "LIST",
     "What to bound: error, accuracy, recall, specificity, precision, npv, f1, auc, brier, "

@@ -126,7 +126,9 @@ Table select_rows(const Table& table, std::span<const std::size_t> rows) {
                .columns = table.columns,
                .source = table.source,
                .file_columns = table.file_columns,
-               .form = table.form};
+               .form = table.form,
+               .reading_rules = table.reading_rules};
+  for (const Target& column : table.unused) chosen.unused.push_back(select_cells(column, rows));
   if (table.target) chosen.target = select_cells(*table.target, rows);
   for (const auto& [role, column] : table.roles) chosen.roles[role] = select_cells(column, rows);
   for (std::size_t k = 0; k < rows.size() && !table.lines.empty(); ++k)

@@ -49,6 +49,7 @@ Model fit(const Table& table, const FitOptions& options, const Control& control)
   const std::vector<std::uint64_t> hashes = row_hashes(points, context);
   const bool is_cut = !found.is_complete || !judged.picks.is_complete;
   Model::State state = state_of(judged.predictor, lesson.options, lesson.labels.classes);
+  state.recipe = {std::string(kRidgeLearner), table.reading_rules};
   state.certificate = judged.assessment.certificate;
   state.rule = judged.assessment.rule;
   state.requirements = judged.assessment.requirements;

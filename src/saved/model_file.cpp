@@ -47,7 +47,9 @@ Model::State read_state(const Field& file, const std::string& source) {
                     replay["rounds"].count(), replay["is_complete"].boolean(),
                     replay.find("steps") ? replay["steps"].count() : 0};
     state.counts_from_one = stored.find("counts_from_one").has_value();
-    if (stored.find("learnt")) {
+    state.recipe = recipe_in(file);
+    if (state.recipe.learner.empty()) file["recipe"].reject("names no learner");
+    if (state.recipe.learner == kRidgeLearner) {
       LearntPredictor::load(file, state);
     } else {
       state.options = options_from_json<Options>(file["options"]);

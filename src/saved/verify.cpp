@@ -187,6 +187,7 @@ std::optional<std::string> merged_labels(const Column& target) {
 /// declarations, as none of version 1 does, took "+1" and "1" for one word.
 Table as_trained_on(const Model& model, Table table, Verification& result) {
   check_shape(table);
+  table.reading_rules = model.state().recipe.reading;
   const Schema schema = model.schema();
   if (!schema.is_sparse && !table.cells.is_sparse() && !table.columns.empty()) {
     const std::vector<std::size_t> places = find_columns(schema.columns, table);

@@ -1,0 +1,45 @@
+#include "claims/recipe.hpp"
+
+#include "core/text.hpp"
+#include "data/cells.hpp"
+
+namespace riskcert {
+namespace {
+
+[[noreturn]] void reject_unknown(const Field& stored) {
+  stored.reject(concat("is ", in_quotes(stored.text()),
+                       ", which this riskcert does not have; a later version may"));
+}
+
+std::uint64_t version_in(const Field& recipe, std::string_view name, std::uint64_t latest) {
+  for (std::uint64_t version = 1; version <= latest; ++version) {
+    if (recipe[name].text() == concat(name, "/", version)) return version;
+  }
+  reject_unknown(recipe[name]);
+}
+
+}  // namespace
+
+json::object to_json(const Recipe& recipe) {
+  return {{"learner", recipe.learner.empty() ? json::value() : json::value(recipe.learner)},
+          {"reading", concat("reading/", recipe.reading)},
+          {"bounds", concat("bounds/", recipe.bounds)},
+          {"search", concat("search/", recipe.search)}};
+}
+
+Recipe recipe_in(const Field& file) {
+  const std::optional<Field> stored = file.find("recipe");
+  if (!stored) {
+    const std::optional<Field> predictor = file.find("predictor");
+    if (!predictor) return {"", 1, 1, 1};
+    return {std::string(predictor->find("learnt") ? kRidgeLearner : kHingeLearner), 1, 1, 1};
+  }
+  const std::optional<Field> learner = stored->find("learner");
+  if (learner && learner->text() != kHingeLearner && learner->text() != kRidgeLearner)
+    reject_unknown(*learner);
+  return {learner ? learner->text() : "", version_in(*stored, "reading", kReadingRules),
+          version_in(*stored, "bounds", kBoundsVersion),
+          version_in(*stored, "search", kSearchVersion)};
+}
+
+}  // namespace riskcert
