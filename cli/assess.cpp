@@ -16,16 +16,17 @@ class AssessCommand final : public Command {
         "riskcert assess scores.csv --target ill --score p --require 'recall>=0.95' --by site\n"
         "riskcert assess answers.csv --target truth --prediction answer --metric accuracy,f1\n"
         "riskcert assess graded.csv --loss wrong --require 'loss<=0.05'\n"
+        "riskcert assess model.json fresh.csv --require 'error<=0.2'\n"
         "riskcert assess model.json fresh.csv --require 'precision>=0.9' -o tuned.json"};
   }
 
   void declare(Options& options) override {
     options.positional("FILE", "A file of answers, or a saved MODEL", first_);
     options.positional("DATA", "After a MODEL: labelled rows that it has never seen", second_);
-    options.option(
-        "-o,--output", "FILE",
-        "Save the result for verify; with a MODEL, the model with its new rule and claims",
-        output_);
+    options.option("-o,--output", "FILE",
+                   "Save the result for verify; with a MODEL, let the requirements tune it, and "
+                   "save it if it passes",
+                   output_);
     declare_answers(options, reading_);
     declare_roles(options, reading_, {Role::subgroup});
     options.bind_all(options_);
@@ -41,7 +42,14 @@ class AssessCommand final : public Command {
     if (output_) check_output(*output_, {first_, second_.value_or(first_)});
     const Assessment assessment = second_ ? assess_model(console) : assess_file(console);
     for (const std::string& warning : assessment.warnings) console.warn(warning);
-    settings.json ? console.print_document(assessment.json()) : console.print(assessment.text());
+    if (settings.json) {
+      console.print_document(assessment.json());
+    } else {
+      const bool is_saved = output_ && assessment.passed();
+      console.print(assessment_text(assessment, first_,
+                                    is_saved ? *output_ + ", which has a new rule"
+                                             : first_ + " under a new rule, which is not saved"));
+    }
     return exit_for(assessment.passed());
   }
 
@@ -60,18 +68,16 @@ class AssessCommand final : public Command {
 
   Assessment assess_model(Console& console) {
     const Model model = Model::load(first_);
+    options_.tune = options_.tune || output_;
     adopt_units(model, reading_, options_.protocol);
     reading_.like = model.schema();
     AssessedModel assessed = assess(model, read_table(*second_, reading_, console.control()),
                                     options_, console.control());
-    if (output_) {
-      save(*output_, assessed.model.serialize());
-    } else if (has_new_rule(assessed.assessment)) {
+    const bool has_passed = assessed.assessment.passed();
+    if (output_ && has_passed) save(*output_, assessed.model.serialize());
+    if (output_ && !has_passed)
       assessed.assessment.warnings.push_back(
-          concat("these claims are not about ", first_,
-                 " as it stands; save that model with -o, or give --threshold to judge a threshold "
-                 "of your own"));
-    }
+          concat(*output_, " was not written, since the model did not pass"));
     return std::move(assessed.assessment);
   }
 

@@ -25,11 +25,13 @@ struct Settings {
   std::size_t threads = 0;
   bool quiet = false;
   bool is_seed_fresh = false;
+  bool is_seed_given = false;
 
   void apply_to(Protocol& protocol) const {
     protocol.beta = beta;
     protocol.seed = seed;
     protocol.is_seed_fresh = is_seed_fresh;
+    protocol.is_seed_given = is_seed_given;
   }
 };
 

@@ -21,8 +21,9 @@ std::string task_hint(const std::vector<std::string>& classes) {
                                                              : "";
 }
 
-std::string fit_text(const Model& model, bool is_guessed, const std::optional<Test>& test) {
+std::string fit_text(const Model& model, bool is_guessed) {
   const Model::State& state = model.state();
+  const std::optional<Test>& test = state.test;
   const Summary& summary = state.summary.value();
   const Assessment& assessment = summary.assessment.value();
   std::string data = concat(summary.rows, " rows, ", count_of(summary.features, "feature"), "; ",
@@ -77,22 +78,22 @@ class FitCommand final : public Command {
     check_fit_options(options_);
     check_training_files(data_, output_, test_);
     std::optional<Table> fresh;
-    const Model model = [&] {
+    const Model trained = [&] {
       const Table table = read_table(data_, reading_, console.control());
       if (test_) fresh = load_test(table, console);
       console.limit_time(options_.time_limit);
       return fit(table, options_, console.control());
     }();
-    if (output_) save(*output_, model.serialize());
-    for (const Message& warning : model.state().summary->warnings) console.warn(warning.text());
-    const Checks checks{model.requirements(),
-                        fresh ? std::optional(run_test(model, *fresh, console)) : std::nullopt};
+    for (const Message& warning : trained.state().summary->warnings) console.warn(warning.text());
+    std::function<Test(const Model&)> test;
+    if (fresh) test = [&](const Model& model) { return run_test(model, *fresh, console); };
+    const Model model = test_and_save(trained.state(), test, output_);
     if (settings.json) {
-      console.print_json(result_json(model.state(), checks));
+      console.print_json(result_json(model.state()));
     } else {
-      console.print(fit_text(model, !options_.task, checks.test));
+      console.print(fit_text(model, !options_.task));
     }
-    return checks.exit();
+    return exit_for(has_passed(model.state()));
   }
 
  private:

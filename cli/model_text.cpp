@@ -48,7 +48,7 @@ std::string proof_detail(const Model::State& state) {
 
 /// Whether the bound is far above the failures that were seen, or high in itself.
 bool is_loose(const Model::State& state) {
-  return state.predictor->job() != Job::detect &&
+  return state.predictor->job() != Job::detect && !state.certificate.is_withheld() &&
          state.certificate.upper >
              std::min(0.25, 0.05 + 2 * state.summary.value().evidence.training_error);
 }
@@ -145,7 +145,7 @@ std::vector<std::string> test_row(const Test& test) {
                          " rows of the test file")};
 }
 
-std::string result_text(const Model::State& state, const Checks& checks) {
+std::string result_text(const Model::State& state, const Estimates& estimates) {
   const Summary& summary = state.summary.value();
   const Statement statement = statement_of(state.certificate);
   TextRows rows{{},
@@ -154,30 +154,27 @@ std::string result_text(const Model::State& state, const Checks& checks) {
                 {"proof", statement.count + proof_detail(state)}};
   if (state.predictor->job() != Job::detect)
     rows.insert(rows.begin() + 1, {"target", target_line(state)});
-  if (checks.test) rows.push_back(test_row(*checks.test));
-  for (const auto& [resampling, found] : checks.estimates) {
+  if (state.test) rows.push_back(test_row(*state.test));
+  for (const auto& [resampling, found] : estimates) {
     rows.push_back({"estimate", concat(kResamplingNames(resampling), ": ", percent(found.error),
                                        " (an estimate, not a bound)")});
   }
   if (is_loose(state))
     rows.push_back(
         {"tip", "riskcert fit learns its own kernel, and usually certifies a lower risk"});
-  return statement_text(statement, checks.test ? checks.test->refutation : "",
-                        checks.requirements) +
+  return statement_text(statement, state.test ? state.test->refutation : "", state.requirements) +
          aligned(rows) + comparison_text(summary.comparison) +
          candidates_text(summary.candidates, state.predictor->job() != Job::enclose);
 }
 
-json::object result_json(const Model::State& state, const Checks& checks) {
+json::object result_json(const Model::State& state, const Estimates& estimates) {
   json::object result = result_to_json(state);
-  if (!checks.requirements.empty()) result["requirements"] = to_json(checks.requirements);
-  if (checks.test) result["test"] = to_json(*checks.test);
-  json::array estimates;
-  for (const auto& [resampling, found] : checks.estimates) {
-    estimates.push_back(json::object{
+  json::array list;
+  for (const auto& [resampling, found] : estimates) {
+    list.push_back(json::object{
         {"estimate", kResamplingNames(resampling)}, {"error", found.error}, {"fits", found.fits}});
   }
-  if (!estimates.empty()) result["estimates"] = std::move(estimates);
+  if (!list.empty()) result["estimates"] = std::move(list);
   return result;
 }
 

@@ -10,17 +10,7 @@
 
 namespace riskcert::cli {
 
-/// What was measured of a model after it was certified.
-struct Checks {
-  std::vector<Requirement> requirements{};
-  std::optional<Test> test{};
-  std::vector<std::pair<Resampling, Estimate>> estimates{};
-
-  [[nodiscard]] Exit exit() const {
-    return exit_for(std::ranges::all_of(requirements, &Requirement::is_met) &&
-                    (!test || test->refutation.empty()));
-  }
-};
+using Estimates = std::vector<std::pair<Resampling, Estimate>>;
 
 /// The column that the model predicts, and its classes.
 std::string target_line(const Model::State& state);
@@ -28,7 +18,7 @@ std::string target_line(const Model::State& state);
 std::vector<std::string> test_row(const Test& test);
 
 /// The claim, then the evidence.
-std::string result_text(const Model::State& state, const Checks& checks);
-json::object result_json(const Model::State& state, const Checks& checks);
+std::string result_text(const Model::State& state, const Estimates& estimates);
+json::object result_json(const Model::State& state, const Estimates& estimates = {});
 
 }  // namespace riskcert::cli

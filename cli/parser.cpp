@@ -28,6 +28,7 @@ Options common_options(Settings& settings) {
                                     : read_into(protocol.seed, "--seed", text);
                    settings.seed = protocol.seed;
                    settings.is_seed_fresh = protocol.is_seed_fresh;
+                   settings.is_seed_given = true;
                  });
   options.option("--threads", "N", "Threads to use (default 0: one a core, within any CPU quota)",
                  settings.threads);

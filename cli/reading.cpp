@@ -3,6 +3,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "claims/withholding.hpp"
 #include "core/names.hpp"
 #include "data/cells.hpp"
 #include "data/preprocessor.hpp"
@@ -124,6 +125,24 @@ void check_test(const Table& test, const Table& training, Job job,
     const Pilot none = Pilot::draw(training.cells.rows(), 0, 0);
     static_cast<void>(Preprocessor::fit(training, none, Scale::none).converted(test));
   }
+}
+
+Model test_and_save(Model::State state, const std::function<Test(const Model&)>& run_test,
+                    const std::optional<std::string>& output) {
+  const auto save_model = [&](const Model& model) {
+    if (output) save(*output, model.serialize());
+  };
+  try {
+    if (run_test) state.test = run_test(model_of(state));
+  } catch (...) {
+    save_model(model_of(state));
+    throw;
+  }
+  if (state.test && !state.test->refutation.empty())
+    std::ranges::for_each(state.requirements, withhold);
+  Model model = model_of(std::move(state));
+  save_model(model);
+  return model;
 }
 
 Table read_like(const std::string& path, ReadOptions reading, const Schema& schema,

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "certify/model_state.hpp"
 #include "certify/prepared.hpp"
 #include "cli/console.hpp"
 #include "cli/output.hpp"
@@ -39,6 +40,11 @@ Table read_test(const std::string& path, const ReadOptions& reading, const Table
 void check_test(const Table& test, const Table& training, Job job,
                 const std::vector<std::string>& classes, const Protocol& protocol,
                 Context& context);
+
+/// Runs the test, if there is one, records it in the model, and saves that. A test that throws
+/// loses no model.
+Model test_and_save(Model::State state, const std::function<Test(const Model&)>& run_test,
+                    const std::optional<std::string>& output);
 
 /// Reads a later file for a model that was trained on columns like `schema`'s.
 Table read_like(const std::string& path, ReadOptions reading, const Schema& schema,

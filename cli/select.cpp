@@ -21,8 +21,9 @@ class SelectCommand final : public Command {
     request_.declare(options, true);
     options.bind(option::exhaustive, request_.search.exhaustive);
     const std::set<std::string> shared{
-        "DATA",          "--pilot",  "--test",      "--folds",   "--target", "--ignore",
-        "--categorical", "--header", "--delimiter", "--decimal", "--method", "--skip-unlabelled"};
+        "DATA",     "--pilot",           "--test",       "--folds",     "--target",
+        "--ignore", "--categorical",     "--header",     "--delimiter", "--decimal",
+        "--method", "--skip-unlabelled", "--independent"};
     for (Option& option : options.all()) {
       if (!shared.contains(option.names)) note_use(option, model_option_);
     }
@@ -51,7 +52,7 @@ class SelectCommand final : public Command {
     const Table table = request_.read(settings, console);
     request_.load_test(table, Job::enclose, console);
     return series_.run(table, request_.test_table, criterion_, request_.folds,
-                       request_.search.options.protocol.pilot, !methods.empty(), settings, console);
+                       request_.search.options.protocol, !methods.empty(), settings, console);
   }
 
   TrainingRequest request_;

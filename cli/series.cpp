@@ -58,18 +58,20 @@ void SeriesSelection::declare(Options& options) {
 
 Exit SeriesSelection::run(const Table& table, const std::optional<Table>& test,
                           const std::optional<std::string>& criterion,
-                          std::optional<std::size_t> folds, std::optional<double> pilot,
+                          std::optional<std::size_t> folds, const Protocol& protocol,
                           bool holds_out, const Settings& settings, Console& console) const {
   if (!family_) fail(given_, " needs --family polynomial or --family trigonometric");
   series::Options options = options_;
   options.family = series::kFamilyNames.parse(*family_);
   if (criterion) options.criterion = series::kCriterionNames.parse(*criterion);
   options.folds = folds;
-  options.pilot = pilot;
+  options.pilot = protocol.pilot;
   options.holds_out = holds_out;
-  options.beta = settings.beta;
-  options.seed = settings.seed;
-  options.is_seed_fresh = settings.is_seed_fresh;
+  options.beta = protocol.beta;
+  options.seed = protocol.seed;
+  options.is_seed_fresh = protocol.is_seed_fresh;
+  options.is_seed_given = protocol.is_seed_given;
+  options.is_independent = protocol.is_independent;
 
   const series::Selection selection = series::select(table, options, console.control());
   std::optional<SeriesTest> tested;
@@ -84,7 +86,8 @@ Exit SeriesSelection::run(const Table& table, const std::optional<Table>& test,
   } else {
     console.print(series_text(selection, table, tested));
   }
-  return exit_for(!tested || tested->refutation.empty());
+  return exit_for((!tested || tested->refutation.empty()) &&
+                  std::ranges::count(selection.claims, Status::withheld, &Claim::status) == 0);
 }
 
 }  // namespace riskcert::cli

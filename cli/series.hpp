@@ -20,7 +20,7 @@ class SeriesSelection {
 
   Exit run(const Table& table, const std::optional<Table>& test,
            const std::optional<std::string>& criterion, std::optional<std::size_t> folds,
-           std::optional<double> pilot, bool holds_out, const Settings& settings,
+           const Protocol& protocol, bool holds_out, const Settings& settings,
            Console& console) const;
 
  private:

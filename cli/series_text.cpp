@@ -20,6 +20,8 @@ std::string series_headline(const series::Selection& selection) {
   std::string text = fmt::format("The {} criterion chooses degree {} of the {} family.\n",
                                  series::kCriterionNames(options.criterion), selection.chosen,
                                  series::kFamilyNames(options.family));
+  if (!selection.claims.empty() && selection.claims[0].objection)
+    return concat(harmless(selection.claims[0].text()), "\n", text);
   std::string claims;
   for (const Claim& claim : selection.claims)
     claims +=
@@ -29,11 +31,13 @@ std::string series_headline(const series::Selection& selection) {
     return text + "  nothing is guaranteed about its error: see the bounds below\n";
   text +=
       concat("With ", confidence(options.beta), " confidence, ", scope_words(selection.claims[0]),
-             "on new rows ", claims, ".\n  ", premise_of("rows"), "\n");
+             "on new rows", harmless(source_words(selection.claims[0])), " ", claims, ".\n  ",
+             premise_of("rows"), "\n");
   if (std::ranges::count(selection.claims[0].assumptions, kLabelledOnly) > 0)
     text += concat("  ", kLabelledOnlyWords, "\n");
   if (std::ranges::count(selection.claims[0].assumptions, kRandomOrder) > 0)
     text += concat("  ", kRandomOrderWords, "\n");
+  if (options.is_independent) text += concat("  ", kAssertedWords, "\n");
   if (assumes_tail) {
     text += concat("  and that for every function of every member, the squared error's ",
                    *options.moment, "-norm is at most ", *options.tau, " times its mean\n");

@@ -2,6 +2,7 @@
 
 #include "claims/gate.hpp"
 #include "claims/json.hpp"
+#include "claims/withholding.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/reading.hpp"
@@ -95,6 +96,7 @@ class SolveCommand final : public Command {
     std::vector<Requirement> requirements = result.requirements;
     for (Requirement& other : check_requirements(result.decision.certificate, require_))
       requirements.push_back(std::move(other));
+    if (test && !tests.back().refutation.empty()) std::ranges::for_each(requirements, withhold);
     if (settings.json) {
       json::object object = solve_json(result, tests);
       if (!requirements.empty()) object["requirements"] = to_json(requirements);
@@ -102,7 +104,8 @@ class SolveCommand final : public Command {
     } else {
       console.print(solve_text(result, tests, requirements));
     }
-    return exit_for(std::ranges::all_of(requirements, &Requirement::is_met) &&
+    return exit_for(!result.decision.certificate.is_withheld() &&
+                    std::ranges::all_of(requirements, &Requirement::is_met) &&
                     (!test || tests.back().refutation.empty()));
   }
 

@@ -74,10 +74,12 @@ TextRows sweep_rows(const ProgramResult& result, const std::vector<Test>& tests)
   if (!tests.empty()) rows.back().emplace_back("test");
   for (std::size_t i = 0; i < result.sweep.size(); ++i) {
     const ProgramDecision& decision = result.sweep[i];
-    rows.push_back({concat(decision.penalty.value_or(decision.risk.value_or(0))),
-                    quantity(decision.cost), concat(decision.violated.size()),
-                    percent_up(decision.certificate.upper)});
+    rows.push_back(
+        {concat(decision.penalty.value_or(decision.risk.value_or(0))), quantity(decision.cost),
+         concat(decision.violated.size()),
+         decision.certificate.is_withheld() ? "withheld" : percent_up(decision.certificate.upper)});
     if (!tests.empty()) rows.back().push_back(percent(tests[i].error));
+    if (decision.certificate.is_withheld()) continue;
     const bool is_unmet = decision.risk && decision.certificate.status != Status::ok;
     rows.back().push_back(is_unmet ? "not met" : bar(decision.certificate.upper));
   }
@@ -104,6 +106,8 @@ std::string solve_text(const ProgramResult& result, const std::vector<Test>& tes
   std::string text = statement_text(statement_of(result.decision.certificate),
                                     tests.empty() ? "" : tests.back().refutation, requirements) +
                      aligned(decision_values(result)) + aligned(decision_evidence(result, tests));
+  if (result.decision.certificate.is_withheld())
+    return programs::is_sweep(result) ? text + "\n" + aligned(sweep_rows(result, tests)) : text;
   if (programs::is_sweep(result)) {
     text += "\nThese all hold together, so you may choose any. The safest is shown above.\n" +
             aligned(sweep_rows(result, tests));

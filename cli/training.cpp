@@ -129,31 +129,34 @@ void TrainingRequest::check_test_cells(
   static_cast<void>(unfitted.apply(*test_table, context));
 }
 
-Exit TrainingRequest::deliver(const Model& model, const Table& table, const Settings& settings,
+Exit TrainingRequest::deliver(const Model& trained, const Table& table, const Settings& settings,
                               Console& console) const {
-  if (output) save(*output, model.serialize());
-  for (const Message& warning : model.state().summary->warnings) console.warn(warning.text());
-  Checks checks{.requirements = check_requirements(model.certificate(), require)};
+  for (const Message& warning : trained.state().summary->warnings) console.warn(warning.text());
+  Model::State state = trained.state();
+  state.requirements = check_requirements(state.certificate, require);
+  std::function<Test(const Model&)> run_test;
   if (test_table) {
-    const Table& fresh = *test_table;
-    review(model, fresh, console);
-    Context context(console.control());
-    const Pilot units = Split::by_values(fresh, false, model.options().protocol, context).draw(0);
-    checks.test =
-        test_certificate(model.certificate(), units, model.failures(fresh, console.control()),
-                         targets_for(model.state().predictor->job(), fresh, model.classes()));
+    run_test = [&](const Model& model) {
+      const Table& fresh = *test_table;
+      review(model, fresh, console);
+      Context context(console.control());
+      const Pilot units = Split::by_values(fresh, false, model.options().protocol, context).draw(0);
+      return test_certificate(model.certificate(), units, model.failures(fresh, console.control()),
+                              targets_for(model.state().predictor->job(), fresh, model.classes()));
+    };
   }
+  const Model model = test_and_save(std::move(state), run_test, output);
+  Estimates found;
   for (const Resampling resampling : estimates) {
     const std::size_t count = resampling == Resampling::k_fold ? folds.value_or(0) : 0;
-    checks.estimates.emplace_back(resampling,
-                                  estimate(model, table, resampling, count, console.control()));
+    found.emplace_back(resampling, estimate(model, table, resampling, count, console.control()));
   }
   if (settings.json) {
-    console.print_json(result_json(model.state(), checks));
+    console.print_json(result_json(model.state(), found));
   } else {
-    console.print(result_text(model.state(), checks));
+    console.print(result_text(model.state(), found));
   }
-  return checks.exit();
+  return exit_for(has_passed(model.state()));
 }
 
 }  // namespace riskcert::cli

@@ -27,8 +27,8 @@ struct TrainingRequest {
   void check_test_cells(const Table& table, Console& console,
                         const std::function<bool(const Split&)>& may_have_pilot) const;
 
-  /// Saves the model, tests it, and prints the result.
-  Exit deliver(const Model& model, const Table& table, const Settings& settings,
+  /// Tests the model, saves it, and prints the result.
+  Exit deliver(const Model& trained, const Table& table, const Settings& settings,
                Console& console) const;
 
   std::string data;

@@ -15,9 +15,12 @@ namespace {
 std::string verification_text(const Verification& verification, const Certificate& certificate,
                               const std::vector<Requirement>& requirements, const Rule& rule) {
   TextRows rows{{}};
-  for (const std::string& line : verification.problems) rows.push_back({"problem", line});
+  // The verdict names a contradiction.
+  for (const std::string& line :
+       std::span(verification.problems).subspan(verification.is_contradicted ? 1 : 0))
+    rows.push_back({"problem", line});
   for (const std::string& line : verification.checked) rows.push_back({"checked", line});
-  const std::string verdict = concat(verdict_of(verification), "\n");
+  const std::string verdict = concat(harmless(verdict_of(verification)), "\n");
   if (!verification.holds()) return verdict + aligned(rows);
   for (const std::string& line : verification.unchecked) rows.push_back({"cannot check", line});
   return verdict + verdicts_text({certificate, requirements, rule}) + aligned(rows);
@@ -37,6 +40,7 @@ class VerifyCommand final : public Command {
                    reading_.target);
     options.option("--model", "FILE", "For a result of assess: the model that was assessed",
                    assessed_);
+    options.bind(option::independent, is_independent_);
     declare_roles(options, reading_, {Role::group, Role::time, Role::subgroup});
     declare_layout(options, reading_);
   }
@@ -61,6 +65,7 @@ class VerifyCommand final : public Command {
                         {"holds", verification.holds()},
                         {"partial", verification.is_partial},
                         {"other_data", verification.is_other_data},
+                        {"contradicted", verification.is_contradicted},
                         {"verdict", verdict_of(verification)},
                         {"problems", to_array(verification.problems)},
                         {"checked", to_array(verification.checked)},
@@ -71,6 +76,10 @@ class VerifyCommand final : public Command {
   }
 
  private:
+  [[nodiscard]] Independence independence() const {
+    return is_independent_ ? Independence::asserted : Independence::check;
+  }
+
   void read_as(const FileForm& certified) {
     reading_.earlier_form = certified;
     reading_.skip_unlabelled = certified.skips_unlabelled;
@@ -80,7 +89,8 @@ class VerifyCommand final : public Command {
     const Model model = Model::deserialize(text, model_, Model::Edits::allow);
     for (const auto& role : model.schema().roles) reading_.roles.insert(role);
     read_as(model.state().base ? form_in(file["data"]) : model.schema().form);
-    return verify(model, read_like(data_, reading_, model.schema(), console), console.control());
+    return verify(model, read_like(data_, reading_, model.schema(), console), console.control(),
+                  independence());
   }
 
   Verification check_assessment(const std::string& text, const Field& file, Console& console) {
@@ -96,13 +106,14 @@ class VerifyCommand final : public Command {
     if (reading_.target.empty() && columns.find("target"))
       reading_.target = columns["target"].text();
     return verify_assessment(text, read_table(data_, reading_, console.control()),
-                             model ? &*model : nullptr, console.control());
+                             model ? &*model : nullptr, console.control(), independence());
   }
 
   std::optional<std::string> assessed_;
   std::string model_;
   std::string data_;
   ReadOptions reading_;
+  bool is_independent_ = false;
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ struct Assessment {
   [[nodiscard]] std::string json() const;
 };
 
-/// Judges the answers in the table's `roles`. Its features are only searched for signs of units.
+/// Judges the answers in the table's `roles`. Its other columns are only checked for dependence.
 Assessment assess(const Table& table, const AssessOptions& options = {},
                   const Control& control = {});
 
@@ -78,6 +78,7 @@ AssessedModel assess(const Model& model, const Table& table, const AssessOptions
 
 /// Recomputes `Assessment::json` from its table and, if it had one, its model.
 Verification verify_assessment(std::string_view json, const Table& table,
-                               const Model* model = nullptr, const Control& control = {});
+                               const Model* model = nullptr, const Control& control = {},
+                               Independence independence = Independence::check);
 
 }  // namespace riskcert

@@ -26,7 +26,7 @@ struct Subgroup {
 
 /// Evidence against an assumption, for which claims are withheld: docs/dependence.md.
 struct Objection {
-  enum class Kind { unit_column, copies, neighbours, bursts, trend, overlap, leak };
+  enum class Kind { unit_column, copies, neighbours, bursts, trend, overlap, leak, reversed_score };
 
   Kind kind = Kind::leak;
   /// What was seen, as a clause.

@@ -35,7 +35,7 @@ struct ReadOptions {
   /// The columns to read into `Table::roles`. Only a subgroup's may be a feature too.
   std::map<Role, std::string> roles{};
   /// The file holds some model's answers. It then has no features, and a target only if one is
-  /// named; columns whose names suggest a patient or other unit are read in place of features.
+  /// named.
   bool holds_answers = false;
   /// If not empty, there is no target, and the columns with these names must hold numbers. The
   /// others may hold anything, and their cells in the table mean nothing.

@@ -111,7 +111,11 @@ struct Verification {
   [[nodiscard]] bool holds() const { return problems.empty(); }
 };
 
+/// Whether `verify` repeats the checks of independence, or the caller vouches for the rows.
+enum class Independence { check, asserted };
+
 /// Recomputes a model's certificate from the table that it was trained on.
-Verification verify(const Model& model, const Table& table, const Control& control = {});
+Verification verify(const Model& model, const Table& table, const Control& control = {},
+                    Independence independence = Independence::check);
 
 }  // namespace riskcert

@@ -35,7 +35,7 @@ struct Procedure {
   std::string event = "violation";
   std::optional<double> tolerance{};
   /// Optional: the scenarios' values, a row each. They seed the pilot, and are checked for signs of
-  /// dependence. Without them or a fresh seed, the certificate assumes "rows-in-random-order".
+  /// dependence. Without them, the default seed is replaced by a fresh one.
   std::optional<Table> values{};
 };
 
@@ -44,6 +44,8 @@ struct ProcedureResult {
   std::vector<std::size_t> pilot;
   std::vector<std::size_t> picks;
   std::vector<std::string> warnings{};
+  /// The protocol's, or the fresh one that was drawn in its place.
+  std::uint64_t seed = 0;
 };
 
 /// Certifies the decision of the last call to `solve`, by Pick-to-Learn or hold-out.

@@ -16,7 +16,8 @@ enum class Declared { nothing, kind, values };
 
 struct Column {
   std::string name{};
-  /// A text column's cells are positions in `words`.
+  /// A text column's cells are positions in `words`. One whose words were replaced by numbers that
+  /// stand for them is not text, and keeps its first word as an example.
   bool is_text = false;
   std::vector<std::string> words{};
   /// Set when `is_text` was chosen by looking at the cells. The pilot must then bear it out.

@@ -18,7 +18,10 @@ nb::tuple assess_table(nb::handle given, const nb::dict& settings, std::optional
     model = assessed.model;
     return assessed.assessment;
   });
-  return nb::make_tuple(found.json(), found.text(), texts_of(warnings, spell_in_python), model);
+  return nb::make_tuple(
+      found.json(),
+      assessment_text(found, "the given model", "the model under a new rule", spell_in_python),
+      warnings_in_python(found.certificate, warnings), model);
 }
 
 nb::tuple watch_table(nb::handle given, const nb::dict& settings) {

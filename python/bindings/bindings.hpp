@@ -80,6 +80,10 @@ auto run_on(nb::handle given, std::size_t threads, const Work& work) {
 /// An option as `riskcert._options` spells it.
 std::string spell_in_python(const Mention& mention);
 
+/// The warnings in Python's spelling, led by the sentence of a withheld certificate.
+std::vector<std::string> warnings_in_python(const Certificate& certificate,
+                                            std::vector<Message> warnings);
+
 void bind_assessments(nb::module_& module);
 void bind_words(nb::module_& module);
 void bind_tables(nb::module_& module);

@@ -77,13 +77,13 @@ void bind_internals(nb::class_<Model>& model) {
            [](const Model& self) { return to_text(to_json(self.certificate().claims)); })
       .def("warnings",
            [](const Model& self) {
-             return texts_of(self.state().summary.value().warnings, spell_in_python);
+             return warnings_in_python(self.certificate(), self.state().summary.value().warnings);
            })
       .def("training_json",
            [](const Model& self) {
              const Model::State* state = &self.state();
              while (state->base) state = state->base.get();
-             return to_text(result_to_json(*state));
+             return to_text(restated(result_to_json(*state)));
            })
       .def("roles", [](const Model& self) { return to_text(roles_to_json(self.schema().roles)); })
       .def("find_classes", find_classes)

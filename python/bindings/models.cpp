@@ -39,9 +39,11 @@ nb::object find_failures(const Model& model, nb::handle given, std::size_t threa
   return to_numpy(std::vector<std::uint8_t>(failed.begin(), failed.end())).attr("astype")("bool");
 }
 
-nb::tuple verify_model(const Model& model, nb::handle given, std::size_t threads) {
+nb::tuple verify_model(const Model& model, nb::handle given, std::size_t threads,
+                       bool is_independent) {
   const auto found = run_on(given, threads, [&](const Table& table, const Control& control) {
-    return verify(model, table, control);
+    return verify(model, table, control,
+                  is_independent ? Independence::asserted : Independence::check);
   });
   return nb::make_tuple(found.problems, found.checked, found.unchecked, found.is_partial,
                         found.is_other_data);

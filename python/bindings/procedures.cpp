@@ -19,8 +19,7 @@ nb::object row_array(Procedure::Rows rows) {
 nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
                             const nb::callable& violations, const nb::callable& can_solve,
                             nb::handle values, const std::string& event,
-                            std::optional<double> tolerance, bool is_frozen,
-                            const nb::dict& settings) {
+                            std::optional<double> tolerance, const nb::dict& settings) {
   const std::vector<std::int64_t> order = to_vector<std::int64_t>(ranks);
   const Procedure procedure{
       .solve = [&](Procedure::Rows rows) { solve(row_array(rows)); },
@@ -35,20 +34,20 @@ nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
   ProcedureResult result = certify_procedure(
       order.size(), procedure, options_from<Protocol>(settings), {.threads = 1}, warnings);
   assume(result.certificate, kUnfittedInputs);
-  if (is_frozen) assume(result.certificate, "model-not-fitted-on-these-rows");
-  json::object report;
+  json::object report{{"seed", result.seed}};
   add_certificate(result.certificate, report);
   return nb::make_tuple(to_document(report), row_array(result.pilot), row_array(result.picks),
-                        texts_of(warnings, spell_in_python));
+                        warnings_in_python(result.certificate, warnings));
 }
 
 /// Python has no exit status, so a risk that is not met is a warning too.
 nb::tuple answer_with(ProgramResult result, const std::vector<Message>& warnings) {
   assume(result.decision.certificate, kUnfittedInputs);
   for (ProgramDecision& decision : result.sweep) assume(decision.certificate, kUnfittedInputs);
-  std::vector<std::string> texts = texts_of(warnings, spell_in_python);
+  std::vector<std::string> texts = warnings_in_python(result.decision.certificate, warnings);
   for (const Requirement& requirement : result.requirements) {
-    if (!requirement.is_met()) texts.push_back(requirement.text);
+    if (!requirement.is_met() && !result.decision.certificate.is_withheld())
+      texts.push_back(requirement.text);
   }
   return nb::make_tuple(result.json(), texts);
 }
@@ -113,7 +112,7 @@ nb::tuple solve_external(nb::handle scenarios, std::vector<std::string> variable
 
 void bind_procedures(nb::module_& module) {
   module.def("certify_procedure", certify_callbacks, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+             nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
   module.def("solve_external", solve_external, nb::arg("scenarios"), nb::arg("variables"),
              nb::arg("is_maximised"), nb::arg("has_integers"), nb::arg("takes_penalty"),
              nb::arg("new_solver"), nb::arg("violations"), nb::arg("settings"));

@@ -44,6 +44,14 @@ Struct options_from(const nb::dict& settings) {
   Struct options;
   for_each_option(
       options, [&](const OptionSpec& spec, auto& value, auto...) { read(settings, spec, value); });
+  const bool has_seed = settings.contains("random_state") && !settings["random_state"].is_none();
+  if constexpr (std::is_same_v<Struct, Protocol>) {
+    options.is_seed_given = has_seed;
+  } else if constexpr (requires { options.claims; }) {
+    options.claims.protocol.is_seed_given = has_seed;
+  } else {
+    options.protocol.is_seed_given = has_seed;
+  }
   return options;
 }
 

@@ -1,8 +1,10 @@
 // The library's sentences and rounding, and the types of its options.
 #include "assess/assess.hpp"
+#include "assess/options.hpp"
 #include "bindings.hpp"
 #include "certify/options.hpp"
 #include "claims/json.hpp"
+#include "claims/refutation.hpp"
 #include "claims/rounding.hpp"
 #include "claims/wording.hpp"
 #include "fit/options.hpp"
@@ -38,7 +40,10 @@ std::map<std::string, std::string> option_types() {
 
 nb::tuple state_claim(std::string_view result) {
   const json::value document = parse_json(result, "the result");
-  const Statement statement = statement_of(certificate_in(Field(document, "the result")));
+  const Field stored(document, "the result");
+  Statement statement = statement_of(certificate_in(stored), spell_in_python);
+  if (const std::optional<Test> test = test_in(stored); test && !test->refutation.empty())
+    statement = {.headline = test->refutation, .count = statement.count};
   std::string conditions;
   for (std::string words : statement.conditions) {
     words[0] = static_cast<char>(std::toupper(words[0]));
@@ -54,12 +59,14 @@ nb::tuple word_verdicts(std::string_view result, bool has_spreads) {
   const std::vector<Claim> claims = certificate_in(stored).claims;
   nb::list rows;
   for (const Claim& claim : claims) {
-    rows.append(nb::make_tuple(metric_title(claim),
-                               claim.status == Status::ok ? limit_words(claim) : "none",
-                               claim.estimate ? value_words(claim, *claim.estimate) : "",
-                               samples_words(claim, claim.samples)));
+    rows.append(nb::make_tuple(
+        metric_title(claim),
+        claim.status == Status::ok ? limit_words(claim) : (claim.objection ? "withheld" : "none"),
+        claim.estimate ? value_words(claim, *claim.estimate) : "",
+        samples_words(claim, claim.samples)));
   }
-  return nb::make_tuple(joint_words(claims), rule_words(rule_in(stored), has_spreads), rows);
+  return nb::make_tuple(claims.front().objection ? claims.front().text() : joint_words(claims),
+                        rule_words(rule_in(stored), has_spreads), rows);
 }
 
 }  // namespace
@@ -69,9 +76,20 @@ std::string spell_in_python(const Mention& mention) {
   return nb::cast<std::string>(spell(mention.option, mention.value));
 }
 
+std::vector<std::string> warnings_in_python(const Certificate& certificate,
+                                            std::vector<Message> warnings) {
+  if (certificate.is_withheld())
+    warnings.insert(warnings.begin(), withheld_words(certificate.claims.front()));
+  return texts_of(warnings, spell_in_python);
+}
+
 void bind_words(nb::module_& module) {
-  module.def("option_types", option_types<Options, SolveOptions, FitOptions>);
+  module.def("option_types", option_types<Options, SolveOptions, FitOptions, AssessOptions>);
   module.def("statement", state_claim);
+  module.def("restate", [](std::string_view result) {
+    const json::value document = parse_json(result, "the result");
+    return to_text(document.is_object() ? restated(document.get_object()) : document);
+  });
   module.def(
       "bound_words",
       [](std::string_view name, double upper, std::optional<double> lower) {

@@ -3,11 +3,12 @@
 #include <algorithm>
 
 #include "assess/claimant.hpp"
+#include "assess/outcomes.hpp"
 #include "claims/certificate.hpp"
 #include "claims/refutation.hpp"
+#include "claims/withholding.hpp"
 #include "core/digest.hpp"
 #include "data/cells.hpp"
-#include "data/diagnostics.hpp"
 #include "data/roles.hpp"
 #include "data/split.hpp"
 
@@ -29,22 +30,19 @@ void add_cells(const Target& column, Digest& digest) {
   }
 }
 
-/// Whether a column that is named like a unit goes with the outcomes.
-std::optional<Message> suspect_unit(const Table& table, const Answers& answers,
-                                    const Assessment& assessment) {
-  if (table.cells.columns() == 0 || has_units(table)) return std::nullopt;
-  Table outcomes{.cells = table.cells, .columns = table.columns, .target = Target{}};
-  const Metric metric = metric_named(assessment.certificate.claims[0].metric);
-  for (std::size_t i = 0; i < table.cells.rows(); ++i) {
-    const Case c = answers.at(i, assessment.rule);
-    outcomes.target->cells.push_back(metric.kind == Loss::pairwise ? c.score : metric.loss(c));
-  }
-  return warn_of_unit(outcomes);
-}
-
 }  // namespace
 
-bool Assessment::passed() const { return std::ranges::all_of(requirements, &Requirement::is_met); }
+bool Assessment::passed() const {
+  return !certificate.is_withheld() && std::ranges::all_of(requirements, &Requirement::is_met);
+}
+
+void check_assumptions(const Answers& answers, const Table& table, const Units* units,
+                       Assessment& assessment) {
+  const Protocol& protocol = assessment.options.protocol;
+  const Outcomes outcomes = protocol.is_independent ? Outcomes() : outcomes_of(answers, assessment);
+  heed(doubts_under(protocol, observations_of(table, outcomes), units), protocol,
+       assessment.certificate, assessment.requirements);
+}
 
 void record_source(const Table& table, std::uint64_t features, Assessment& assessment) {
   assume(assessment.certificate, "model-not-fitted-on-these-rows");
@@ -77,10 +75,19 @@ Assessment assess(const Table& table, const AssessOptions& options, const Contro
     bare->cells = Matrix::dense(table.cells.rows(), 0, {});
     bare->columns.clear();
   }
-  Assessment assessment = assess_answers(answers, bare ? *bare : table, options, context, warnings);
-  if (std::optional<Message> unit = suspect_unit(table, answers, assessment))
-    warnings.push_back(*std::move(unit));
+  std::shared_ptr<const Units> units;
+  Assessment assessment =
+      assess_answers(answers, bare ? *bare : table, options, context, warnings, &units);
   record_source(table, 0, assessment);
+  const std::optional<std::string> reversal = reversal_in(answers);
+  // A threshold can meet any recall or specificity, by giving up all of the other.
+  if (reversal && !options.threshold && assessment.rule.threshold) {
+    heed({Objection{Objection::Kind::reversed_score, *reversal}}, options.protocol,
+         assessment.certificate, assessment.requirements);
+  } else {
+    if (reversal) warnings.emplace_back(*reversal);
+    check_assumptions(answers, table, units.get(), assessment);
+  }
   assessment.warnings = texts_of(warnings);
   return assessment;
 }

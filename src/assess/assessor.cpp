@@ -21,9 +21,13 @@ constexpr double kSequencePilot = 0.2;
 // A longer pilot would list the values no better.
 constexpr double kLongestSequencePilot = 20'000;
 
+bool needs_pilot(const Plan& plan) {
+  return plan.needs_centre || (plan.knob != nullptr && !plan.is_by_rank);
+}
+
 Pilot draw_pilot(const Plan& plan, const Table& table, const AssessOptions& options,
                  Context& context) {
-  const bool is_needed = plan.needs_centre || (plan.knob != nullptr && !plan.is_by_rank);
+  const bool is_needed = needs_pilot(plan);
   const auto rows = static_cast<double>(table.cells.rows());
   const double share =
       options.protocol.pilot.value_or(std::min(kSequencePilot, kLongestSequencePilot / rows));
@@ -92,12 +96,10 @@ class Assessor {
       if (has_rule_ || !plan_.chooses(demand.metric)) continue;
       if (requirement.is_met()) {
         requirement.verdict = Requirement::Verdict::not_shown;
-        requirement.text = concat("Requirement not met: ", demand.text,
-                                  " was tested together with another, which failed.");
       } else if (!plan_.is_by_rank) {
-        requirement.text += concat(" That is at the ", knob_name(plan_.knob),
-                                   " that the pilot found likeliest to pass.");
+        requirement.tried = knob_name(plan_.knob);
       }
+      requirement.text = requirement_words(requirement);
     }
     return requirements;
   }
@@ -187,11 +189,15 @@ void check_assess_options(const AssessOptions& options) {
          " for the answered rows to meet, such as 'error<=0.05'");
 }
 
-Assessment assess_answers(const Answers& answers, const Table& table, const AssessOptions& options,
-                          Context& context, std::vector<Message>& warnings) {
+Assessment assess_answers(const Answers& answers, const Table& table, const AssessOptions& given,
+                          Context& context, std::vector<Message>& warnings,
+                          std::shared_ptr<const Units>* units) {
+  AssessOptions options = given;
   const Plan plan(answers, options, has_units(table));
   check_plan(plan, answers, table, options);
+  if (needs_pilot(plan)) options.protocol = with_safe_seed(options.protocol, table, true, context);
   const Pilot pilot = draw_pilot(plan, table, options, context);
+  if (units != nullptr) *units = pilot.shared_units();
   const Subgroups subgroups(table, options.subgroups, pilot.units());
   const Claimant claimant{answers, options, pilot, subgroups};
   Assessor assessor(plan, claimant);

@@ -8,24 +8,6 @@ namespace {
 /// A group's own F1 is 2J / (1 + J), where J is 1 less its mean loss.
 double f1_shortfall(double mean_loss) { return mean_loss / (2 - mean_loss); }
 
-/// A tie counts half.
-PairTally tally_pairs(std::vector<double> positives, std::vector<double> negatives) {
-  std::ranges::sort(positives);
-  std::ranges::sort(negatives);
-  double misordered = 0;
-  std::size_t below = 0;
-  std::size_t up_to = 0;
-  for (const double score : negatives) {
-    while (below < positives.size() && positives[below] < score) ++below;
-    while (up_to < positives.size() && positives[up_to] <= score) ++up_to;
-    misordered += static_cast<double>(below + up_to) / 2;
-  }
-  const std::size_t smaller = std::min(positives.size(), negatives.size());
-  return {smaller, smaller == 0 ? 0
-                                : misordered / static_cast<double>(positives.size()) /
-                                      static_cast<double>(negatives.size())};
-}
-
 /// The metric's mean loss where a share `prevalence` is positive. It improves as either class's
 /// rate does.
 double at_prevalence(const Metric& metric, double prevalence, double recall, double specificity) {
@@ -45,6 +27,23 @@ double at_prevalence(const Metric& metric, double prevalence, double recall, dou
 }
 
 }  // namespace
+
+PairTally tally_pairs(std::vector<double> positives, std::vector<double> negatives) {
+  std::ranges::sort(positives);
+  std::ranges::sort(negatives);
+  double misordered = 0;
+  std::size_t below = 0;
+  std::size_t up_to = 0;
+  for (const double score : negatives) {
+    while (below < positives.size() && positives[below] < score) ++below;
+    while (up_to < positives.size() && positives[up_to] <= score) ++up_to;
+    misordered += static_cast<double>(below + up_to) / 2;
+  }
+  const std::size_t smaller = std::min(positives.size(), negatives.size());
+  return {smaller, smaller == 0 ? 0
+                                : misordered / static_cast<double>(positives.size()) /
+                                      static_cast<double>(negatives.size())};
+}
 
 Claim Claimant::subject(const Metric& metric, std::size_t subgroup) const {
   Claim claim = drawn_as(subject_for(metric, answers, options), pilot);

@@ -9,6 +9,9 @@
 
 namespace riskcert {
 
+/// A tie counts half.
+PairTally tally_pairs(std::vector<double> positives, std::vector<double> negatives);
+
 /// Makes claims about some answers from their certified units. Each list of claims has one about
 /// all rows, and then one for each subgroup. The references must outlive it.
 struct Claimant {

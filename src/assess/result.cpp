@@ -21,9 +21,10 @@ std::string estimate_words(const Claim& claim) {
 TextRows claim_rows(const std::vector<Claim>& claims) {
   TextRows rows{{}, {"metric", "among", "claim", "estimate", "from"}};
   for (const Claim& claim : claims) {
-    std::string limit = claim.status == Status::ok ? limit_words(claim) : "none";
+    std::string limit =
+        claim.status == Status::ok ? limit_words(claim) : (claim.objection ? "withheld" : "none");
     std::string from = samples_words(claim, claim.samples);
-    if (!claim.reason.empty()) from += "; " + claim.reason;
+    if (!claim.reason.empty() && !claim.objection) from += "; " + claim.reason;
     rows.push_back(
         {metric_title(claim),
          claim.subgroup ? concat(claim.subgroup->column, " = ", claim.subgroup->value) : "all",
@@ -55,24 +56,24 @@ std::vector<std::string> rule_words(const Rule& rule, bool has_spreads) {
   return lines;
 }
 
-bool has_new_rule(const Assessment& assessment) {
-  return !assessment.model_digest.empty() && !assessment.curve.empty() &&
-         assessment.certificate.status == Status::ok;
-}
-
-std::string verdicts_text(const Assessment& assessment) {
+std::string verdicts_text(const Assessment& assessment, const Message::Speller& spell) {
   const std::vector<Claim>& claims = assessment.certificate.claims;
-  const Statement statement = statement_of(assessment.certificate);
-  std::string text = requirements_text(assessment.requirements);
+  const Statement statement = statement_of(assessment.certificate, spell);
+  std::string text = statement.is_withheld ? statement_text(statement) : "";
+  text += requirements_text(assessment.requirements);
   const bool has_spreads = !assessment.roles.contains(Role::prediction);
   for (const std::string& line : rule_words(assessment.rule, has_spreads))
     text += harmless(line) + "\n";
-  if (has_new_rule(assessment))
-    text += "That rule is new: the claims are not about the model as it was given.\n";
-  if (claims.size() == 1 || !assessment.certificate.classes.empty() ||
-      std::ranges::all_of(claims,
-                          [](const Claim& c) { return c.status != Status::ok && !c.estimate; }))
-    return text + statement_text(statement);
+  const bool is_one_sentence = claims.size() == 1 || !assessment.certificate.classes.empty() ||
+                               std::ranges::all_of(claims, [](const Claim& c) {
+                                 return c.status != Status::ok && !c.estimate;
+                               });
+  if (statement.is_withheld) {
+    TextRows rows = claim_rows(claims);
+    rows.pop_back();
+    return is_one_sentence ? text : text + aligned(rows);
+  }
+  if (is_one_sentence) return text + statement_text(statement);
   TextRows conditions;
   if (!statement.premise.empty()) conditions.push_back({statement.premise});
   for (const std::string& condition : statement.conditions) conditions.push_back({condition});
@@ -80,15 +81,29 @@ std::string verdicts_text(const Assessment& assessment) {
                 aligned(conditions));
 }
 
-std::string Assessment::text() const {
-  std::string data = count_of(rows, "row");
-  if (pilot_rows > 0)
-    data += concat("; ", pilot_rows, " are not counted",
-                   curve.empty() ? ", as they fill no block"
-                                 : concat(": a pilot (seed ", options.protocol.seed, ")"));
+std::string assessment_text(const Assessment& assessment, std::string_view given,
+                            std::string_view tuned, const Message::Speller& spell) {
+  std::string data = count_of(assessment.rows, "row");
+  if (assessment.pilot_rows > 0)
+    data += concat("; ", assessment.pilot_rows, " are not counted",
+                   assessment.curve.empty()
+                       ? ", as they fill no block"
+                       : concat(": a pilot (seed ", assessment.options.protocol.seed, ")"));
   TextRows facts{{}, {"data", data}};
-  add_estimates(*this, facts);
-  return verdicts_text(*this) + aligned(facts);
+  add_estimates(assessment, facts);
+  std::string lead;
+  if (assessment.is_rule_new && !assessment.certificate.is_withheld()) {
+    const bool is_met = !assessment.requirements.empty() && assessment.passed();
+    lead = harmless(concat(is_met ? "The requirements are met by " : "This is about ", tuned,
+                           is_met ? ", and not shown for " : ", and not about ", given,
+                           " as it stands.")) +
+           "\n";
+  }
+  return lead + verdicts_text(assessment, spell) + aligned(facts);
+}
+
+std::string Assessment::text() const {
+  return assessment_text(*this, "the model", "the model under a new rule");
 }
 
 void add_estimates(const Assessment& assessment, TextRows& facts) {
@@ -144,7 +159,8 @@ json::object to_json(const Assessment& assessment) {
   add_form(assessment.form, result["data"].as_object());
   result["model_digest"] =
       assessment.model_digest.empty() ? json::value() : json::value(assessment.model_digest);
-  result["recipe"] = to_json(Recipe{});
+  if (!assessment.model_digest.empty()) result["new_rule"] = assessment.is_rule_new;
+  result["recipe"] = to_json(ResultRecipe{});
   result["options"] = options_to_json(assessment.options);
   result["warnings"] = to_array(assessment.warnings);
   return result;

@@ -3,7 +3,6 @@
 #include "certify/model_state.hpp"
 #include "core/random.hpp"
 #include "core/row_hash.hpp"
-#include "data/diagnostics.hpp"
 
 namespace riskcert {
 
@@ -36,9 +35,13 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
                                                deadline, context),
                   .evidence = measure(evidence, prepared.examples.targets),
                   .warnings = std::vector<Message>(table.warnings.begin(), table.warnings.end())};
-  for (const std::vector<Message>& more : {diagnose(table, summary.repeated_rows), outcome.doubts,
-                                           advise(table, prepared, options, outcome)}) {
-    summary.warnings.insert(summary.warnings.end(), more.begin(), more.end());
+  check_assumptions(table, prepared.pilot, options.protocol, outcome);
+  if (outcome.certificate.is_withheld()) {
+    summary.comparison.clear();  // they assume the same
+  } else {
+    for (const std::vector<Message>& more :
+         {outcome.doubts, advise(table, prepared, options, outcome)})
+      summary.warnings.insert(summary.warnings.end(), more.begin(), more.end());
   }
   return {.options = options,
           .classes = prepared.classes,
@@ -55,7 +58,10 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
 
 Model certify(const Table& table, const Options& options, const Control& control) {
   Context context(control);
-  return certify(table, split_for(table, options, context), options, context);
+  Options seeded = options;
+  seeded.protocol =
+      with_safe_seed(options.protocol, table, job_of(options.model.kind) != Job::detect, context);
+  return certify(table, split_for(table, seeded, context), seeded, context);
 }
 
 Model certify(const Table& table, const Split& split, const Options& options, Context& context) {

@@ -77,7 +77,7 @@ class Verifier {
         result_(result),
         context_(context) {}
 
-  Certificate run() {
+  Outcome run() {
     if (digest_of(prepared_.classes, row_hashes(prepared_.examples.points, context_),
                   prepared_.examples.targets) != state_.replay.data_digest) {
       fail("these are not the rows, in the same order, that the model was trained on");
@@ -99,7 +99,7 @@ class Verifier {
   }
 
  private:
-  Certificate recompute() {
+  Outcome recompute() {
     const Training training = restore(learner_, prepared_.examples, fit_, context_);
     if (to_json(training.fit) != to_json(fit_))
       fail("the stored support vectors are not rows of the data");
@@ -124,13 +124,13 @@ class Verifier {
            outcome.compression.drift);
     }
     result_.checked.emplace_back("the duality gap and the support count were recomputed");
-    return outcome.certificate;
+    return outcome;
   }
 
-  Certificate replay(bool is_cut) {
+  Outcome replay(bool is_cut) {
     const Run run{.max_rounds = state_.replay.is_complete ? kUnlimited : state_.replay.rounds,
                   .max_pilot_rows = is_cut ? fit_.training_rows : kUnlimited};
-    const Outcome outcome = run_method(learner_, prepared_, state_.options, run, context_);
+    Outcome outcome = run_method(learner_, prepared_, state_.options, run, context_);
     std::set<std::size_t> counted(outcome.picks.picked.begin(), outcome.picks.picked.end());
     counted.insert(outcome.picks.failing.begin(), outcome.picks.failing.end());
     const std::vector<std::size_t> failing = failing_rows();
@@ -143,7 +143,7 @@ class Verifier {
       fail("replaying the training gives another model");
     }
     result_.checked.emplace_back("replaying the training gives this model and its count");
-    return outcome.certificate;
+    return outcome;
   }
 
   void check_centres(const std::vector<std::size_t>& trained_on) const {
@@ -171,7 +171,7 @@ class Verifier {
   }
 
   /// In a file of version 1, the clock stopped the solver at a point that cannot be found again.
-  Certificate recount() {
+  Outcome recount() {
     check_centres(prepared_.pilot.rows());
     result_.is_partial = true;
     result_.checked.emplace_back("the failures on the certified rows were recounted");
@@ -179,10 +179,11 @@ class Verifier {
     for (const std::size_t i : failing_rows()) counts[i] = true;
     const Protocol& protocol = state_.options.protocol;
     const Budget budget(protocol);
-    return conclude(
+    Certificate certificate = conclude(
         question_about(learner_, fit_, prepared_, state_.options, context_), protocol,
         prepared_.pilot, counts,
         protocol.method == Method::hold_out ? budget : budget.timed(1, state_.replay.is_complete));
+    return {.training = {}, .certificate = std::move(certificate), .counted = std::move(counts)};
   }
 
   const Model::State& state_;
@@ -202,7 +203,9 @@ Assessment HingePredictor::recertify(const Model::State& state, const Table& tab
                           ? Split::by_position(table.cells.rows(), state.options.protocol.seed)
                           : split_for(table, state.options, context);
   const Prepared prepared = prepare(table, split, resolve(state.options, table, split), context);
-  Certificate certificate = Verifier(state, *this, prepared, verification, context).run();
+  Outcome outcome = Verifier(state, *this, prepared, verification, context).run();
+  check_assumptions(table, prepared.pilot, state.options.protocol, outcome);
+  Certificate& certificate = outcome.certificate;
   // The claim is about the stored tube, which was found to be wide enough.
   for (Claim& claim : certificate.claims) claim.tolerance = learner_->half_width(fit_);
   return {std::move(certificate)};

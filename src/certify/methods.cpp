@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claims/withholding.hpp"
 #include "core/random.hpp"
 #include "core/row_hash.hpp"
 
@@ -122,10 +123,18 @@ Outcome run_rounds(const Learner& learner, const Prepared& prepared, const Optio
   rounds.run_stage(procedure);
   Certificate certificate =
       rounds.conclude(question_about(learner, latest.value().fit, prepared, options, context));
-  return {*std::move(latest), std::move(certificate), {}, rounds.picks(), rounds.doubts()};
+  return {*std::move(latest), std::move(certificate), {},
+          rounds.picks(),     rounds.doubts(),        rounds.counted()};
 }
 
 }  // namespace
+
+void check_assumptions(const Table& table, const Pilot& pilot, const Protocol& protocol,
+                       Outcome& outcome) {
+  const Outcomes outcomes = outcomes_of(pilot, outcome.counted);
+  heed(doubts_under(protocol, observations_of(table, outcomes), pilot.units()), protocol,
+       outcome.certificate);
+}
 
 Effort effort_of(const Options& options, double tolerance, const Deadline& deadline) {
   return {tolerance, deadline, static_cast<std::size_t>(options.cache_mb * 1024 * 1024)};
@@ -160,7 +169,10 @@ Outcome certify_by_scenario(const Learner& learner, const Prepared& prepared,
   const bool is_widened = !is_classifier && certificate.status == Status::ok;
   training.fit.widening = is_widened ? compression.drift + slack_of(learner, compression.drift) : 0;
   certificate.claims.front().tolerance = learner.half_width(training.fit);
-  return {std::move(training), std::move(certificate), std::move(compression)};
+  return {.training = std::move(training),
+          .certificate = std::move(certificate),
+          .compression = std::move(compression),
+          .counted = counts};
 }
 
 double slack_of(const Learner& learner, double drift) {

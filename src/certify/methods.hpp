@@ -17,6 +17,8 @@ struct Outcome {
   Compression compression{};
   Picks picks{};
   std::vector<Message> doubts{};
+  /// For each row, whether it counts against the claim.
+  std::vector<bool> counted{};
 };
 
 struct Run {
@@ -28,6 +30,10 @@ struct Run {
   std::size_t max_rounds = kUnlimited;
   std::size_t max_pilot_rows = kUnlimited;
 };
+
+/// Withholds the outcome's certificate if the table or the rows that count contradict it.
+void check_assumptions(const Table& table, const Pilot& pilot, const Protocol& protocol,
+                       Outcome& outcome);
 
 /// The effort that `options` allow, at the given tolerance.
 Effort effort_of(const Options& options, double tolerance, const Deadline& deadline);

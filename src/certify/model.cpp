@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "certify/model_state.hpp"
+#include "claims/json.hpp"
 #include "data/cells.hpp"
 #include "data/labels.hpp"
 #include "data/roles.hpp"
@@ -56,7 +57,12 @@ Schema Model::schema() const {
   return schema;
 }
 
-std::string Model::report_json() const { return to_document(result_to_json(*state_)); }
+std::string Model::report_json() const {
+  json::object result = result_to_json(*state_);
+  if (state_->summary) return to_document(result);
+  if (result.contains("model")) result["model"] = state_->predictor->describe(state_->classes);
+  return to_document(restated(std::move(result)));
+}
 
 Predictions Model::predict(const Table& table, const Control& control) const {
   return predict_by_rule(*state_, table, true, control);

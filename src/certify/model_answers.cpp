@@ -42,7 +42,8 @@ void add_classes(const Model::State& state, const Table& table, const std::vecto
   }
   answers.scores =
       classes.size() == 2 ? positive_scores(classes, rule, found) : std::move(probability);
-  answers.may_take_threshold = classes.size() == 2 && !options.threshold && !rule.sureness;
+  answers.may_take_threshold =
+      options.tune && classes.size() == 2 && !options.threshold && !rule.sureness;
   if (options.threshold) rule.threshold = options.threshold;
 }
 

@@ -50,7 +50,7 @@ struct Model::State {
   std::optional<Summary> summary{};
   json::object stored_result{};
   bool is_edited = false;
-  Recipe recipe{};
+  ResultRecipe recipe{};
   /// On other rows, after training.
   std::optional<Test> test{};
 };
@@ -74,6 +74,9 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
 
 /// `certify`, with the pilot drawn in a given order.
 Model certify(const Table& table, const Split& split, const Options& options, Context& context);
+
+/// Whether its claims stand, and meet its requirements.
+bool has_passed(const Model::State& state);
 
 /// The JSON result without its "schema_version". It is also the first part of the model file.
 json::object result_to_json(const Model::State& state);

@@ -43,6 +43,11 @@ const Candidate& Summary::chosen() const {
   return *std::ranges::find(candidates, true, &Candidate::is_chosen);
 }
 
+bool has_passed(const Model::State& state) {
+  return !state.certificate.is_withheld() && (!state.test || state.test->refutation.empty()) &&
+         std::ranges::all_of(state.requirements, &Requirement::is_met);
+}
+
 json::object result_to_json(const Model::State& state) {
   if (!state.summary) return state.stored_result;
   const Summary& summary = *state.summary;
@@ -52,6 +57,11 @@ json::object result_to_json(const Model::State& state) {
     add_verdicts(*summary.assessment, result);
   }
   add_certificate(state.certificate, result);
+  if (summary.assessment || !state.requirements.empty()) {
+    result["requirements"] = to_json(state.requirements);
+    result["passed"] = has_passed(state);
+  }
+  if (state.test) result["test"] = to_json(*state.test);
   result.insert({{"data", json::object{{"rows", summary.rows},
                                        {"features", summary.features},
                                        {"pilot_rows", summary.pilot_rows},

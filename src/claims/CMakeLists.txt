@@ -1,1 +1,1 @@
-riskcert_layer(claims USES riskcert_bounds riskcert_data)
+riskcert_layer(claims USES riskcert_bounds riskcert_doubts)

@@ -7,6 +7,7 @@
 #include "claims/needed.hpp"
 #include "claims/rounding.hpp"
 #include "claims/tally.hpp"
+#include "claims/withholding.hpp"
 #include "claims/wording.hpp"
 #include "core/options.hpp"
 #include "data/cells.hpp"
@@ -81,13 +82,18 @@ std::optional<double> best_case(const Claim& claim) {
 }
 
 Requirement judge(const Demand& demand, std::span<const Shown> shown) {
+  if (!shown.empty() && shown.front().claim.objection) {
+    Requirement requirement{demand.text};
+    withhold(requirement);
+    return requirement;
+  }
   const auto is_refuted = [&](const Shown& one) { return one.best && !demand.allows(*one.best); };
   const auto falls_short = [&](const Shown& one) { return !demand.allows(one.claim.limit); };
   auto worst = std::ranges::find_if(shown, is_refuted);
   if (worst == shown.end()) worst = std::ranges::find_if(shown, falls_short);
   Requirement requirement{demand.text, Verdict::met};
   if (worst != shown.end()) {
-    const Claim& claim = worst->claim;
+    const Claim& claim = requirement.shortfall.emplace(worst->claim);
     if (!is_refuted(*worst)) requirement.needed = samples_needed(claim, demand.value);
     const bool is_compression = claim.bound.starts_with("scenario");
     requirement.verdict =
@@ -95,7 +101,7 @@ Requirement judge(const Demand& demand, std::span<const Shown> shown) {
             ? Verdict::refuted
             : (is_compression && !requirement.needed ? Verdict::not_shown : Verdict::too_few_rows);
   }
-  requirement.text = requirement_words(requirement, worst == shown.end() ? nullptr : &worst->claim);
+  requirement.text = requirement_words(requirement);
   return requirement;
 }
 

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "claims/gate.hpp"
 #include "claims/metrics.hpp"
 #include "claims/protocol.hpp"
+#include "claims/wording.hpp"
 
 namespace riskcert {
 namespace {
@@ -13,22 +15,51 @@ constexpr Names<Status, 4> kClaimStatusNames{nullptr,
 constexpr Names<Unit, 3> kUnitNames{nullptr, {"row", "group", "block"}};
 constexpr Names<Requirement::Verdict, 5> kRequirementNames{
     nullptr, {"met", "refuted", "too-few-rows", "not-shown", "withheld"}};
+constexpr Names<Objection::Kind, 8> kObjectionNames{
+    nullptr,
+    {"unit-column", "copies", "neighbours", "bursts", "trend", "overlap", "leak",
+     "reversed-score"}};
+
+json::value to_json(const std::optional<Subgroup>& subgroup) {
+  if (!subgroup) return nullptr;
+  return {{"column", subgroup->column}, {"value", subgroup->value}};
+}
+
+/// What was counted, which a claim shares with a requirement's shortfall.
+json::object counts_to_json(const Claim& claim) {
+  return {{"metric", claim.metric},         {"subgroup", to_json(claim.subgroup)},
+          {"unit", kUnitNames(claim.unit)}, {"samples", claim.samples},
+          {"counted", claim.counted},       {"estimate", or_null(claim.estimate)}};
+}
+
+Claim counts_from_json(const Field& stored) {
+  Claim claim{.metric = stored["metric"].text(),
+              .unit = kUnitNames.parse(stored["unit"].text()),
+              .samples = stored["samples"].count(),
+              .counted = stored["counted"].count()};
+  if (const std::optional<Field> part = stored.find("subgroup"))
+    claim.subgroup = {(*part)["column"].text(), (*part)["value"].text()};
+  if (const std::optional<Field> estimate = stored.find("estimate"))
+    claim.estimate = estimate->number();
+  return claim;
+}
 
 json::object claim_to_json(const Claim& claim) {
-  json::object object{{"metric", claim.metric},
-                      {"subgroup", nullptr},
-                      {"unit", kUnitNames(claim.unit)},
-                      {"samples", claim.samples},
-                      {"counted", claim.counted},
-                      {"estimate", or_null(claim.estimate)},
-                      {claim.side == Side::upper ? "upper" : "lower", claim.limit},
-                      {"beta", claim.beta},
-                      {"bound", claim.bound},
-                      {"status", name_of(claim.status)},
-                      {"assumptions", to_array(claim.assumptions)},
-                      {"text", claim.text()}};
-  if (claim.subgroup)
-    object["subgroup"] = {{"column", claim.subgroup->column}, {"value", claim.subgroup->value}};
+  json::object object = counts_to_json(claim);
+  object.insert({{claim.side == Side::upper ? "upper" : "lower", claim.limit},
+                 {"beta", claim.beta},
+                 {"bound", claim.bound},
+                 {"status", name_of(claim.status)},
+                 {"assumptions", to_array(claim.assumptions)},
+                 {"text", claim.text()}});
+  if (claim.scope)
+    object["scope"] = {{"column", claim.scope->column}, {"values", claim.scope->values}};
+  if (const std::optional<Objection>& objection = claim.objection) {
+    object["evidence"] = {{"kind", kObjectionNames(objection->kind)},
+                          {"seen", objection->seen},
+                          {"column", objection->column},
+                          {"takes_units", objection->takes_units}};
+  }
   if (!claim.unit_name.empty()) object["unit_name"] = claim.unit_name;
   if (!claim.about.empty()) object["about"] = claim.about;
   if (claim.tolerance) object["tolerance"] = *claim.tolerance;
@@ -48,31 +79,50 @@ Claim claim_from_json(const Field& stored, double joint_beta) {
   const auto number = [&](std::string_view key) {
     return stored.find(key) ? std::optional(stored[key].number()) : std::nullopt;
   };
-  const Side side = metric_named(stored["metric"].text()).side;
-  Claim claim{.metric = stored["metric"].text(),
-              .unit = kUnitNames.parse(stored["unit"].text()),
-              .unit_name = text("unit_name"),
-              .about = text("about"),
-              .tolerance = number("tolerance"),
-              .loss_max = number("loss_max"),
-              .prevalence = number("prevalence"),
-              .is_among_answered = stored.find("among_answered").has_value(),
-              .assumptions = stored["assumptions"].texts(),
-              .samples = stored["samples"].count(),
-              .counted = stored["counted"].count(),
-              .estimate = number("estimate"),
-              .bound = stored["bound"].text(),
-              .status = kClaimStatusNames.parse(stored["status"].text()),
-              .reason = text("reason"),
-              .side = side,
-              .limit = stored[side == Side::upper ? "upper" : "lower"].number(),
-              .beta = stored["beta"].number(),
-              .joint_beta = joint_beta,
-              .digits = static_cast<int>(std::clamp(number("digits").value_or(3), 3.0, 12.0))};
-  if (const std::optional<Field> part = stored.find("subgroup"))
-    claim.subgroup = {(*part)["column"].text(), (*part)["value"].text()};
+  Claim claim = counts_from_json(stored);
+  claim.unit_name = text("unit_name");
+  claim.about = text("about");
+  claim.tolerance = number("tolerance");
+  claim.loss_max = number("loss_max");
+  claim.prevalence = number("prevalence");
+  claim.is_among_answered = stored.find("among_answered").has_value();
+  claim.assumptions = stored["assumptions"].texts();
+  claim.bound = stored["bound"].text();
+  claim.status = kClaimStatusNames.parse(stored["status"].text());
+  claim.side = metric_named(claim.metric).side;
+  claim.limit = stored[claim.side == Side::upper ? "upper" : "lower"].number();
+  claim.beta = stored["beta"].number();
+  claim.joint_beta = joint_beta;
+  claim.digits = static_cast<int>(std::clamp(number("digits").value_or(3), 3.0, 12.0));
+  if (claim.status != Status::ok) claim.reason = text("reason");
   if (const std::optional<Field> focus = stored.find("focus")) claim.focus = focus->count();
+  if (const std::optional<Field> scope = stored.find("scope"))
+    claim.scope = {(*scope)["column"].text(), (*scope)["values"].count()};
+  if (claim.status != Status::withheld) return claim;
+  const Field evidence = stored["evidence"];
+  claim.objection = {kObjectionNames.parse(evidence["kind"].text()), evidence["seen"].text(),
+                     evidence["column"].text(), evidence["takes_units"].boolean()};
+  claim.reason = objection_words(claim).text();
   return claim;
+}
+
+/// A result from before requirements held their shortfall has it among its claims, unless no rule
+/// was found.
+std::optional<Claim> shortfall_among(const Field& result, const std::string& require) {
+  if (!result.find("certificate")) return std::nullopt;
+  const Demand demand = parse_demand(require);
+  for (const Claim& claim : certificate_in(result).claims) {
+    if (claim.metric == demand.metric.name && claim.estimate && !demand.allows(claim.limit))
+      return claim;
+  }
+  return std::nullopt;
+}
+
+void restate_claims(json::object& result, const Field& stored, double joint_beta) {
+  std::vector<Claim> claims;
+  for (const Field& claim : stored["claims"].items())
+    claims.push_back(claim_from_json(claim, joint_beta));
+  result["claims"] = to_json(claims);
 }
 
 /// A model file of version 1 gives its certificate alone, from which the claims follow.
@@ -146,6 +196,9 @@ json::array to_json(const std::vector<Requirement>& requirements) {
                                 {"verdict", kRequirementNames(requirement.verdict)},
                                 {"needed", or_null(requirement.needed)},
                                 {"text", requirement.text}});
+    json::object& object = list.back().get_object();
+    if (requirement.shortfall) object["shortfall"] = counts_to_json(*requirement.shortfall);
+    if (!requirement.tried.empty()) object["tried"] = requirement.tried;
   }
   return list;
 }
@@ -154,10 +207,17 @@ std::vector<Requirement> requirements_in(const Field& result) {
   std::vector<Requirement> requirements;
   const std::optional<Field> stored = result.find("requirements");
   for (const Field& item : stored ? stored->items() : std::vector<Field>()) {
-    requirements.push_back(
-        {item["require"].text(), kRequirementNames.parse(item["verdict"].text()),
-         item.find("needed") ? std::optional(item["needed"].count()) : std::nullopt,
-         item["text"].text()});
+    Requirement requirement{item["require"].text(),
+                            kRequirementNames.parse(item["verdict"].text())};
+    if (item.find("needed")) requirement.needed = item["needed"].count();
+    if (item.find("tried")) requirement.tried = item["tried"].text();
+    if (item.find("shortfall")) {
+      requirement.shortfall = counts_from_json(item["shortfall"]);
+    } else if (!requirement.is_met() && requirement.verdict != Requirement::Verdict::not_shown) {
+      requirement.shortfall = shortfall_among(result, requirement.require);
+    }
+    requirement.text = requirement_words(requirement);
+    requirements.push_back(std::move(requirement));
   }
   return requirements;
 }
@@ -165,6 +225,23 @@ std::vector<Requirement> requirements_in(const Field& result) {
 void add_certificate(const Certificate& certificate, json::object& result) {
   result["certificate"] = to_json(certificate);
   result["claims"] = to_json(certificate.claims);
+}
+
+json::object restated(json::object result) {
+  const json::value document = result;
+  const Field stored(document, "the result");
+  if (stored.find("certificate")) {
+    result["claims"] = to_json(certificate_in(stored).claims);
+  } else if (stored.find("claims")) {  // of a series
+    restate_claims(result, stored, stored["options"]["beta"].number());
+  }
+  if (stored.find("requirements")) result["requirements"] = to_json(requirements_in(stored));
+  if (json::value* sweep = result.if_contains("sweep"); sweep != nullptr && sweep->is_array()) {
+    for (json::value& entry : sweep->get_array()) {
+      if (entry.is_object()) entry = restated(entry.get_object());
+    }
+  }
+  return result;
 }
 
 Certificate certificate_in(const Field& result) {

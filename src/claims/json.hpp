@@ -16,6 +16,8 @@ std::vector<Requirement> requirements_in(const Field& result);
 /// Adds "certificate" and "claims" to a result.
 void add_certificate(const Certificate& certificate, json::object& result);
 
+/// A stored result, with its sentences made afresh from its claims and requirements.
+json::object restated(json::object result);
 /// The certificate of a whole result or model file, with its claims.
 Certificate certificate_in(const Field& result);
 

@@ -61,7 +61,9 @@ std::string statement_text(const Statement& statement, std::string_view refutati
   for (const std::string& part : statement.parts) rows.push_back({"", part});
   if (!statement.premise.empty()) rows.push_back({statement.premise});
   for (const std::string& condition : statement.conditions) rows.push_back({condition});
-  return concat(requirements_text(requirements), harmless(statement.headline), "\n", aligned(rows));
+  const std::string headline = harmless(statement.headline) + "\n";
+  if (statement.is_withheld) return headline + aligned(rows) + requirements_text(requirements);
+  return requirements_text(requirements) + headline + aligned(rows);
 }
 
 std::string aligned(const TextRows& rows) {

@@ -1,5 +1,5 @@
 #include "claims/protocol.hpp"
-#include "data/diagnostics.hpp"
+#include "claims/withholding.hpp"
 #include "data/split.hpp"
 
 namespace riskcert {
@@ -30,9 +30,14 @@ ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& proced
   if (values && values->cells.rows() != scenarios)
     fail("there are values for ", values->cells.rows(), " of the ", scenarios, " scenarios");
   Context context(control);
+  if (values) {
+    resolved = with_safe_seed(resolved, *values, true, context);
+  } else if (resolved.seed == 0 && !resolved.is_seed_given && !resolved.is_seed_fresh) {
+    draw_fresh_seed(resolved);
+  }
   const Split split = values
-                          ? Split::by_values(*values, true, protocol, context)
-                          : Split::by_position(scenarios, protocol.seed, !protocol.is_seed_fresh);
+                          ? Split::by_values(*values, true, resolved, context)
+                          : Split::by_position(scenarios, resolved.seed, !resolved.is_seed_fresh);
   const Pilot pilot = split.draw(protocol.pilot.value_or(0.5), [&](Procedure::Rows rows) {
     return procedure.can_solve ? procedure.can_solve(rows) : !rows.empty();
   });
@@ -41,9 +46,15 @@ ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& proced
   rounds.run_stage(procedure);
   Certificate certificate = rounds.conclude({subject_of(procedure.event, procedure.tolerance)});
   assume(certificate, "procedure-sees-only-its-rows");
-  if (values) warnings = diagnose(*values, context);
-  for (Message& doubt : rounds.doubts()) warnings.push_back(std::move(doubt));
-  return {std::move(certificate), pilot.rows(), rounds.picks().picked, texts_of(warnings)};
+  const Table unknown{.cells = Matrix::dense(scenarios, 0, {})};
+  const Outcomes outcomes = outcomes_of(pilot, rounds.counted());
+  Doubts doubts =
+      doubts_under(resolved, observations_of(values ? *values : unknown, outcomes), pilot.units());
+  if (doubts.objection) doubts.objection->takes_units = procedure.event != "violation";
+  heed(doubts, resolved, certificate);
+  if (!certificate.is_withheld()) warnings = rounds.doubts();
+  return {std::move(certificate), pilot.rows(), rounds.picks().picked, texts_of(warnings),
+          resolved.seed};
 }
 
 }  // namespace riskcert

@@ -20,14 +20,14 @@ std::uint64_t version_in(const Field& recipe, std::string_view name, std::uint64
 
 }  // namespace
 
-json::object to_json(const Recipe& recipe) {
+json::object to_json(const ResultRecipe& recipe) {
   return {{"learner", recipe.learner.empty() ? json::value() : json::value(recipe.learner)},
           {"reading", concat("reading/", recipe.reading)},
           {"bounds", concat("bounds/", recipe.bounds)},
           {"search", concat("search/", recipe.search)}};
 }
 
-Recipe recipe_in(const Field& file) {
+ResultRecipe recipe_in(const Field& file) {
   const std::optional<Field> stored = file.find("recipe");
   if (!stored) {
     const std::optional<Field> predictor = file.find("predictor");

@@ -16,7 +16,7 @@ inline constexpr std::string_view kRidgeLearner = "ridge/1";
 inline constexpr std::uint64_t kBoundsVersion = 1;
 inline constexpr std::uint64_t kSearchVersion = 1;
 
-struct Recipe {
+struct ResultRecipe {
   /// Empty for a result of `assess`, which trains nothing.
   std::string learner{};
   std::uint64_t reading = kReadingRules;
@@ -24,10 +24,10 @@ struct Recipe {
   std::uint64_t search = kSearchVersion;
 };
 
-json::object to_json(const Recipe& recipe);
+json::object to_json(const ResultRecipe& recipe);
 
 /// The "recipe" of a result or a model file. One from before files had it used the first version of
 /// each procedure. Refuses a procedure that this riskcert does not have.
-Recipe recipe_in(const Field& file);
+ResultRecipe recipe_in(const Field& file);
 
 }  // namespace riskcert

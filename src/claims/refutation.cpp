@@ -36,6 +36,15 @@ json::object to_json(const Test& test) {
   return object;
 }
 
+std::optional<Test> test_in(const Field& result) {
+  const std::optional<Field> stored = result.find("test");
+  if (!stored) return std::nullopt;
+  Test test{(*stored)["rows"].count(), (*stored)["error"].number()};
+  if (stored->find("refutes") && (*stored)["refutes"].boolean())
+    test.refutation = (*stored)["text"].text();
+  return test;
+}
+
 void add_refutation(const std::string& refutation, json::object& test) {
   if (!refutation.empty())
     test.insert({{"refutes", true}, {"level", kRefutationLevel}, {"text", refutation}});

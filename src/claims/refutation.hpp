@@ -30,6 +30,8 @@ Test test_certificate(const Certificate& certificate, const Pilot& fresh,
                       std::size_t certificates = 1);
 
 json::object to_json(const Test& test);
+/// The "test" of a stored result, if it has one.
+std::optional<Test> test_in(const Field& result);
 /// Adds the members that mark a refuted certificate, if it is one.
 void add_refutation(const std::string& refutation, json::object& test);
 

@@ -7,7 +7,8 @@
 #include "claims/metrics.hpp"
 #include "claims/rounding.hpp"
 #include "claims/tally.hpp"
-#include "core/text.hpp"
+#include "claims/withholding.hpp"
+#include "core/options.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {
@@ -42,8 +43,12 @@ std::string subgroup_words(const Claim& claim) {
 
 /// Around `words`, which state the claim for rows.
 std::string sentence(const Claim& claim, const std::string& words) {
-  if (claim.unit == Unit::row) return concat(opening(claim), words, ".");
-  return concat(opening(claim), "for a new ", claim.unit_name, ", ", words, ", on average.");
+  if (claim.unit != Unit::row)
+    return concat(opening(claim), "for a new ", claim.unit_name, source_words(claim), ", ", words,
+                  ", on average.");
+  const bool needs_noun =
+      claim.scope && !words.ends_with(" rows") && !words.ends_with(" scenarios");
+  return concat(opening(claim), words, needs_noun ? ", for rows" : "", source_words(claim), ".");
 }
 
 std::string metric_words(const Claim& claim) {
@@ -102,6 +107,10 @@ std::vector<std::string> conditions_of(const Claim& claim) {
   if (assumes("same-classes-at-any-prevalence"))
     conditions.emplace_back(
         "assumes that only the classes' shares change with the prevalence, and not their cases");
+  if (claim.scope)
+    conditions.push_back(concat("rows that share a value of ", in_quotes(claim.scope->column),
+                                " are alike, so it says nothing about a new value"));
+  if (assumes(kIndependenceAsserted)) conditions.emplace_back(kAssertedWords);
   if (assumes(kRandomOrder)) conditions.emplace_back(kRandomOrderWords);
   if (assumes(kLabelledOnly)) conditions.emplace_back(kLabelledOnlyWords);
   if (claim.metric == "violation" && claim.tolerance.value_or(0) > 0)
@@ -110,7 +119,62 @@ std::vector<std::string> conditions_of(const Claim& claim) {
   return conditions;
 }
 
+std::string shortfall_words(const Requirement& requirement, const Claim& claim) {
+  const std::string asked = requirement.require + subgroup_words(claim);
+  std::string evidence = "there are " + samples_words(claim, claim.samples);
+  if (claim.estimate || claim.counted > 0)
+    evidence = claim.estimate
+                   ? concat("the estimate is ", value_words(claim, *claim.estimate), ", from ",
+                            samples_words(claim, claim.samples))
+                   : concat(claim.counted, " of ", samples_words(claim, claim.samples), " count");
+  if (requirement.verdict == Requirement::Verdict::refuted)
+    return concat("Requirement not met: the rows refute ", asked, "; ", evidence, ".");
+  if (requirement.verdict == Requirement::Verdict::not_shown)
+    return concat("Requirement not met: this method cannot show ", asked,
+                  " with any number of rows, since ", evidence,
+                  "; a better model or method is needed.");
+  const std::string opening =
+      concat("Requirement not met: too few ", draw_of(claim), "s to show ", asked, "; ", evidence);
+  return requirement.needed ? concat(opening, ", and about ", *requirement.needed, " such ",
+                                     draw_of(claim), "s would do.")
+                            : opening + ", which falls short, so more would probably refute it.";
+}
+
 }  // namespace
+
+std::string source_words(const Claim& claim) {
+  if (!claim.scope) return "";
+  return concat(" from the same ", claim.scope->values, " values of ",
+                in_quotes(claim.scope->column));
+}
+
+Message objection_words(const Claim& claim) {
+  using enum Objection::Kind;
+  const auto& [kind, seen, column, takes_units] = claim.objection.value();
+  if (kind == reversed_score) return seen;
+  if (kind == leak)
+    return {seen, "; or give ", option::independent, " if nothing was fitted on them"};
+  const Message vouch(option::independent, " if you know that the ", draw_of(claim),
+                      "s are independent");
+  if (kind == overlap)
+    return {seen, ", so they are not consecutive blocks; leave out ", option::time, ", or give ",
+            vouch};
+  const Message lead(seen, ", so the ", draw_of(claim), "s are not independent draws; ",
+                     kind == copies ? "keep only the original rows, or " : "", "give ");
+  if (!takes_units) return {lead, vouch};
+  if (claim.unit == Unit::block)
+    return {lead,    "a longer ",   option::block,
+            " or ",  option::group, kind == trend ? " (though none covers a lasting drift)" : "",
+            ", or ", vouch};
+  const Message group = kind == unit_column
+                            ? Message(option::group(column), " to count each value once")
+                            : Message(option::group, " to name each row's patient or other source");
+  return {lead, group, ", ", option::time, " for a series, or ", vouch};
+}
+
+Message withheld_words(const Claim& claim) {
+  return {"The certificate is withheld: ", objection_words(claim), "."};
+}
 
 std::string scope_words(const Claim& claim) {
   return std::ranges::count(claim.assumptions, kLabelledOnly) > 0 ? "among rows that get a label, "
@@ -122,8 +186,9 @@ std::string joint_words(const std::vector<Claim>& claims) {
   const auto about = std::ranges::find_if(
       claims, [](const Claim& c) { return !c.about.empty() && c.metric != "loss"; });
   return concat(opening(first), "all of these claims hold together ",
-                first.unit == Unit::row ? "on new rows"
-                                        : concat("for a new ", first.unit_name, ", on average"),
+                first.unit == Unit::row
+                    ? "on new rows" + source_words(first)
+                    : concat("for a new ", first.unit_name, source_words(first), ", on average"),
                 about == claims.end()
                     ? ""
                     : concat(", with ", in_quotes(about->about), " as the positive class"),
@@ -157,6 +222,7 @@ std::string samples_words(const Claim& claim, std::uint64_t count) {
 }
 
 std::string Claim::text() const {
+  if (objection) return withheld_words(*this).text();
   if (status == Status::not_applicable ||
       (status == Status::vacuous && (subgroup || !reason.empty()))) {
     return concat("Nothing is claimed about ", metric, subgroup_words(*this), ": ",
@@ -172,9 +238,16 @@ std::string Claim::text() const {
              prevalence ? concat(", if ", percent(*prevalence, 12), " of them are positive") : ""));
 }
 
-Statement statement_of(const Certificate& certificate) {
+Statement statement_of(const Certificate& certificate, const Message::Speller& spell) {
   const Claim& first = certificate.claims.front();
   Statement statement{.headline = first.text(), .count = count_words(certificate)};
+  if (first.objection) {
+    statement.headline = withheld_words(first).text(spell);
+    statement.is_withheld = true;
+    if (first.objection->kind != Objection::Kind::reversed_score)
+      statement.conditions = {
+          "for the same reason, any estimate from these rows may be far too good"};
+  }
   if (std::ranges::count(certificate.claims, Status::ok, &Claim::status) == 0) return statement;
   if (!certificate.classes.empty()) {
     Claim largest = first;
@@ -199,27 +272,18 @@ Statement statement_of(const Certificate& certificate) {
   return statement;
 }
 
-std::string requirement_words(const Requirement& requirement, const Claim* shortfall) {
-  if (shortfall == nullptr) return concat("Requirement met: ", requirement.require, ".");
-  const Claim& claim = *shortfall;
-  const std::string asked = requirement.require + subgroup_words(claim);
-  std::string evidence = "there are " + samples_words(claim, claim.samples);
-  if (claim.estimate || claim.counted > 0)
-    evidence = claim.estimate
-                   ? concat("the estimate is ", value_words(claim, *claim.estimate), ", from ",
-                            samples_words(claim, claim.samples))
-                   : concat(claim.counted, " of ", samples_words(claim, claim.samples), " count");
-  if (requirement.verdict == Requirement::Verdict::refuted)
-    return concat("Requirement not met: the rows refute ", asked, "; ", evidence, ".");
-  if (requirement.verdict == Requirement::Verdict::not_shown)
-    return concat("Requirement not met: this method cannot show ", asked,
-                  " with any number of rows, since ", evidence,
-                  "; a better model or method is needed.");
-  const std::string opening =
-      concat("Requirement not met: too few ", draw_of(claim), "s to show ", asked, "; ", evidence);
-  return requirement.needed ? concat(opening, ", and about ", *requirement.needed, " such ",
-                                     draw_of(claim), "s would do.")
-                            : opening + ", which falls short, so more would probably refute it.";
+std::string requirement_words(const Requirement& requirement) {
+  if (requirement.is_met()) return concat("Requirement met: ", requirement.require, ".");
+  const std::string unmet = "Requirement not met: " + requirement.require;
+  if (requirement.verdict == Requirement::Verdict::withheld)
+    return unmet + ", since no claim stands.";
+  if (!requirement.shortfall)
+    return unmet + (requirement.verdict == Requirement::Verdict::not_shown
+                        ? " was tested together with another, which failed."
+                        : ".");
+  if (requirement.tried.empty()) return shortfall_words(requirement, *requirement.shortfall);
+  return concat(shortfall_words(requirement, *requirement.shortfall), " That is at the ",
+                requirement.tried, " that the pilot found likeliest to pass.");
 }
 
 std::string refutation_words(const Claim& claim, double value, std::size_t samples, double level) {

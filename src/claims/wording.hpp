@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/message.hpp"
 #include "riskcert/certificate.hpp"
 
 namespace riskcert {
@@ -18,9 +19,14 @@ struct Statement {
   std::vector<std::string> conditions{};
   /// What the bound counted.
   std::string count{};
+  bool is_withheld = false;
 };
 
-Statement statement_of(const Certificate& certificate);
+Statement statement_of(const Certificate& certificate, const Message::Speller& spell = flag_of);
+
+/// What was seen and the ways on, for a claim that has an objection; and that as its sentence.
+Message objection_words(const Claim& claim);
+Message withheld_words(const Claim& claim);
 
 /// The sentence above a table of claims, and a metric's name there, with what qualifies it.
 std::string joint_words(const std::vector<Claim>& claims);
@@ -32,8 +38,7 @@ std::string limit_words(const Claim& claim);
 /// "130 rows", "14 groups".
 std::string samples_words(const Claim& claim, std::uint64_t count);
 
-/// `shortfall` is the claim that falls short of it, unless it is met.
-std::string requirement_words(const Requirement& requirement, const Claim* shortfall);
+std::string requirement_words(const Requirement& requirement);
 
 /// That `samples` fresh units, on which the metric was `value`, refute the claim.
 std::string refutation_words(const Claim& claim, double value, std::size_t samples, double level);
@@ -46,6 +51,8 @@ std::string squared_error_words(double upper, std::optional<double> clipped_at);
 /// "the risk is at most 24.1%", for a bound from numbers alone that is not vacuous.
 std::string bound_words(std::string_view name, const Bound& bound);
 
+/// " from the same 24 values of "district"", if the claim has a scope.
+std::string source_words(const Claim& claim);
 /// Leads the sentence of a claim that is not about all rows. Otherwise it is empty.
 std::string scope_words(const Claim& claim);
 
@@ -53,6 +60,9 @@ inline constexpr std::string_view kLabelledOnlyWords =
     "says nothing about rows that get no label, which were skipped and may be unlike the others";
 inline constexpr std::string_view kRandomOrderWords =
     "assumes that the rows are in random order, not sorted; the seed \"random\" removes that need";
+
+inline constexpr std::string_view kAssertedWords =
+    "the user vouched for independence, so the rows were not checked for it";
 
 std::string premise_of(std::string_view draws);
 

@@ -1,8 +1,9 @@
+#include "data/block_length.hpp"
+
 #include <algorithm>
 #include <cmath>
 
 #include "data/column_scores.hpp"
-#include "data/likeness.hpp"
 #include "data/samples.hpp"
 
 namespace riskcert {
@@ -46,9 +47,9 @@ class NeighbourCorrelation {
 };
 
 /// Whether the means of neighbouring blocks are correlated, in the target or in the average
-/// feature.
-bool blocks_are_alike(std::span<const ColumnScores> columns, std::span<const std::size_t> rows,
-                      std::size_t length) {
+/// feature. The `features` come first.
+bool blocks_are_alike(std::span<const ColumnScores> columns, std::size_t features,
+                      std::span<const std::size_t> rows, std::size_t length) {
   const std::vector<std::size_t> pairs = evenly_spaced(rows.size() / length - 1, kMostBlockPairs);
   const auto offsets = evenly_spaced(length, kRowsForBlockMeans / (2 * pairs.size()));
   const auto block_mean = [&](const ColumnScores& column, std::size_t block) {
@@ -68,7 +69,7 @@ bool blocks_are_alike(std::span<const ColumnScores> columns, std::span<const std
   double excess_in_features = 0;
   for (std::size_t j = 0; j < columns.size(); ++j) {
     const double excess = correlations[j].value() - limit;
-    if (columns[j].column()) {
+    if (j < features) {
       excess_in_features += excess;
     } else if (excess > 0) {
       return true;
@@ -82,12 +83,15 @@ bool blocks_are_alike(std::span<const ColumnScores> columns, std::span<const std
 std::size_t suggest_block(const Table& table, std::span<const std::size_t> rows_in_time_order) {
   std::vector<std::size_t> sample = scattered_sample(rows_in_time_order.size(), kRowsForScale);
   for (std::size_t& row : sample) row = rows_in_time_order[row];
-  std::vector<ColumnScores> columns = varied_columns(table, sample, kColumnsForBlocks);
-  if (table.target) columns.emplace_back(table, std::nullopt, sample);
+  std::vector<ColumnScores> columns =
+      varied_columns(feature_views(table), sample, kColumnsForBlocks);
+  const std::size_t features = columns.size();
+  if (table.target) columns.emplace_back(ColumnView(*table.target), sample);
 
   std::size_t length = 1;
   while (next_round_length(length) * kFewestBlocksLeft <= rows_in_time_order.size() &&
-         (length < kShortestUsualBlock || blocks_are_alike(columns, rows_in_time_order, length))) {
+         (length < kShortestUsualBlock ||
+          blocks_are_alike(columns, features, rows_in_time_order, length))) {
     length = next_round_length(length);
   }
   return length;

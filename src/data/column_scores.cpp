@@ -26,11 +26,8 @@ double chance_of_tie(std::span<const double> sorted, std::size_t missing) {
 
 }  // namespace
 
-ColumnScores::ColumnScores(const Table& table, std::optional<std::size_t> column,
-                           std::span<const std::size_t> sample)
-    : table_(&table), column_(column) {
-  if (column && is_text_column(table, *column)) text_ = &table.columns[*column];
-  if (!column && table.target->column.is_text) text_ = &table.target->column;
+ColumnScores::ColumnScores(const ColumnView& column, std::span<const std::size_t> sample)
+    : column_(column), text_(column.text()) {
   std::vector<double> values;
   values.reserve(sample.size());
   for (const std::size_t row : sample) {
@@ -62,14 +59,15 @@ double ColumnScores::number_for_word(double cell) const {
   return static_cast<double>(scramble(hash) >> 11U);
 }
 
-std::vector<ColumnScores> varied_columns(const Table& table, std::span<const std::size_t> sample,
-                                         std::size_t most, double tie_chance) {
-  std::vector<std::size_t> tried = evenly_spaced(table.cells.columns(), kColumnsTriedForScores);
+std::vector<ColumnScores> varied_columns(std::span<const ColumnView> views,
+                                         std::span<const std::size_t> sample, std::size_t most,
+                                         double tie_chance) {
+  std::vector<std::size_t> tried = evenly_spaced(views.size(), kColumnsTriedForScores);
   Random(0).shuffle(tried);
   std::vector<ColumnScores> columns;
   for (const std::size_t j : tried) {
     if (columns.size() == most) break;
-    const ColumnScores scores(table, j, sample);
+    const ColumnScores scores(views[j], sample);
     if (scores.tie_chance() < tie_chance) columns.push_back(scores);
   }
   return columns;

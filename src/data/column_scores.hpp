@@ -8,28 +8,18 @@
 #include <span>
 #include <vector>
 
-#include "riskcert/table.hpp"
+#include "data/column_view.hpp"
 
 namespace riskcert {
 
-/// The cell in row i and column j of a dense or sparse matrix.
-inline double cell_at(const Matrix& cells, std::size_t i, std::size_t j) {
-  const Matrix::Row row = cells.row(i);
-  if (!cells.is_sparse()) return row.values[j];
-  const std::uint32_t* end = row.indices + row.values.size();
-  const std::uint32_t* place = std::lower_bound(row.indices, end, j);
-  return place != end && *place == j ? row.values[place - row.indices] : 0;
-}
-
 /// Reads one column with its median at 0 and a deviation near 1. A missing cell scores 0, and a
-/// word has an arbitrary score that depends on its spelling alone. The table must outlive this.
+/// word has an arbitrary score that depends on its spelling alone.
 class ColumnScores {
  public:
-  /// The scale is taken from the rows in `sample`. Without a column, reads the target.
-  ColumnScores(const Table& table, std::optional<std::size_t> column,
-               std::span<const std::size_t> sample);
+  /// The scale is taken from the rows in `sample`.
+  ColumnScores(const ColumnView& column, std::span<const std::size_t> sample);
 
-  [[nodiscard]] std::optional<std::size_t> column() const { return column_; }
+  [[nodiscard]] const ColumnView& column() const { return column_; }
   /// The chance that two rows of the sample have the same score.
   [[nodiscard]] double tie_chance() const { return tie_chance_; }
 
@@ -44,15 +34,13 @@ class ColumnScores {
 
  private:
   [[nodiscard]] double number(std::size_t row) const {
-    const double cell =
-        column_ ? cell_at(table_->cells, row, *column_) : table_->target->cells[row];
+    const double cell = column_[row];
     return text_ == nullptr ? cell : number_for_word(cell);
   }
   [[nodiscard]] double number_for_word(double cell) const;
 
-  const Table* table_;
-  std::optional<std::size_t> column_;
-  const Column* text_ = nullptr;
+  ColumnView column_;
+  const Column* text_;
   double median_ = 0;
   double inverse_deviation_ = 0;
   double lowest_score_ = 0;
@@ -63,8 +51,9 @@ class ColumnScores {
 /// How many rows are enough to set a scale.
 inline constexpr std::size_t kRowsForScale = 128;
 
-/// At most `most` columns, from all over the table, whose `tie_chance` is below the given one.
-std::vector<ColumnScores> varied_columns(const Table& table, std::span<const std::size_t> sample,
-                                         std::size_t most, double tie_chance = 1);
+/// At most `most` columns, from all over `views`, whose `tie_chance` is below the given one.
+std::vector<ColumnScores> varied_columns(std::span<const ColumnView> views,
+                                         std::span<const std::size_t> sample, std::size_t most,
+                                         double tie_chance = 1);
 
 }  // namespace riskcert

@@ -28,6 +28,7 @@ class Pilot {
   /// Null if each row is its own unit. Otherwise the pilot has taken whole units, and these are the
   /// others, ascending.
   [[nodiscard]] const Units* units() const { return units_.get(); }
+  [[nodiscard]] std::shared_ptr<const Units> shared_units() const { return units_; }
   [[nodiscard]] const std::vector<std::size_t>& certified_units() const { return certified_units_; }
   /// For each of `rows`, a number that only the rows of its unit share: 0, 1, 2 and so on.
   [[nodiscard]] std::vector<std::size_t> unit_numbers() const;

@@ -1,11 +1,15 @@
 #include "data/split.hpp"
 
 #include <algorithm>
+#include <map>
 #include <random>
 
 #include "core/digest.hpp"
 #include "core/options.hpp"
+#include "data/cells.hpp"
+#include "data/roles.hpp"
 #include "data/row_digests.hpp"
+#include "data/samples.hpp"
 
 namespace riskcert {
 namespace {
@@ -13,12 +17,47 @@ namespace {
 // A sorted file of so few different rows has few possible digests, and so few possible splits.
 constexpr std::size_t kHandful = 20;
 
+bool is_coarse(const std::vector<std::uint64_t>& rows) {
+  const std::size_t different = count_different(rows, kHandful + 1);
+  return different <= kHandful && 2 * different <= rows.size();
+}
+
+/// Whether the value changes from row to row about as often as in a shuffle. To err here costs only
+/// a run that cannot be repeated by default.
+bool seem_shuffled(const std::vector<std::uint64_t>& rows) {
+  const auto count = static_cast<double>(rows.size());
+  std::map<std::uint64_t, double> sizes;
+  double changes = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    ++sizes[rows[i]];
+    changes += i > 0 && rows[i] != rows[i - 1] ? 1 : 0;
+  }
+  double expected = count;
+  for (const auto& [row, size] : sizes) expected -= size * size / count;
+  const double deviation = std::sqrt(expected * (1 - expected / count));
+  return changes > 0.6 * expected - 1e-9 && std::abs(changes - expected) <= 4 * deviation;
+}
+
 }  // namespace
 
 void draw_fresh_seed(Protocol& protocol) {
   std::random_device device;
   protocol.seed = std::uniform_int_distribution<std::uint64_t>(0, 1ULL << 53U)(device);
   protocol.is_seed_fresh = true;
+}
+
+Protocol with_safe_seed(Protocol protocol, const Table& table, bool uses_target, Context& context) {
+  if (protocol.seed != 0 || protocol.is_seed_given || protocol.is_seed_fresh ||
+      table.roles.contains(Role::time))
+    return protocol;
+  check_shape(table);
+  // A sample spares most tables a second pass.
+  const Table sample = select_rows(table, evenly_spaced(table.cells.rows(), 4 * kHandful));
+  if (table.cells.rows() == 0 || !is_coarse(row_digests(sample, uses_target, context)))
+    return protocol;
+  const std::vector<std::uint64_t> rows = row_digests(table, uses_target, context);
+  if (is_coarse(rows) && !seem_shuffled(rows)) draw_fresh_seed(protocol);
+  return protocol;
 }
 
 Split Split::by_values(const Table& table, bool uses_target, const Protocol& protocol,
@@ -30,10 +69,8 @@ Split Split::by_values(const Table& table, bool uses_target, const Protocol& pro
   for (std::size_t k = 0; k < rows.size(); ++k) digest.add(rows[units ? units->rows[k] : k]);
   for (std::size_t u = 0; units && u < units->size(); ++u)
     digest.add(std::uint64_t{units->starts[u]});
-  const std::size_t different = count_different(rows, kHandful + 1);
-  const bool is_coarse = different <= kHandful && 2 * different <= rows.size() &&
-                         (!units || units->kind == Unit::group);
-  Split split(rows.size(), digest.bits(), is_coarse && !protocol.is_seed_fresh);
+  Split split(rows.size(), digest.bits(),
+              !protocol.is_seed_fresh && is_coarse(rows) && (!units || units->kind == Unit::group));
   split.units_ = units;
   split.skips_unlabelled_ = table.form.skips_unlabelled;
   return split;

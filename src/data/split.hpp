@@ -9,6 +9,10 @@
 
 namespace riskcert {
 
+/// The protocol, with a fresh seed in place of the default if the table has few different rows and
+/// is sorted. Such files have too few possible digests for those to make the split random.
+Protocol with_safe_seed(Protocol protocol, const Table& table, bool uses_target, Context& context);
+
 /// The order in which a table's rows join its pilot.
 ///
 /// An order that came from the seed alone would be the same for every file of one length. If files

@@ -81,6 +81,17 @@ std::optional<double> parse_time(std::string_view text) {
   return 86400.0 * static_cast<double>(chrono::sys_days{date}.time_since_epoch().count()) + seconds;
 }
 
+bool looks_like_time(std::string_view word) {
+  std::string shape;
+  for (const char c : fold_case(word.substr(0, 16))) {
+    const char kind = c >= '0' && c <= '9' ? '9' : c;
+    const char mark = kind >= 'a' && kind <= 'z' ? 'a' : kind;
+    if (!shape.ends_with(mark)) shape += mark;
+  }
+  const auto shapes = {"9-9-9", "9/9/9", "9.9.9", "9-a-9", "9-a9", "9 a 9", "a 9, 9", "9:9"};
+  return std::ranges::any_of(shapes, [&](auto start) { return shape.starts_with(start); });
+}
+
 std::vector<double> times_of(const Table& table, const Target& column) {
   const auto is_number = [](const std::string& word) {
     return finite_number(trim(word)).has_value();

@@ -12,16 +12,21 @@ namespace {
 
 // Each word has a space on both sides.
 constexpr std::string_view kUnitNouns =
-    " account animal author batch client clinic customer device donor driver employee family farm"
-    " firm hospital household individual machine member participant patient person player recording"
-    " respondent run school sensor serial session site speaker specimen station student subj"
-    " subject trial unit user vehicle volunteer writer ";
+    " account animal author batch client clinic conversation customer device doc document donor"
+    " driver employee family farm firm hospital household individual machine member mrn participant"
+    " patient person player prompt query question recording respondent run school sensor serial"
+    " session site speaker specimen station student subj subject trial unit user vehicle volunteer"
+    " writer ";
 constexpr std::string_view kCategoryNouns =
-    " age area brand category city class color colour count country county date day department"
-    " district education ethnicity gender grade hour industry job language level month nationality"
-    " occupation province quarter race rating region religion score season sector sex size state"
-    " status type week weekday year zone ";
-constexpr std::string_view kIdentifierWords = " id uid uuid guid ";
+    " area brand category city class cluster color colour country county department district"
+    " education ethnicity gender industry job label language manager mgr model nationality"
+    " occupation province race region religion role season sector sex state status system type"
+    " weekday zone ";
+constexpr std::string_view kQuantityNouns = " age count grade level rating score size ";
+constexpr std::string_view kTimeNouns =
+    " at date datetime day dt epoch hour minute month period quarter second step t time timestamp"
+    " ts week year ";
+constexpr std::string_view kIdentifierWords = " id uid uuid guid pid qid ";
 constexpr std::string_view kNumberingWords = " code idx index key name no nr num number ";
 
 bool is_listed_word(std::string_view list, std::string_view word) {
@@ -50,19 +55,24 @@ std::vector<std::string> words_of_name(std::string_view name) {
 
 NameHint hint_in_name(std::string_view name) {
   std::vector<std::string> words = words_of_name(name);
-  if (words.empty() || std::find(words.begin(), words.end(), "per") != words.end()) {
-    return NameHint::none;
-  }
+  if (words.empty()) return NameHint::none;
+  if (std::ranges::count(words, "per") > 0) return NameHint::quantity;
   const bool ends_as_identifier = is_listed_word(kIdentifierWords, words.back());
   const bool is_identifier = ends_as_identifier || is_listed_word(kIdentifierWords, words.front());
-  if (words.size() > 1 && (ends_as_identifier || is_listed_word(kNumberingWords, words.back()))) {
+  if (words.size() > 1 && (ends_as_identifier || is_listed_word(kNumberingWords, words.back()) ||
+                           words.back() == "text")) {
     words.pop_back();
   }
   // The last noun decides: "patient_age" is an age.
   std::string_view noun = words.back();
   if (noun.ends_with("id")) noun.remove_suffix(2);  // as in "userid"
   if (is_listed_word(kCategoryNouns, noun)) return NameHint::category;
-  return is_identifier || is_listed_word(kUnitNouns, noun) ? NameHint::unit : NameHint::none;
+  if (is_listed_word(kQuantityNouns, noun)) return NameHint::quantity;
+  if (is_listed_word(kTimeNouns, noun)) return NameHint::time;
+  // "sensor_3" is what one sensor measured.
+  const bool is_numbered = name.back() >= '0' && name.back() <= '9';
+  const bool is_unit_noun = is_listed_word(kUnitNouns, noun);
+  return is_identifier || (is_unit_noun && !is_numbered) ? NameHint::unit : NameHint::none;
 }
 
 }  // namespace riskcert

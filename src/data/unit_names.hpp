@@ -4,10 +4,11 @@
 
 namespace riskcert {
 
-enum class NameHint { unit, none, category };
+enum class NameHint { unit, none, category, quantity, time };
 
-/// What a column's name says it holds: `patient` and `orderId` name units; `age`, `home region` and
-/// `country_id` name categories or quantities, which new rows will share with the old.
+/// What a column's name says it holds. `patient` and `orderId` name units. `home region` and
+/// `country_id` name categories, which new rows will share with the old. `age` is a quantity, and
+/// `created_at` a time.
 NameHint hint_in_name(std::string_view name);
 
 }  // namespace riskcert

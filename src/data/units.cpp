@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "core/random.hpp"
+#include "data/block_length.hpp"
 #include "data/cells.hpp"
-#include "data/likeness.hpp"
 #include "data/roles.hpp"
 #include "data/times.hpp"
 

@@ -4,21 +4,21 @@
 
 #include "assess/assess.hpp"
 #include "certify/advice.hpp"
+#include "claims/withholding.hpp"
 #include "core/row_hash.hpp"
 #include "data/cells.hpp"
-#include "data/diagnostics.hpp"
 #include "data/roles.hpp"
+#include "data/split.hpp"
 #include "fit/learnt_predictor.hpp"
 #include "fit/methods.hpp"
 
 namespace riskcert {
 namespace {
 
-std::vector<Message> warnings_of(const Lesson& lesson, const Judged& judged, bool is_cut,
-                                 std::size_t repeated_rows) {
+std::vector<Message> warnings_of(const Lesson& lesson, const Judged& judged, bool is_cut) {
   const Table& table = lesson.table;
   std::vector<Message> warnings(table.warnings.begin(), table.warnings.end());
-  std::ranges::move(diagnose(table, repeated_rows), std::back_inserter(warnings));
+  if (judged.assessment.certificate.is_withheld()) return warnings;
   std::ranges::copy(judged.warnings, std::back_inserter(warnings));
   if (is_cut)
     warnings.emplace_back(
@@ -35,16 +35,36 @@ std::vector<Message> warnings_of(const Lesson& lesson, const Judged& judged, boo
 
 }  // namespace
 
+void check_assumptions(const Lesson& lesson, const Protocol& protocol, Judged& judged) {
+  const std::size_t rows = lesson.table.cells.rows();
+  const std::vector<std::size_t>& certified = lesson.pilot.certified_rows();
+  std::vector<bool> counted(rows);
+  for (const std::size_t row : judged.picks.picked) counted[row] = true;
+  for (const std::size_t row : judged.picks.failing) counted[row] = true;
+  Outcomes outcomes =
+      protocol.method == Method::hold_out ? Outcomes() : outcomes_of(lesson.pilot, counted);
+  for (const std::vector<double>& measure : judged.outcomes.measures) {
+    std::vector<double>& placed = outcomes.measures.emplace_back(rows, NAN);
+    for (std::size_t k = 0; k < certified.size(); ++k) placed[certified[k]] = measure[k];
+  }
+  Assessment& assessment = judged.assessment;
+  heed(doubts_under(protocol, observations_of(lesson.table, outcomes), lesson.pilot.units()),
+       protocol, assessment.certificate, assessment.requirements);
+}
+
 Model fit(const Table& table, const FitOptions& options, const Control& control) {
   const Stopwatch clock;
   Context context(control);
   const Deadline deadline(options.time_limit.value_or(kInfinity));
-  const Lesson lesson = prepare_lesson(table, options, context);
+  FitOptions seeded = options;
+  seeded.claims.protocol = with_safe_seed(options.claims.protocol, table, true, context);
+  const Lesson lesson = prepare_lesson(table, std::move(seeded), context);
   const learn::Found found = learn::search(lesson.examples(), lesson.pilot, {deadline}, context);
   Judged judged = lesson.protocol().method == Method::hold_out
                       ? hold_out(lesson, found.predictor, context)
                       : pick_to_learn(lesson, found.predictor, deadline, kUnlimited, context);
 
+  check_assumptions(lesson, lesson.protocol(), judged);
   const Matrix points = judged.predictor.preprocessor().apply(table, context);
   const std::vector<std::uint64_t> hashes = row_hashes(points, context);
   const bool is_cut = !found.is_complete || !judged.picks.is_complete;
@@ -68,7 +88,7 @@ Model fit(const Table& table, const FitOptions& options, const Control& control)
               .picks = judged.picks.picked.size(),
               .options = options_to_json(lesson.options)});
   summary.evidence.mean_half_width = judged.mean_half_width;
-  summary.warnings = warnings_of(lesson, judged, is_cut, summary.repeated_rows);
+  summary.warnings = warnings_of(lesson, judged, is_cut);
   summary.assessment = std::move(judged.assessment);
   summary.seconds = clock.seconds();
   return model_of(std::move(state));

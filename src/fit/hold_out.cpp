@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "assess/assess.hpp"
+#include "assess/outcomes.hpp"
 #include "assess/subgroups.hpp"
 #include "claims/gate.hpp"
 #include "claims/rounding.hpp"
@@ -67,6 +68,7 @@ Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& 
 Judged hold_out(const Lesson& lesson, const learn::Predictor& predictor, Context& context) {
   const Table certified = select_rows(lesson.table, lesson.pilot.certified_rows());
   AssessOptions options = lesson.options.claims;
+  options.tune = options.protocol.is_seed_given = true;
   options.protocol.pilot.reset();  // that share was the learner's
   if (options.subgroups.empty())   // one that is wholly in the pilot must not pass unseen
     options.subgroups = Subgroups(lesson.table, {}, lesson.pilot.units()).values();
@@ -76,6 +78,7 @@ Judged hold_out(const Lesson& lesson, const learn::Predictor& predictor, Context
   judged.assessment = lesson.options.task == Task::regress
                           ? assess_intervals(lesson, answers, certified, options, judged, context)
                           : assess_answers(answers, certified, options, context, judged.warnings);
+  judged.outcomes = outcomes_of(answers, judged.assessment);
   Certificate& certificate = judged.assessment.certificate;
   if (lesson.pilot.needs_random_order() &&
       std::ranges::count(certificate.assumptions, kRandomOrder) == 0)

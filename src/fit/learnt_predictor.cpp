@@ -105,7 +105,9 @@ Assessment LearntPredictor::recertify(const Model::State& state, const Table& ta
     fail("replaying the training gives another model");
   verification.checked.emplace_back("replaying the training gives this model");
   verification.checked.emplace_back("the certified rows were counted again");
-  return picked ? picked->assessment : hold_out(lesson, learnt_, context).assessment;
+  Judged judged = picked ? *std::move(picked) : hold_out(lesson, learnt_, context);
+  check_assumptions(lesson, state.options.protocol, judged);
+  return std::move(judged.assessment);
 }
 
 }  // namespace riskcert

@@ -130,7 +130,10 @@ double ColumnReader::read_word(std::string_view cell, std::size_t line) {
   if (is_declared(heading_) && !heading_.is_text && fold_case(cell) != "nan")
     fail_as_word({std::string(cell), line});
   if (is_missing_word(cell)) return std::numeric_limits<double>::quiet_NaN();
-  if (expect_ == Expect::names) return stand_in(cell);
+  if (expect_ == Expect::names) {
+    if (!first_word_) first_word_ = {std::string(cell), line};
+    return stand_in(cell);
+  }
   if (expect_ == Expect::times) return read_time(cell, line);
   if (expect_ == Expect::amounts) {
     fail(source_, ", line ", line, ", ", column_name(heading_), ": ", in_quotes(cell),
@@ -204,6 +207,7 @@ void ColumnReader::finish(Column& column, Cells cells) {
          in_quotes(first_word_->text), " is a date, but other cells are plain numbers");
   }
   column.is_text = is_text();
+  if (expect_ == Expect::names && first_word_) column.words = {first_word_->text};
   if (!column.is_text) return;
   column.kind_is_guessed = expect_ != Expect::words && expect_ != Expect::declared;
   if (expect_ == Expect::one_kind) refuse_stray_words(cells);

@@ -1,8 +1,10 @@
 // Tables whose cells are set apart by commas, semicolons, tabs, bars or spaces.
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "data/cells.hpp"
+#include "data/times.hpp"
 #include "io/formats.hpp"
 #include "io/header.hpp"
 #include "io/numerals.hpp"
@@ -106,6 +108,28 @@ bool hides_a_row(Fields fields, const Dialect& dialect) {
   });
 }
 
+/// Whether the first rows are in the order of column j: as numbers that go one way, or as values
+/// that each fill one run. Times and row numbers explain no order, so they do not count.
+bool may_sort(std::span<const Record> rows, std::size_t j) {
+  std::vector<double> numbers;
+  std::set<std::string_view> values;
+  std::string_view previous;
+  std::size_t runs = 0;
+  for (const Record& row : rows) {
+    if (j >= row.cells.size() || (runs > 0 && row.cells[j] == previous)) continue;
+    previous = row.cells[j];
+    ++runs;
+    values.insert(previous);
+    if (const std::optional<Numeral> numeral = parse_numeral(previous, 0))
+      numbers.push_back(numeral->value);
+  }
+  if (values.size() < runs || looks_like_time(previous)) return false;
+  if (runs < rows.size() * 9 / 10) return true;
+  return 2 * numbers.size() > runs &&
+         numbers.back() - numbers.front() + 1 != static_cast<double>(rows.size()) &&
+         (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater()));
+}
+
 void check_width(Fields fields, const Layout& layout, std::string_view source, std::size_t line) {
   if (!layout.fits(fields)) {
     fail_at(source, line, "the row has ", count_of(fields.size(), "cell"), ", but the table has ",
@@ -131,7 +155,10 @@ Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts&
     return {};
   }
   const Layout layout = lay_out(dialect, header, options);
-  const Selection selection = select_columns(layout.columns, options, source);
+  const Selection selection =
+      select_columns(layout.columns, options, source, [&](std::size_t position) {
+        return may_sort(std::span(dialect.head).subspan(header.first_row), position - 1);
+      });
   DecimalMark decimal(decimal_mark(options.decimal), dialect.width > 1 ? dialect.delimiter : '\0',
                       earlier_form(options));
   TableBuilder builder(source, selection, decimal);

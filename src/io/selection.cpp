@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t kListedColumns = 12;
 
-constexpr std::size_t kMostSuspectedUnits = 3;
+constexpr std::size_t kMostUnusedOfEachKind = 4;
 
 Expect expected_of(Role role) {
   if (role == Role::group) return Expect::names;
@@ -108,11 +108,6 @@ class Selector {
   Selection for_answers() {
     Selection selection{.file_columns = found_.back().position};
     if (target_) selection.target = as_found(found_[*target_], Expect::anything);
-    for (const std::size_t j : unclaimed()) {
-      if (hint_in_name(found_[j].name) == NameHint::unit &&
-          selection.features.size() < kMostSuspectedUnits)
-        selection.features.push_back(as_found(found_[j], Expect::names));
-    }
     return selection;
   }
 
@@ -253,6 +248,30 @@ class Selector {
   std::map<Role, Pick> roles_;
 };
 
+/// A few of the other columns are read for the checks: those that are named like units, and those
+/// that may sort the rows. Any that the user took the trouble to ignore may name units too.
+void add_unused(const std::vector<Column>& found, bool are_ignored,
+                const std::function<bool(std::size_t)>& may_sort, Selection& selection) {
+  std::set<std::size_t> taken;
+  for (const Pick& pick : selection.features) taken.insert(pick.found.position);
+  for (const auto& [role, pick] : selection.roles) taken.insert(pick.found.position);
+  if (selection.target) taken.insert(selection.target->found.position);
+  const auto add = [&](const auto& is_wanted) {
+    const std::size_t most = selection.unused.size() + kMostUnusedOfEachKind;
+    for (const Column& column : found) {
+      if (selection.unused.size() == most || taken.contains(column.position) || !is_wanted(column))
+        continue;
+      taken.insert(column.position);
+      const Column plain{.name = column.name, .position = column.position};
+      selection.unused.push_back({plain, plain, Expect::names});
+    }
+  };
+  add([](const Column& column) { return hint_in_name(column.name) == NameHint::unit; });
+  if (may_sort) add([&](const Column& column) { return may_sort(column.position); });
+  if (are_ignored)
+    add([&](const Column& column) { return hint_in_name(column.name) != NameHint::time; });
+}
+
 }  // namespace
 
 FileForm earlier_form(const ReadOptions& options) {
@@ -274,8 +293,11 @@ std::vector<std::string> listed_columns(const std::vector<std::string>& items,
 }
 
 Selection select_columns(const std::vector<Column>& found, const ReadOptions& options,
-                         std::string_view source) {
-  return Selector(found, options, source).select();
+                         std::string_view source,
+                         const std::function<bool(std::size_t)>& may_sort) {
+  Selection selection = Selector(found, options, source).select();
+  add_unused(found, !options.holds_answers && !options.like, may_sort, selection);
+  return selection;
 }
 
 }  // namespace riskcert

@@ -16,6 +16,8 @@ struct Selection {
   std::optional<Pick> target{};
   std::size_t file_columns = 0;
   std::map<Role, Pick> roles{};
+  /// For `Table::unused`.
+  std::vector<Pick> unused{};
 };
 
 /// The form of the file that `options` say this one is like, or an empty one.
@@ -27,7 +29,9 @@ std::vector<std::string> listed_columns(const std::vector<std::string>& items,
                                         const std::function<bool(std::string_view)>& is_column);
 
 /// `found` lists the columns on offer, with `kind_is_guessed` set unless the file declares it.
+/// `may_sort` says whether the file's first rows are in the order of the column at a position.
 Selection select_columns(const std::vector<Column>& found, const ReadOptions& options,
-                         std::string_view source);
+                         std::string_view source,
+                         const std::function<bool(std::size_t)>& may_sort = {});
 
 }  // namespace riskcert

@@ -30,6 +30,7 @@ TableBuilder::TableBuilder(std::string_view source, Selection selection, Decimal
     if (role == Role::subgroup) watch(pick, kMaxClasses, true);
     add_reader(pick);
   }
+  for (const Pick& pick : selection_.unused) add_reader(pick);
   others_.resize(readers_.size() - selection_.features.size());
 }
 
@@ -90,6 +91,7 @@ Table TableBuilder::finish(Context& context) && {
   };
   if (selection_.target) table.target = finish_other(*selection_.target);
   for (auto& [role, pick] : selection_.roles) table.roles[role] = finish_other(pick);
+  for (Pick& pick : selection_.unused) table.unused.push_back(finish_other(pick));
   const std::shared_ptr<const double> cells = std::move(cells_).release();
   table.cells = Matrix::view(rows, features, cells.get(), cells);
   table.lines = std::move(lines_).to_vector();

@@ -38,7 +38,7 @@ class TableBuilder {
   std::string_view source_;
   Selection selection_;
   DecimalMark* decimal_;
-  /// The features, then the target, then the roles.
+  /// The features, then the target, the roles and the unused columns.
   std::vector<ColumnReader> readers_;
   std::vector<std::size_t> fields_;
   GrowingArray<double> cells_;

@@ -175,7 +175,7 @@ Decided Run::decided() const {
 void review(const Job& job, Decided& decided) {
   ProgramDecision& decision = decided.decision;
   const Instance::Facts& facts = job.instance.facts();
-  const std::vector<double> amounts =
+  const std::vector<double>& amounts = decided.violations =
       job.instance.violations(decision.values, first_indices(facts.cells.rows()), job.context);
   double slack = 0;
   for (std::size_t row = 0; row < amounts.size(); ++row) {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <set>
 
+#include "claims/withholding.hpp"
 #include "core/options.hpp"
 #include "data/cells.hpp"
-#include "data/diagnostics.hpp"
 #include "data/split.hpp"
 #include "programs/decide.hpp"
 #include "programs/options.hpp"
@@ -141,6 +141,28 @@ std::vector<Decided> decide_all(const Job& job, const Deadline& deadline) {
   return list;
 }
 
+/// `violations` are those of one decision. Which scenarios are among its worst shows storms that
+/// push both ways, and so leave the values themselves uncorrelated.
+Doubts doubts_of(const Instance::Facts& facts, const Protocol& protocol,
+                 std::vector<double> violations) {
+  std::vector<double> sorted = violations;
+  const auto cut = sorted.begin() + std::ssize(sorted) * 9 / 10;
+  std::nth_element(sorted.begin(), cut, sorted.end());
+  const double least_of_worst = *cut;
+  std::ranges::transform(violations, sorted.begin(),
+                         [&](double amount) { return amount > least_of_worst ? 1 : 0; });
+  Outcomes outcomes;
+  outcomes.measures.push_back(std::move(violations));
+  outcomes.measures.push_back(std::move(sorted));
+  const Table used{.cells = facts.cells};
+  Observations seen = observations_of(used, outcomes);
+  seen.others = feature_views(facts.table);
+  seen.has_features_among_others = true;
+  Doubts doubts = doubts_under(protocol, seen, nullptr);
+  if (doubts.objection) doubts.objection->takes_units = false;
+  return doubts;
+}
+
 void remove_repeats(std::vector<Message>& warnings) {
   std::set<std::string> seen;
   std::erase_if(warnings, [&](const Message& one) { return !seen.insert(one.text()).second; });
@@ -157,10 +179,11 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
                        .rows = facts.cells.rows(),
                        .lines = facts.table.lines};
   const Deadline deadline = options.time_limit ? Deadline(*options.time_limit) : Deadline();
-  SolveOptions each = result.options;
-  each.protocol.candidates *= decisions_asked(each);
   Context context(control);
   const Table used{.cells = facts.cells};
+  result.options.protocol = with_safe_seed(result.options.protocol, used, false, context);
+  SolveOptions each = result.options;
+  each.protocol.candidates *= decisions_asked(each);
   // Only the built-in solver can decide without any scenario.
   const Pilot pilot =
       Split::by_values(used, false, each.protocol, context)
@@ -168,6 +191,7 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
   check_certified_rows(pilot);
 
   const Job job{instance, pilot, each, context};
+  std::vector<double> violations;
   for (Decided& decided : decide_all(job, deadline)) {
     if (decided.solution.variable_on_box) {
       warnings.push_back(unbounded_message(job, decided));
@@ -178,6 +202,7 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
                             " ended the search early; any claim is about the decision reached");
     }
     review(job, decided);
+    if (violations.empty()) violations = decided.violations;
     instance.finish(each, decided, context, warnings);
     decided.decision.comparison = compare(facts, decided);
     result.sweep.push_back(std::move(decided.decision));
@@ -185,10 +210,14 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
   }
   if (result.sweep.empty()) fail(warnings.back());
   remove_repeats(warnings);
-  for (Message& warning : diagnose_rows(used, context, Remedy::thinning))
-    warnings.push_back(std::move(warning));
-  result.decision = std::ranges::min(
+  const auto safest = std::ranges::min_element(
       result.sweep, {}, [](const ProgramDecision& decision) { return decision.certificate.upper; });
+  const Doubts doubts = doubts_of(facts, each.protocol, std::move(violations));
+  for (ProgramDecision& decision : result.sweep) {
+    heed(doubts, each.protocol, decision.certificate, result.requirements);
+    if (doubts.objection) decision.comparison.clear();  // they assume the same
+  }
+  result.decision = *safest;
   result.warnings = texts_of(warnings);
   result.seconds = clock.seconds();
   return result;

@@ -67,6 +67,8 @@ struct Decided {
   std::size_t touching = 0;
   /// For a target risk.
   std::optional<Requirement> requirement{};
+  /// The largest residual of each scenario.
+  std::vector<double> violations{};
 };
 
 /// A program with its scenarios.

@@ -5,7 +5,6 @@
 #include "core/digest.hpp"
 #include "core/row_hash.hpp"
 #include "data/cells.hpp"
-#include "data/diagnostics.hpp"
 #include "data/roles.hpp"
 #include "saved/saved.hpp"
 
@@ -53,6 +52,11 @@ void check_same_units(const Model::State& state, const Table& table,
        " too");
 }
 
+bool is_new(const Rule& rule, const Model::State& state) {
+  const double own = state.rule.threshold.value_or(state.recipe.learner == kRidgeLearner ? 0.5 : 0);
+  return rule.threshold.value_or(own) != own || rule.sureness != state.rule.sureness;
+}
+
 AssessedModel assess(const Model& model, const Table& table, const AssessOptions& options,
                      const Control& control, std::vector<Message>& warnings) {
   check_assess_options(options);
@@ -60,6 +64,10 @@ AssessedModel assess(const Model& model, const Table& table, const AssessOptions
   Context context(control);
   const Model::State& state = model.state();
   check_same_units(state, table, options.protocol.block);
+  if (options.abstain && !options.tune)
+    fail(option::abstain,
+         " chooses when the model answers, so the claims would not be about it as it stands; give ",
+         option::tune, " too");
   const Answers answers = answers_of(state, table, options, context);
   if (!answers.is_unknown.empty() && std::ranges::count(answers.is_unknown, 0) == 0)
     fail(table.source, ": its labels and the model's classes (", answers.classes,
@@ -71,25 +79,27 @@ AssessedModel assess(const Model& model, const Table& table, const AssessOptions
 
   warnings.assign(table.warnings.begin(), table.warnings.end());
   for (const std::string& mismatch : model.review(table)) warnings.emplace_back(mismatch);
-  for (Message& doubt : diagnose_rows(table, count_repeats(points, hashes)))
-    warnings.push_back(std::move(doubt));
   const Model::State* trained = &state;
   while (trained->base) trained = trained->base.get();
   if (const std::size_t shared = trained->seen.shared_groups(table); shared > 0)
     warnings.emplace_back("the names of at least ", count_of(shared, "group"),
                           " here were in the model's training file too; if they are the same ones, "
                           "the claims about a new one do not hold, so leave them out");
-  Assessment assessment = assess_answers(answers, table, options, context, warnings);
+  std::shared_ptr<const Units> units;
+  Assessment assessment = assess_answers(answers, table, options, context, warnings, &units);
   Digest features;
   for (const std::uint64_t hash : hashes) features.add(hash);
   record_source(table, features.bits(), assessment);
+  check_assumptions(answers, table, units.get(), assessment);
+  assessment.is_rule_new = is_new(assessment.rule, state);
   assessment.model_digest = checksum_of(state);
   assessment.warnings = texts_of(warnings);
 
   Model::State assessed = state;
   assessed.version = kModelVersion;
   assessed.base = std::make_shared<const Model::State>(state);
-  assessed.options.protocol = options.protocol;
+  assessed.options.protocol = assessment.options.protocol;
+  assessed.test.reset();
   assessed.roles = assessment.roles;
   assessed.certificate = assessment.certificate;
   assessed.requirements = assessment.requirements;

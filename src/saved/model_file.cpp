@@ -61,6 +61,7 @@ Model::State read_state(const Field& file, const std::string& source) {
   state.certificate = certificate_in(file);
   state.requirements = requirements_in(file);
   state.rule = rule_in(file);
+  state.test = test_in(file);
   if (state.version > 1) state.seen = Sketch::from_json(file["seen"]);
   const Rule& rule = state.rule;
   const bool is_classifier = state.predictor->job() == Job::classify;
@@ -68,6 +69,8 @@ Model::State read_state(const Field& file, const std::string& source) {
        (state.classes.size() != 2 || std::ranges::count(state.classes, rule.positive) == 0)) ||
       ((rule.threshold || rule.sureness) && !is_classifier))
     file.reject("has a threshold or a sureness that does not fit its classes");
+  if (rule.half_width && (state.recipe.learner != kRidgeLearner || is_classifier))
+    file.reject("has a half-width, which this kind of model does not take");
 
   const std::set<std::string_view> beyond_result{
       "format", "version", "replay", "seen", "preprocessing", "predictor", "base", "checksum"};
@@ -79,6 +82,7 @@ Model::State read_state(const Field& file, const std::string& source) {
 }
 
 void read_base(const Field& file, Model::State& state, const std::string& source) {
+  recipe_in(file);
   state = read_state(file["base"], source);
   state.base = std::make_shared<const Model::State>(state);
   state.options.protocol = options_from_json<AssessOptions>(file["options"]).protocol;

@@ -5,111 +5,89 @@
 #include "assess/assess.hpp"
 #include "assess/options.hpp"
 #include "claims/json.hpp"
+#include "claims/rounding.hpp"
+#include "claims/withholding.hpp"
 #include "core/digest.hpp"
 #include "data/cells.hpp"
 #include "data/labels.hpp"
 #include "data/vocabulary.hpp"
+#include "saved/comparison.hpp"
 #include "saved/saved.hpp"
 
 namespace riskcert {
 namespace {
 
-/// Equal, but for the last digits in which processors differ.
-bool is_alike(const json::value& a, const json::value& b) {
-  if (a.is_number() && b.is_number()) {
-    const double x = a.to_number<double>();
-    return x == b.to_number<double>() || std::abs(x - b.to_number<double>()) <= 1e-9 * std::abs(x);
-  }
-  if (a.is_array() && b.is_array())
-    return std::ranges::equal(a.get_array(), b.get_array(), is_alike);
-  if (!a.is_object() || !b.is_object()) return a == b;
-  return a.get_object().size() == b.get_object().size() &&
-         std::ranges::all_of(a.get_object(), [&](const auto& member) {
-           const json::value* other = b.get_object().if_contains(member.key());
-           return other != nullptr && is_alike(member.value(), *other);
-         });
+/// The rows contradict the claims, or there are none left to verify.
+struct Contradiction {
+  std::string problem;
+};
+
+void check_standing(const Field& stored) {
+  const Claim first = certificate_in(stored).claims.front();
+  if (first.objection)
+    throw Contradiction{concat("the file holds no claim, since ", first.objection->seen)};
+  if (const std::optional<Test> test = test_in(stored); test && !test->refutation.empty())
+    throw Contradiction{concat("a test of ", count_of(test->rows, "other row"),
+                               " refuted it when it was made: ", percent(test->error),
+                               " of them failed")};
 }
 
-/// Another processor may count a row or two fewer, so a claim has only to follow from the truth.
-template <class Stated>
-void check_weaker(const Stated& stored, const Stated& found, std::string_view subject) {
-  if (stored.samples == found.samples && stored.support >= found.support &&
-      stored.upper >= found.upper * (1 - 1e-12) && stored.beta == found.beta) {
+/// Scores that a model computed have a clearance, so the last digits of a rule do not matter. That
+/// is checked here too.
+void check_same_answers(const Model::State& state, const Rule& stored, const Rule& found,
+                        const Table& table, const Control& control) {
+  if (std::tie(stored.threshold, stored.sureness) == std::tie(found.threshold, found.sureness))
     return;
-  }
-  fail(subject, " is ", stored.upper, " from ", stored.support, " of ", stored.samples,
-       " rows at beta ", stored.beta, ", but the data give ", found.upper, " from ", found.support,
-       " of ", found.samples, " at beta ", found.beta);
-}
-
-void check_certificate(const Certificate& stored, const Certificate& found) {
-  const auto is_stated = [&](const std::string& assumption) {
-    return std::ranges::count(stored.assumptions, assumption) > 0;
+  const auto answers_by = [&](const Rule& rule) {
+    Model::State ruled = state;
+    ruled.rule = rule;
+    Predictions given = model_of(std::move(ruled)).predict_briefly(table, control);
+    return std::pair(std::move(given.values), std::move(given.is_answered));
   };
-  if (stored.method != found.method || stored.bound != found.bound || stored.event != found.event ||
-      stored.candidates != found.candidates || stored.classes.size() != found.classes.size() ||
-      stored.bound_beta != found.bound_beta ||
-      (stored.status == Status::ok) != (stored.upper < 1) ||
-      !std::ranges::all_of(found.assumptions, is_stated)) {
-    fail("the claim is not the kind that the stored options give");
-  }
-  check_weaker(stored, found, "the claimed bound");
-  for (std::size_t k = 0; k < found.classes.size(); ++k) {
-    if (stored.classes[k].label != found.classes[k].label)
-      fail("the claim's classes are not the data's");
-    check_weaker(stored.classes[k], found.classes[k],
-                 "the bound for class " + found.classes[k].label);
-  }
+  if (answers_by(stored) != answers_by(found))
+    fail("the file's rule answers otherwise than the one that the data give");
 }
 
-/// Each claim must be the one that was found but for its counts, and those must be the
-/// certificate's.
-void check_claims(const Model::State& state, const Certificate& found) {
-  const Certificate& stored = state.certificate;
-  if (stored.claims.front().tolerance != found.claims.front().tolerance)
-    fail("the claim's tube is not the one that the model predicts");
-  if (state.version == 1) return;
-  std::vector<Claim> expected = found.claims;
-  for (std::size_t k = 0; k < std::min(expected.size(), stored.claims.size()); ++k) {
-    const bool is_whole = stored.classes.empty();
-    expected[k].assumptions = stored.assumptions;
-    expected[k].counted = is_whole ? stored.support : stored.classes[k].support;
-    expected[k].limit = is_whole ? stored.upper : stored.classes[k].upper;
-    expected[k].status = expected[k].limit < 1 ? Status::ok : Status::vacuous;
+void compare(const Field& stored, Assessment found, const Model::State* state, const Table& table,
+             const Control& control, Independence independence, Verification& result) {
+  check_standing(stored);
+  const Claim& first = found.certificate.claims.front();
+  if (first.objection) {
+    throw Contradiction{concat(
+        first.objection->seen, ", so riskcert now withholds it; certify again",
+        first.objection->kind == Objection::Kind::reversed_score ? "" : " to see the ways on")};
   }
-  if (!is_alike(result_to_json(state)["claims"], to_json(expected)) || state.rule.threshold ||
-      state.rule.sureness || !state.requirements.empty())
-    fail("the file's list of claims is not that of its certificate");
-}
-
-/// For a result that was made again in full.
-void check_verdicts(const json::object& stored, Assessment found) {
-  const json::value document = stored;
-  for (const std::string& assumption :
-       Field(document, "the file")["certificate"]["assumptions"].texts()) {
-    if (std::ranges::count(found.certificate.assumptions, assumption) == 0)
-      assume(found.certificate, assumption);
+  if (first.scope && !certificate_in(stored).claims.front().scope)
+    result.unchecked.push_back(concat("that it holds for any rows but those", source_words(first),
+                                      ", whose rows are alike"));
+  if (independence == Independence::asserted) {
+    std::erase(found.certificate.assumptions, kIndependenceAsserted);
+    for (Claim& claim : found.certificate.claims)
+      std::erase(claim.assumptions, kIndependenceAsserted);
   }
-  json::object expected;
-  add_verdicts(found, expected);
-  for (const char* name : {"claims", "certificate", "requirements", "passed", "positive",
-                           "threshold", "sureness", "half_width"}) {
-    if (!stored.contains(name) || !is_alike(stored.at(name), expected.at(name)))
-      fail("the file's \"", name, "\" is not what the data give");
-  }
+  const std::optional<Field> given = stored["options"].find("threshold");
+  check_follows(stored, found, state != nullptr);
+  if (given && rule_in(stored).threshold != given->number())
+    fail("the file's \"threshold\" is not that of its options");
+  if (state != nullptr) check_same_answers(*state, rule_in(stored), found.rule, table, control);
 }
 
 void check_assessment(const json::object& stored, const Table& table, const Model* model,
-                      const Control& control, Verification& result) {
+                      const Control& control, Independence independence, Verification& result) {
   const json::value document = stored;
   const Field file(document, "the assessment");
+  recipe_in(file);
   const std::optional<Field> digest = file.find("model_digest");
   if (digest && model == nullptr) fail("this assessment is of a saved model, which is needed too");
   if (model != nullptr && (!digest || digest->text() != checksum_of(model->state())))
     fail("this is not the model that was assessed");
-  const auto options = options_from_json<AssessOptions>(file["options"]);
-  const Assessment found = model != nullptr ? assess(*model, table, options, control).assessment
-                                            : assess(table, options, control);
+  auto options = options_from_json<AssessOptions>(file["options"]);
+  options.protocol.is_seed_given = true;
+  options.tune = options.tune || !file.find("recipe");  // before recipes, requirements always tuned
+  if (options.protocol.is_independent) independence = Independence::check;
+  if (independence == Independence::asserted) options.protocol.is_independent = true;
+  Assessment found = model != nullptr ? assess(*model, table, options, control).assessment
+                                      : assess(table, options, control);
   if (found.data_digest != file["data"]["digest"].text())
     fail("these are not the rows, in the same order, that were assessed");
   result.is_other_data = false;
@@ -119,9 +97,12 @@ void check_assessment(const json::object& stored, const Table& table, const Mode
   if (file["data"]["rows"].count() != found.rows ||
       file["data"]["pilot_rows"].count() != found.pilot_rows)
     fail("the file gives another number of rows than its data have");
-  check_verdicts(stored, found);
-  result.checked.emplace_back("the claims, the rule and the requirements follow from them");
+  if (file.find("new_rule") && file["new_rule"].boolean() != found.is_rule_new)
+    fail("the file's \"new_rule\" is not what the model gives");
   result.unchecked.back() = "that the model was neither trained nor chosen on these rows";
+  compare(file, std::move(found), model != nullptr ? &model->state() : nullptr, table, control,
+          independence, result);
+  result.checked.emplace_back("the claims, the rule and the requirements follow from them");
 }
 
 /// The methods share beta, and a choice by the certificate divides a method's part again.
@@ -139,12 +120,13 @@ void check_candidates(const Field& result, const Protocol& protocol) {
   }
 }
 
-/// What the file says in words and figures must be what its predictor and its data say.
-void check_description(const Model::State& state, const Table& table) {
-  const json::value document = result_to_json(state);
-  const Field result(document, "the model file");
-  if (digest_of_json(result["model"].value()) !=
-      digest_of_json(state.predictor->describe(state.classes)))
+/// What the file says in figures must be what its predictor and its data say.
+void check_description(const Model::State& state, const Field& result, const Table& table) {
+  const auto figures = [](json::value model) {
+    if (model.is_object()) model.get_object().erase("description");
+    return digest_of_json(model);
+  };
+  if (figures(result["model"].value()) != figures(state.predictor->describe(state.classes)))
     fail("the file's description of the model is not that of its predictor");
   if (result["data"]["rows"].count() != table.cells.rows())
     fail("the file gives another number of rows than its data have");
@@ -156,17 +138,28 @@ void check_description(const Model::State& state, const Table& table) {
     fail("the model says that its training was cut short, but it had no time limit");
 }
 
-void check_training(const Model::State& state, const Table& table, const Control& control,
-                    Verification& result) {
+void check_training(Model::State state, const Table& table, const Control& control,
+                    Independence independence, Verification& result) {
   Context context(control);
-  const Assessment found = state.predictor->recertify(state, table, result, context);
-  check_description(state, table);
-  if (found.rows > 0) {
-    check_verdicts(result_to_json(state), found);
-  } else {
-    check_certificate(state.certificate, found.certificate);
-    check_claims(state, found.certificate);
+  const json::value document = result_to_json(state);
+  const Field stored(document, "the model file");
+  Protocol& protocol = state.options.protocol;
+  if (protocol.is_independent) independence = Independence::check;
+  if (independence == Independence::asserted) protocol.is_independent = true;
+  Assessment found = state.predictor->recertify(state, table, result, context);
+  check_description(state, stored, table);
+  if (state.recipe.learner == kHingeLearner) {  // whose options have no requirements
+    std::vector<std::string> required;
+    for (const Requirement& requirement : state.requirements)
+      required.push_back(requirement.require);
+    found.requirements = check_requirements(found.certificate, required);
   }
+  if (state.version == 1 && stored["data"]["pilot_rows"].count() > 0 &&
+      are_sorted(observations_of(table, {})))
+    throw Contradiction{
+        "the rows are sorted, and this older file drew its pilot by position, so its certificate "
+        "may be false; certify again"};
+  compare(stored, std::move(found), &state, table, control, independence, result);
   result.checked.emplace_back("the claim follows from that count");
 }
 
@@ -220,70 +213,72 @@ std::string problem_of(const Error& error) {
   return refusal->message().advising_only([](const Mention&) { return false; }).text();
 }
 
-Verification unverified() {
-  return {
+/// Runs `check(result)`, and notes what it throws as a problem.
+template <class Check>
+Verification verification_by(const Check& check) {
+  Verification result{
       .unchecked = {"that the options, seed and candidates were fixed before looking at the data",
                     "that the rows are independent draws from the source that the model will meet",
                     "the file's other bounds and measurements, on which the claim does not rest"},
       .is_other_data = true};
+  try {
+    check(result);
+  } catch (const Contradiction& contradiction) {
+    result.problems.push_back(contradiction.problem);
+    result.is_contradicted = true;
+    result.is_partial = false;
+  } catch (const Error& error) {
+    result.problems.push_back(problem_of(error));
+    result.is_partial = false;
+  }
+  return result;
 }
 
 }  // namespace
 
-Verification verify(const Model& model, const Table& table, const Control& control) {
+Verification verify(const Model& model, const Table& table, const Control& control,
+                    Independence independence) {
   const Model::State& state = model.state();
-  Verification result = unverified();
-  try {
+  Verification verification = verification_by([&](Verification& result) {
     if (state.base) {
       const Model base = model_of(*state.base);
-      check_assessment(state.stored_result, table, &base, control, result);
+      check_assessment(state.stored_result, table, &base, control, independence, result);
     } else {
-      check_training(state, as_trained_on(model, table, result), control, result);
-    }
-    if (state.version == 1 &&
-        Field(result_to_json(state), "the file")["data"]["pilot_rows"].count() > 0) {
-      result.unchecked.emplace_back(
-          "that the rows were not sorted: this older file drew its pilot by position, so if they "
-          "were, certify again");
+      check_training(state, as_trained_on(model, table, result), control, independence, result);
     }
     if (result.is_partial) {
       result.problems.emplace_back(
           "a time limit cut the fit at a point that this older file does not record, so nothing "
           "shows that the model saw only the pilot; certify it again");
     }
-  } catch (const Error& error) {
-    result.problems.push_back(problem_of(error));
-    result.is_partial = false;
-  }
+  });
   if (state.is_edited) {
-    result.problems.emplace_back(
+    verification.problems.emplace_back(
         "the model file was edited after it was saved: its checksum does not match");
-    result.is_partial = result.is_other_data = false;
+    verification.is_partial = verification.is_other_data = verification.is_contradicted = false;
   }
-  return result;
+  return verification;
 }
 
 Verification verify_assessment(std::string_view json, const Table& table, const Model* model,
-                               const Control& control) {
+                               const Control& control, Independence independence) {
   const json::value document = parse_json(json, "the assessment");
   const std::optional<Field> command = Field(document, "the assessment").find("command");
   if (!command || command->value() != "assess") fail("that is not a result of assess");
-  Verification result = unverified();
-  try {
-    check_assessment(document.get_object(), table, model, control, result);
-  } catch (const Error& error) {
-    result.problems.push_back(problem_of(error));
-  }
-  return result;
+  return verification_by([&](Verification& result) {
+    check_assessment(document.get_object(), table, model, control, independence, result);
+  });
 }
 
-std::string_view verdict_of(const Verification& verification) {
+std::string verdict_of(const Verification& verification) {
   if (verification.is_other_data)
     return "These are not the training rows, or not what was assessed, so the certificate was not "
            "checked.";
   if (verification.is_partial)
     return "The certificate cannot be verified: its count holds, but its training cannot be "
            "replayed.";
+  if (verification.is_contradicted)
+    return concat("The certificate does not hold: ", verification.problems.front(), ".");
   return verification.holds() ? "The certificate holds." : "The certificate does not hold.";
 }
 

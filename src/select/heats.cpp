@@ -82,11 +82,13 @@ std::vector<HeatResult> Heats::run_elsewhere(const Batch& batch, const Deadline&
   std::vector<std::string> parts;
   parts.reserve(batch.heats.size());
   for (const Heat& heat : batch.heats) {
-    parts.push_back(to_text(json::object{{"path", heat.path},
-                                         {"places", to_array(heat.places)},
-                                         {"rows", heat.rows},
-                                         {"may_set_aside", heat.may_set_aside},
-                                         {"seconds", deadline.seconds_left()}}));
+    parts.push_back(
+        to_text(json::object{{"path", heat.path},
+                             {"seed", paths_[heat.path].candidates.front().protocol.seed},
+                             {"places", to_array(heat.places)},
+                             {"rows", heat.rows},
+                             {"may_set_aside", heat.may_set_aside},
+                             {"seconds", deadline.seconds_left()}}));
   }
   const std::vector<std::string> answers = elsewhere_(parts);
   std::vector<HeatResult> results(parts.size());
@@ -114,8 +116,10 @@ std::string evaluate_part(const Table& table, const Search& search, std::string_
   const Heat heat{given["path"].count(), given["places"].counts(), given["rows"].count(),
                   given["may_set_aside"].boolean()};
   Context context(control);
+  Search seeded = search;  // the seed may be a fresh one
+  seeded.options.protocol.seed = given["seed"].count();
   const std::vector<Path> paths =
-      make_paths(table, split_for(table, search.options, context), search, context);
+      make_paths(table, split_for(table, seeded.options, context), seeded, context);
   const auto is_listed = [&](std::size_t at) { return at < paths[heat.path].candidates.size(); };
   if (heat.path >= paths.size() || !std::ranges::all_of(heat.places, is_listed) ||
       heat.rows > racing_rows(paths[heat.path]))

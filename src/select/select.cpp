@@ -15,11 +15,14 @@ Model select(const Table& table, const Search& search, const Control& control) {
   return select_in_parts(table, search, {}, control);
 }
 
-Model select_in_parts(const Table& table, const Search& search, const Elsewhere& elsewhere,
+Model select_in_parts(const Table& table, const Search& given, const Elsewhere& elsewhere,
                       const Control& control) {
   const Stopwatch clock;
-  const Deadline deadline(search.options.time_limit.value_or(kInfinity));
+  const Deadline deadline(given.options.time_limit.value_or(kInfinity));
   Context context(control);
+  Search search = given;
+  search.options.protocol = with_safe_seed(
+      given.options.protocol, table, job_of(given.options.model.kind) != Job::detect, context);
   const std::vector<Path> paths =
       make_paths(table, split_for(table, search.options, context), search, context);
   const Heats heats(paths, elsewhere, context);
@@ -51,6 +54,9 @@ Model select_in_parts(const Table& table, const Search& search, const Elsewhere&
   for (const ContestResult& result : results) {
     summary.candidates.insert(summary.candidates.end(), result.candidates.begin(),
                               result.candidates.end());
+  }
+  for (Candidate& candidate : summary.candidates) {
+    if (state.certificate.is_withheld()) candidate.upper.reset();
   }
   if (summary.candidates.size() > 1 && std::ranges::any_of(results, &ContestResult::is_cut_short)) {
     summary.warnings.emplace_back("the time limit cut the search short; the certificate is true, ",

@@ -16,7 +16,8 @@ json::object options_json(const Options& options) {
                       {"folds", or_null(options.folds)},
                       {"pilot", or_null(options.pilot)},
                       {"beta", options.beta},
-                      {"seed", options.seed}};
+                      {"seed", options.seed},
+                      {"independent", options.is_independent}};
   write_options(options, object);
   if (options.holds_out) object["method"] = "hold-out";
   return object;

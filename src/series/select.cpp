@@ -2,9 +2,10 @@
 #include <cmath>
 
 #include "claims/protocol.hpp"
+#include "claims/withholding.hpp"
 #include "core/options.hpp"
 #include "core/random.hpp"
-#include "data/diagnostics.hpp"
+#include "data/labels.hpp"
 #include "data/pilot.hpp"
 #include "data/roles.hpp"
 #include "series/criteria.hpp"
@@ -64,13 +65,40 @@ std::vector<Message> warnings_of(const Selection& selection, const Options& give
   return warnings;
 }
 
+Protocol protocol_of(const Options& options) {
+  return {.beta = options.beta,
+          .seed = options.seed,
+          .is_seed_fresh = options.is_seed_fresh,
+          .is_independent = options.is_independent,
+          .is_seed_given = options.is_seed_given};
+}
+
+/// Withholds the bounds if the table, or the errors on these rows, contradict them.
+void check_assumptions(const Table& table, std::span<const std::size_t> rows,
+                       Selection& selection) {
+  const std::vector<double> predictions = predict(selection.model, table);
+  const std::vector<double> targets = numeric_targets(table);
+  Outcomes outcomes;
+  std::vector<double>& errors = outcomes.measures.emplace_back(targets.size(), NAN);
+  for (const std::size_t i : rows) errors[i] = std::abs(targets[i] - predictions[i]);
+  const Protocol protocol = protocol_of(selection.options);
+  Doubts doubts = doubts_under(protocol, observations_of(table, outcomes), nullptr);
+  if (doubts.objection) doubts.objection->takes_units = false;
+  heed(doubts, protocol, selection.claims);
+  if (!doubts.objection) return;
+  for (Claim& claim : selection.claims)
+    claim.limit = claim.loss_max.value_or(std::numeric_limits<double>::max());
+  for (LossBound* loss : {&selection.bounded_loss, &selection.unbounded_loss}) {
+    if (!loss->inputs.empty()) *loss = {loss->name, {.reason = "the certificate is withheld"}};
+  }
+}
+
 Selection select_by_hold_out(const Table& table, const Options& options, const Control& control) {
   if (!options.loss_max || options.tau)
     fail(option::method("hold-out"), " bounds the squared error clipped at ", option::loss_max,
          ", so it needs that, and takes no ", option::tau);
   Context context(control);
-  const Protocol protocol{
-      .beta = options.beta, .seed = options.seed, .is_seed_fresh = options.is_seed_fresh};
+  const Protocol protocol = protocol_of(options);
   const double share = options.pilot.value_or(0.5);
   const Pilot pilot = Split::by_values(table, true, protocol, context).draw(share);
   check_certified_rows(pilot);
@@ -95,24 +123,28 @@ Selection select_by_hold_out(const Table& table, const Options& options, const C
                              {"loss-max", *options.loss_max}},
                             claim.beta};
   selection.claims = {claim};
-  for (const Message& doubt : diagnose_rows(table, context, Remedy::thinning))
-    selection.warnings.push_back(doubt.text());
+  check_assumptions(table, pilot.certified_rows(), selection);
   return selection;
 }
 
 }  // namespace
 
-Selection select(const Table& table, const Options& options, const Control& control) {
-  check_options(options);
+Selection select(const Table& table, const Options& given, const Control& control) {
+  check_options(given);
+  Context context(control);
+  Options options = given;
+  if (options.loss_max || options.tau) {
+    const Protocol seeded = with_safe_seed(protocol_of(given), table, true, context);
+    options.seed = seeded.seed;
+    options.is_seed_fresh = seeded.is_seed_fresh;
+  }
   if (has_units(table))
     fail(option::family, " takes independent rows, without ", option::group, " or ", option::time);
   if (options.holds_out) return select_by_hold_out(table, options, control);
   Selection selection{.options = options};
   Options& resolved = selection.options;
-  Context context(control);
-  const Protocol seeding{.seed = options.seed, .is_seed_fresh = options.is_seed_fresh};
   const Structure structure =
-      make_structure(table, Split::by_values(table, true, seeding, context), resolved);
+      make_structure(table, Split::by_values(table, true, protocol_of(options), context), resolved);
   const std::size_t rows = structure.targets.size();
   resolved.folds = checked_folds(options.folds, rows);
   if (*resolved.pilot > 0) selection.pilot_rows = rows - structure.certified_rows.size();
@@ -132,10 +164,7 @@ Selection select(const Table& table, const Options& options, const Control& cont
   bound_losses(structure, selection);
   if (options.smoothness) selection.rate = growth_rate(rows, *options.smoothness);
   selection.warnings = texts_of(warnings_of(selection, options));
-  if (options.loss_max || options.tau) {
-    for (const Message& doubt : diagnose_rows(table, context, Remedy::thinning))
-      selection.warnings.push_back(doubt.text());
-  }
+  if (!selection.claims.empty()) check_assumptions(table, structure.certified_rows, selection);
   return selection;
 }
 

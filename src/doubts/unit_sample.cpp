@@ -1,13 +1,13 @@
-#include "data/unit_sample.hpp"
+#include "doubts/unit_sample.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstdint>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "core/random.hpp"
-#include "data/cells.hpp"
-#include "data/column_scores.hpp"
 #include "data/samples.hpp"
 
 namespace riskcert {
@@ -55,11 +55,11 @@ bool rows_are_bunched(std::span<const std::vector<std::size_t>> members,
 
 }  // namespace
 
-UnitSample sample_units(const Table& table, std::size_t j, std::span<const std::size_t> rows) {
+UnitSample sample_units(const ColumnView& column, std::span<const std::size_t> rows) {
   ValueNumbering numbering(rows.size());
   std::vector<std::vector<std::size_t>> members;
   for (const std::size_t row : rows) {
-    const double value = cell_at(table.cells, row, j);
+    const double value = column[row];
     if (std::isnan(value)) continue;
     if (value != std::floor(value)) return {};
     const std::size_t unit = numbering.number_of(value);
@@ -69,7 +69,7 @@ UnitSample sample_units(const Table& table, std::size_t j, std::span<const std::
   }
 
   std::vector<std::size_t> units = first_indices(members.size());
-  if (!is_text_column(table, j)) {
+  if (column.text() == nullptr) {
     const std::vector<double>& values = numbering.values();
     std::sort(units.begin(), units.end(), [&](auto a, auto b) { return values[a] < values[b]; });
   }
@@ -90,13 +90,25 @@ UnitSample sample_units(const Table& table, std::size_t j, std::span<const std::
   return sample;
 }
 
-std::size_t count_values(const Table& table, std::size_t j, std::span<const std::size_t> rows) {
+std::vector<std::size_t> number_values(const ColumnView& column,
+                                       std::span<const std::size_t> rows) {
   ValueNumbering numbering(rows.size());
+  std::vector<std::size_t> numbers;
+  numbers.reserve(rows.size());
   for (const std::size_t row : rows) {
-    const double value = cell_at(table.cells, row, j);
-    if (!std::isnan(value)) numbering.number_of(value);
+    const double value = column[row];
+    numbers.push_back(
+        numbering.number_of(std::isnan(value) ? static_cast<double>(row) + 0.5 : value));
   }
-  return numbering.values().size();
+  return numbers;
+}
+
+std::size_t count_values(const ColumnView& column, std::size_t rows) {
+  boost::unordered_flat_set<double> values;
+  for (std::size_t row = 0; row < rows; ++row) {
+    if (!std::isnan(column[row])) values.insert(column[row] + 0.0);
+  }
+  return values.size();
 }
 
 }  // namespace riskcert

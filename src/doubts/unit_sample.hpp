@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "riskcert/table.hpp"
+#include "data/column_view.hpp"
 
 namespace riskcert {
 
@@ -21,11 +21,15 @@ struct UnitSample {
   bool is_bunched = false;
 };
 
-/// Samples `rows` by their value in column j. Numbered units come in ascending order. The sample
+/// Samples `rows` by their value in the column. Numbered units come in ascending order. The sample
 /// is empty if the column cannot name units: it has fractions, or one value fills most of it.
-UnitSample sample_units(const Table& table, std::size_t j, std::span<const std::size_t> rows);
+UnitSample sample_units(const ColumnView& column, std::span<const std::size_t> rows);
 
-/// How many different values column j has in `rows`, missing cells aside.
-std::size_t count_values(const Table& table, std::size_t j, std::span<const std::size_t> rows);
+/// For each of `rows`, a number from 0 that only rows of the same value share. A missing cell has
+/// one of its own.
+std::vector<std::size_t> number_values(const ColumnView& column, std::span<const std::size_t> rows);
+
+/// How many different values the column has, missing cells aside.
+std::size_t count_values(const ColumnView& column, std::size_t rows);
 
 }  // namespace riskcert

@@ -4,16 +4,19 @@
 // few units from a few very different categories, so there the name decides how much is needed.
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 #include <tuple>
 
 #include "core/random.hpp"
+#include "core/text.hpp"
 #include "data/cells.hpp"
-#include "data/column_scores.hpp"
-#include "data/likeness.hpp"
 #include "data/samples.hpp"
+#include "data/times.hpp"
 #include "data/unit_names.hpp"
-#include "data/unit_sample.hpp"
+#include "doubts/checks.hpp"
+#include "doubts/design_effect.hpp"
+#include "doubts/unit_sample.hpp"
 
 namespace riskcert {
 namespace {
@@ -24,39 +27,45 @@ constexpr std::size_t kMostCategories = 60;
 constexpr std::size_t kColumnsAtEachEnd = 512;
 constexpr std::size_t kMostUnitCandidates = 24;
 constexpr std::size_t kColumnsComparedInUnits = 24;
-constexpr std::size_t kMostRowsForValueCount = 250000;
 constexpr std::size_t kUnitShuffles = 24;
 constexpr std::size_t kMostSuspectsTested = 4;
 
 struct UnitCandidate {
-  std::size_t column = 0;
+  ColumnView column;
   bool is_named = false;
   /// Whether it might be a measurement.
   bool is_ordered = false;
 };
 
 /// Named columns first, then text, then numbers from the table's edges inwards.
-std::vector<UnitCandidate> unit_candidates(const Table& table,
+std::vector<UnitCandidate> unit_candidates(const Observations& seen,
                                            std::span<const std::size_t> sample) {
-  const std::size_t columns = table.cells.columns();
+  std::vector<ColumnView> columns = seen.others;
+  const std::size_t features =
+      seen.are_answers || seen.has_features_among_others ? 0 : seen.features.size();
+  for (std::size_t k = 0; k < std::min(features, 2 * kColumnsAtEachEnd); ++k)
+    columns.push_back(seen.features[k % 2 == 0 ? k / 2 : features - 1 - k / 2]);
   const auto glimpse = sample.first(std::min<std::size_t>(sample.size(), 16));
   std::vector<UnitCandidate> candidates;
-  for (std::size_t k = 0; k < std::min(columns, 2 * kColumnsAtEachEnd); ++k) {
-    const std::size_t j = k % 2 == 0 ? k / 2 : columns - 1 - k / 2;
+  for (const ColumnView& column : columns) {
     const auto has_fraction = [&](std::size_t row) {
-      const double value = cell_at(table.cells, row, j);
-      return value > std::floor(value);
+      return column[row] > std::floor(column[row]);
     };
-    if (std::any_of(glimpse.begin(), glimpse.end(), has_fraction)) continue;
-    const auto hint = table.columns.empty() ? NameHint::none : hint_in_name(table.columns[j].name);
-    if (hint == NameHint::category) continue;
-    const bool is_named = hint == NameHint::unit;
-    candidates.push_back({j, is_named, !is_named && !is_text_column(table, j)});
+    if (std::ranges::any_of(glimpse, has_fraction)) continue;
+    const std::string name = column.heading().name;
+    const NameHint hint = hint_in_name(name);
+    if (hint == NameHint::quantity || hint == NameHint::time ||
+        looks_like_time(column.first_word()))
+      continue;
+    // Whoever asks for a claim about each site means these sites.
+    const bool is_named = hint == NameHint::unit && name != seen.subgroups;
+    candidates.push_back({column, is_named, hint != NameHint::unit && column.first_word().empty()});
   }
   std::stable_sort(candidates.begin(), candidates.end(), [](const auto& a, const auto& b) {
     return std::tuple(!a.is_named, a.is_ordered) < std::tuple(!b.is_named, b.is_ordered);
   });
-  candidates.resize(std::min(candidates.size(), kMostUnitCandidates));
+  if (candidates.size() > kMostUnitCandidates)
+    candidates.erase(candidates.begin() + kMostUnitCandidates, candidates.end());
   return candidates;
 }
 
@@ -100,9 +109,10 @@ UnitVariances analyse_variance(std::span<const double> scores, std::span<const s
           squared_steps / (2 * (units - 1)) - noise};
 }
 
-/// The scores of a candidate's sampled rows, either in the target or in the other columns.
+/// The scores of a candidate's sampled rows, either in the target or an outcome, or in the other
+/// columns.
 struct UnitEvidence {
-  UnitCandidate candidate{};
+  UnitCandidate candidate;
   std::size_t values = 0;
   bool is_in_target = false;
   std::vector<std::size_t> sizes{};
@@ -155,12 +165,14 @@ bool is_beyond_shuffles(UnitEvidence evidence) {
   return evidence.share > mean + (evidence.candidate.is_named ? 4.5 : 5.5) * deviation;
 }
 
-UnitEvidence gather_evidence(UnitCandidate candidate, const UnitSample& sample,
-                             std::span<const ColumnScores> columns) {
-  UnitEvidence evidence{.candidate = candidate, .values = sample.values, .sizes = sample.sizes};
+UnitEvidence gather_evidence(const UnitCandidate& candidate, const UnitSample& sample,
+                             std::span<const ColumnScores> columns, bool is_in_target) {
+  UnitEvidence evidence{.candidate = candidate,
+                        .values = sample.values,
+                        .is_in_target = is_in_target,
+                        .sizes = sample.sizes};
   for (const ColumnScores& column : columns) {
     if (column.column() == candidate.column) continue;
-    evidence.is_in_target = !column.column();
     std::vector<double>& scores = evidence.columns.emplace_back(sample.rows.size());
     std::transform(sample.rows.begin(), sample.rows.end(), scores.begin(),
                    [&](std::size_t row) { return column.clipped_score(row); });
@@ -169,28 +181,38 @@ UnitEvidence gather_evidence(UnitCandidate candidate, const UnitSample& sample,
   return evidence;
 }
 
+/// Whether it only spells the classes in another way.
+bool names_classes(const Observations& seen, const ColumnView& column,
+                   std::span<const std::size_t> rows) {
+  if (!has_classes(seen)) return false;
+  std::map<double, double> by_class;
+  return std::ranges::all_of(rows, [&](std::size_t row) {
+    const double label = (*seen.target)[row];
+    return std::isnan(label) || by_class.emplace(label, column[row]).first->second == column[row];
+  });
+}
+
 /// The evidence that is large enough to matter. Named columns come first, and then those with more
 /// values, since a patient's age inherits the likeness of the patient's rows.
-std::vector<UnitEvidence> strong_evidence(const Table& table) {
-  const std::size_t count = table.cells.rows();
-  const std::vector<std::size_t> scale_rows = scattered_sample(count, kRowsForScale);
-  const std::vector<UnitCandidate> candidates = unit_candidates(table, scale_rows);
-  if (candidates.empty()) return {};
-  std::vector<std::vector<ColumnScores>> parts{
-      varied_columns(table, scale_rows, kColumnsComparedInUnits)};
-  if (table.target) parts.push_back({ColumnScores(table, std::nullopt, scale_rows)});
+std::vector<UnitEvidence> strong_evidence(const Observations& seen,
+                                          std::span<const UnitCandidate> candidates,
+                                          std::span<const std::size_t> scale_rows) {
+  std::vector<std::vector<ColumnScores>> parts{compared_features(seen, kColumnsComparedInUnits)};
+  if (seen.target) parts.push_back({ColumnScores(*seen.target, scale_rows)});
+  if (!seen.outcomes.empty()) parts.push_back({ColumnScores(seen.outcomes[0], scale_rows)});
   // Even when each unit has two rows, c sqrt(n) of n rows hold both rows of c^2 / 2 units.
-  const auto wanted = static_cast<std::size_t>(24 * std::sqrt(static_cast<double>(count)));
+  const auto wanted = static_cast<std::size_t>(24 * std::sqrt(static_cast<double>(seen.rows)));
   const std::vector<std::size_t> rows =
-      scattered_sample(count, std::clamp<std::size_t>(wanted, 1024, 8192));
+      scattered_sample(seen.rows, std::clamp<std::size_t>(wanted, 1024, 8192));
 
   std::vector<UnitEvidence> strong;
   for (const UnitCandidate& candidate : candidates) {
-    const UnitSample sample = sample_units(table, candidate.column, rows);
+    const UnitSample sample = sample_units(candidate.column, rows);
     const std::size_t fewest = candidate.is_named ? kFewestNamedUnits : kFewestUnnamedUnits;
     if (sample.sizes.size() < fewest || (candidate.is_ordered && sample.is_bunched)) continue;
-    for (const std::vector<ColumnScores>& part : parts) {
-      UnitEvidence evidence = gather_evidence(candidate, sample, part);
+    // A named column has had a sharper test of its target and outcomes.
+    for (std::size_t k = 0; k < (candidate.is_named ? 1 : parts.size()); ++k) {
+      UnitEvidence evidence = gather_evidence(candidate, sample, parts[k], k > 0);
       if (evidence.share >= share_needed(evidence)) strong.push_back(std::move(evidence));
     }
   }
@@ -201,20 +223,49 @@ std::vector<UnitEvidence> strong_evidence(const Table& table) {
   return strong;
 }
 
+/// A handful of sites or machines are more likely all that there are than a sample.
+Doubts doubts_about(const UnitCandidate& candidate, std::size_t rows, std::string_view alike) {
+  const Column heading = candidate.column.heading();
+  const std::size_t values = count_values(candidate.column, rows);
+  if (!candidate.is_named || values < kFewestNamedUnits)
+    return {.scope = Scope{heading.name.empty() ? column_name(heading) : heading.name, values}};
+  return {Objection{Objection::Kind::unit_column,
+                    concat("rows that share one of the ", values, " values of ",
+                           column_name(heading), " have like ", alike),
+                    column_argument(heading)}};
+}
+
 }  // namespace
 
-std::optional<SuspectedUnit> find_unit_column(const Table& table) {
-  std::vector<UnitEvidence> suspects = strong_evidence(table);
-  suspects.resize(std::min(suspects.size(), kMostSuspectsTested));
-  const auto found = std::find_if(suspects.begin(), suspects.end(), is_beyond_shuffles);
-  if (found == suspects.end()) return std::nullopt;
-  const std::size_t column = found->candidate.column;
-  const auto rows = evenly_spaced(table.cells.rows(), kMostRowsForValueCount);
-  return SuspectedUnit{.column = column,
-                       .values = count_values(table, column, rows),
-                       .counted_every_row = rows.size() == table.cells.rows(),
-                       .variance_share = share_between_units(*found, false),
-                       .is_in_target = found->is_in_target};
+Doubts check_unit_columns(const Observations& seen) {
+  const std::vector<std::size_t> scale_rows = scattered_sample(seen.rows, kRowsForScale);
+  std::vector<UnitCandidate> candidates;
+  Doubts doubts;
+  for (const UnitCandidate& candidate : unit_candidates(seen, scale_rows)) {
+    if (names_classes(seen, candidate.column, scale_rows)) continue;
+    if (candidate.is_named) {
+      const Clustering clustering(candidate.column, seen.rows);
+      if (!clustering.can_matter()) continue;
+      const auto is_clustered = [&](const ColumnView& values) {
+        return clustering.shows_in(values);
+      };
+      if (std::ranges::any_of(seen.outcomes, is_clustered)) {
+        doubts = doubts_about(candidate, seen.rows, "outcomes");
+      } else if (seen.target && is_clustered(*seen.target)) {
+        doubts = doubts_about(candidate, seen.rows, "targets");
+      }
+      if (doubts.objection) return doubts;
+    }
+    candidates.push_back(candidate);
+  }
+  if (candidates.empty()) return doubts;
+  const std::vector<UnitEvidence> suspects = strong_evidence(seen, candidates, scale_rows);
+  for (std::size_t k = 0; k < std::min(suspects.size(), kMostSuspectsTested); ++k) {
+    if (is_beyond_shuffles(suspects[k]))
+      return doubts_about(suspects[k].candidate, seen.rows,
+                          seen.are_answers ? "answers" : "features");
+  }
+  return doubts;
 }
 
 }  // namespace riskcert

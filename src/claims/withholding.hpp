@@ -1,0 +1,26 @@
+// No claim is made that the rows contradict.
+#pragma once
+
+#include "data/pilot.hpp"
+#include "doubts/doubts.hpp"
+#include "riskcert/certificate.hpp"
+
+namespace riskcert {
+
+inline constexpr std::string_view kIndependenceAsserted = "independence-asserted";
+
+/// What the checks find, or the protocol's leak. Nothing if the user vouches for the rows.
+Doubts doubts_under(const Protocol& protocol, const Observations& seen, const Units* units);
+
+/// Withholds the claims or sets their scope, and notes if the user vouched for the rows.
+void heed(const Doubts& doubts, const Protocol& protocol, std::vector<Claim>& claims);
+void heed(const Doubts& doubts, const Protocol& protocol, Certificate& certificate,
+          std::span<Requirement> requirements = {});
+
+/// Leaves a requirement unmet, for want of a claim to rest on.
+void withhold(Requirement& requirement);
+
+/// Whether each of the pilot's certified rows is among those that `count` against the claim.
+Outcomes outcomes_of(const Pilot& pilot, const std::vector<bool>& count);
+
+}  // namespace riskcert

@@ -1,0 +1,1 @@
+riskcert_layer(doubts USES riskcert_data)
