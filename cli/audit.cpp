@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/format.hpp"
 #include "cli/study_request.hpp"
+#include "study/subjects.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -14,6 +15,7 @@ std::vector<std::string> audit_row(std::string name, const Field& counts, std::s
   return {std::move(name),
           concat(trials),
           concat(counts["certificates"].count()),
+          concat(counts["withheld"].count()),
           concat(counts["vacuous"].count()),
           concat(counts["undecided"].count()),
           concat(counts["false"].count()),
@@ -22,15 +24,20 @@ std::vector<std::string> audit_row(std::string name, const Field& counts, std::s
 }
 
 std::string audit_table(const Field& summary) {
-  TextRows sound{{"", "trials", "certificates", "vacuous", "undecided", "false", "rate", "status"}};
+  TextRows sound{{"", "trials", "certificates", "withheld", "vacuous", "undecided", "false", "rate",
+                  "status"}};
+  TextRows dependent;
   TextRows unsound;
   for (const Field& setting : summary["settings"].items()) {
-    (setting["sound"].boolean() ? sound : unsound)
+    TextRows& of_sound = setting["name"].text().starts_with(kDependentFiles) ? dependent : sound;
+    (setting["sound"].boolean() ? of_sound : unsound)
         .push_back(audit_row(setting["name"].text(), setting, setting["status"].text()));
   }
   if (sound.size() > 1) sound.push_back(audit_row("all of the above", summary["sound"], "-"));
-  if (!unsound.empty()) sound.emplace_back();
-  sound.insert(sound.end(), unsound.begin(), unsound.end());
+  for (const TextRows& more : {dependent, unsound}) {
+    if (!more.empty()) sound.emplace_back();
+    sound.insert(sound.end(), more.begin(), more.end());
+  }
   return aligned(sound);
 }
 
@@ -41,6 +48,12 @@ std::string audit_text(const Field& summary) {
                          : "The audit FAILED.\n";
   for (const std::string& problem : summary["problems"].texts())
     text += concat("  ", harmless(problem), "\n");
+  const Field sound = summary["sound"];
+  if (const std::uint64_t trials = sound["trials"].count(); trials > 0) {
+    text +=
+        fmt::format("  {} of {} sound files were withheld ({:.2f}%)\n", sound["withheld"].count(),
+                    trials, 100 * sound["withheld"].number() / static_cast<double>(trials));
+  }
   text += concat("  ", extent_text(summary), "; beta ", summary["options"]["beta"].number(),
                  ", seed ", summary["options"]["seed"].count(), "\n\n", audit_table(summary));
   const Field theorem = summary["theorem_1"];

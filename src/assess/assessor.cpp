@@ -94,11 +94,8 @@ class Assessor {
     for (const Demand& demand : plan_.demands) {
       Requirement& requirement = requirements.emplace_back(judge(demand, shown(demand.metric)));
       if (has_rule_ || !plan_.chooses(demand.metric)) continue;
-      if (requirement.is_met()) {
-        requirement.verdict = Requirement::Verdict::not_shown;
-      } else if (!plan_.is_by_rank) {
-        requirement.tried = knob_name(plan_.knob);
-      }
+      if (requirement.is_met()) requirement.verdict = Requirement::Verdict::not_shown;
+      if (!plan_.is_by_rank) requirement.tried = knob_name(plan_.knob);
       requirement.text = requirement_words(requirement);
     }
     return requirements;

@@ -277,10 +277,12 @@ std::string requirement_words(const Requirement& requirement) {
   const std::string unmet = "Requirement not met: " + requirement.require;
   if (requirement.verdict == Requirement::Verdict::withheld)
     return unmet + ", since no claim stands.";
+  if (!requirement.shortfall && !requirement.tried.empty())
+    return unmet + " was tested together with another, which failed.";
   if (!requirement.shortfall)
-    return unmet + (requirement.verdict == Requirement::Verdict::not_shown
-                        ? " was tested together with another, which failed."
-                        : ".");
+    return concat(unmet, requirement.needed
+                             ? concat("; about ", *requirement.needed, " such cases would do.")
+                             : ".");
   if (requirement.tried.empty()) return shortfall_words(requirement, *requirement.shortfall);
   return concat(shortfall_words(requirement, *requirement.shortfall), " That is at the ",
                 requirement.tried, " that the pilot found likeliest to pass.");

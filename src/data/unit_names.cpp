@@ -13,7 +13,7 @@ namespace {
 // Each word has a space on both sides.
 constexpr std::string_view kUnitNouns =
     " account animal author batch client clinic conversation customer device doc document donor"
-    " driver employee family farm firm hospital household individual machine member mrn participant"
+    " driver employee farm firm hospital household individual machine member mrn participant"
     " patient person player prompt query question recording respondent run school sensor serial"
     " session site speaker specimen station student subj subject trial unit user vehicle volunteer"
     " writer ";
@@ -23,9 +23,10 @@ constexpr std::string_view kCategoryNouns =
     " occupation province race region religion role season sector sex state status system type"
     " weekday zone ";
 constexpr std::string_view kQuantityNouns = " age count grade level rating score size ";
+constexpr std::string_view kMomentNouns = " at date datetime dt timestamp ts ";
+// Alone these say when. After another word, as in "lead_time", they say how long.
 constexpr std::string_view kTimeNouns =
-    " at date datetime day dt epoch hour minute month period quarter second step t time timestamp"
-    " ts week year ";
+    " day epoch hour minute month quarter step t time week year ";
 constexpr std::string_view kIdentifierWords = " id uid uuid guid pid qid ";
 constexpr std::string_view kNumberingWords = " code idx index key name no nr num number ";
 
@@ -68,9 +69,11 @@ NameHint hint_in_name(std::string_view name) {
   if (noun.ends_with("id")) noun.remove_suffix(2);  // as in "userid"
   if (is_listed_word(kCategoryNouns, noun)) return NameHint::category;
   if (is_listed_word(kQuantityNouns, noun)) return NameHint::quantity;
-  if (is_listed_word(kTimeNouns, noun)) return NameHint::time;
   // "sensor_3" is what one sensor measured.
   const bool is_numbered = name.back() >= '0' && name.back() <= '9';
+  if (is_listed_word(kMomentNouns, noun)) return NameHint::time;
+  if (is_listed_word(kTimeNouns, noun))
+    return words.size() == 1 && !is_numbered ? NameHint::time : NameHint::quantity;
   const bool is_unit_noun = is_listed_word(kUnitNouns, noun);
   return is_identifier || (is_unit_noun && !is_numbered) ? NameHint::unit : NameHint::none;
 }

@@ -19,13 +19,13 @@ constexpr std::size_t kShufflesOfUnits = 500;
 
 }  // namespace
 
-Clustering::Clustering(const ColumnView& column, std::size_t rows)
+Membership::Membership(const ColumnView& column, std::size_t rows)
     : sample_(scattered_sample(rows, kRowsForDesignEffect)),
       units_(number_values(column, sample_)),
       unit_count_(1 + std::ranges::max(units_)),
       sampled_share_(static_cast<double>(sample_.size()) / static_cast<double>(rows)) {}
 
-bool Clustering::can_matter() const {
+bool Membership::can_matter() const {
   std::vector<double> sizes(unit_count_);
   double pairs = 0;
   for (const std::size_t unit : units_) pairs += 2 * sizes[unit]++;
@@ -33,7 +33,7 @@ bool Clustering::can_matter() const {
          pairs >= kLeastExcess * sampled_share_ * static_cast<double>(units_.size());
 }
 
-bool Clustering::shows_in(const ColumnView& values) const {
+bool Membership::shows_in(const ColumnView& values) const {
   std::vector<std::size_t> rows;
   std::vector<std::size_t> units;
   std::vector<double> sizes(unit_count_);

@@ -6,9 +6,9 @@ namespace riskcert {
 
 /// The rows' units, as a column names them. The design effect is the factor by which likeness
 /// within units multiplies the variance of a mean.
-class Clustering {
+class Membership {
  public:
-  Clustering(const ColumnView& column, std::size_t rows);
+  Membership(const ColumnView& column, std::size_t rows);
 
   /// Whether enough rows share a unit for the design effect to matter, were they wholly alike.
   [[nodiscard]] bool can_matter() const;

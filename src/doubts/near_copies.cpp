@@ -37,7 +37,7 @@ constexpr double kGapBeyondChance = 7;
 // Clumps. In fewer columns, a spiral or another curve looks like them.
 constexpr std::size_t kFewestColumnsForClumps = 4;
 constexpr std::size_t kFewestRowsForClumps = 150;
-constexpr double kFasterGrowth = 1.3;
+constexpr double kFasterGrowth = 1.35;
 constexpr double kLossOfAgreement = 0.5;
 
 /// The rows that lie on the same side of the median in the first few columns. A row's copies are
@@ -167,7 +167,7 @@ bool has_gap(const Neighbourhood& around, std::size_t columns) {
   const std::vector<double>& logs = around.log_distances;
   const std::size_t count = std::min(logs.size(), kNeighboursForGap);
   const double farthest = std::log(kFarthestCopy * std::sqrt(static_cast<double>(columns)));
-  const std::size_t most = std::min({kMostCopies, count / 2, around.classmates / 4});
+  const std::size_t most = std::min({kMostCopies, count / 2, around.classmates / 3});
   for (std::size_t k = 1; k <= most && logs[k - 1] <= farthest; ++k) {
     const double gap = logs[k] - logs[k - 1];
     if (gap < std::log(kNarrowestGap)) continue;
@@ -209,18 +209,19 @@ bool has_clumps(const Observations& seen, std::vector<Neighbourhood> probes) {
     }
     return sum / static_cast<double>(probes.size() * (last - first + 1));
   };
+  const std::vector<std::size_t> others = scattered_sample(seen.rows, kRowsForScale);
   constexpr std::array<std::array<std::size_t, 2>, 7> kBands{
       {{1, 2}, {1, 4}, {2, 8}, {4, 16}, {8, 32}, {16, 64}, {32, 128}}};
   for (const auto [near, far] : kBands) {
     std::erase_if(probes, [end = far](const Neighbourhood& probe) {
       return probe.rows.size() < std::max<std::size_t>(2 * end, 16) || probe.classmates < 3 * end;
     });
-    if (2 * probes.size() < kProbes) return false;
+    if (3 * probes.size() < kProbes) return false;
     double by_chance = 0;
-    for (const Neighbourhood& a : probes) {
-      for (const Neighbourhood& b : probes) by_chance += difference(a.row, b.row);
+    for (const Neighbourhood& probe : probes) {
+      for (const std::size_t row : others) by_chance += difference(probe.row, row);
     }
-    by_chance /= static_cast<double>(probes.size() * probes.size());
+    by_chance /= static_cast<double>(probes.size() * others.size());
     // Too few rows of a rare class are sampled to judge by.
     if (is_by_class && by_chance < 0.15) return false;
     if (growth_between(probes, near, far) >

@@ -17,15 +17,23 @@ namespace {
 constexpr std::size_t kLongestLag = 24;
 // There are many lags, and they are the least likely sign, so each must show more.
 constexpr double kLagHandicap = 1;
+// Losses that rise are the likeliest drift, and the one that makes a claim false.
+constexpr double kRiseBonus = 0.4;
 // Below this, no shuffles are needed to know that it is chance.
 constexpr double kUnremarkable = 2.5;
 // So far above a few shuffles, the others are spared, unless a few rare values could account for
 // it.
 constexpr std::size_t kFewShuffles = 50;
-constexpr double kOverwhelming = 10;
+constexpr double kOverwhelming = 8;
 
 double dot(const double* a, const double* b, std::size_t count) {
   return std::transform_reduce(a, a + count, b, 0.0);
+}
+
+/// A z-score with this skewness, made nearly normal by a cube root (Wilson-Hilferty).
+double unskewed(double z, double skewness) {
+  if (skewness < 1e-6) return z;
+  return 6 / skewness * (std::cbrt(1 + skewness * z / 2) - 1) + skewness / 6;
 }
 
 struct Moments {
@@ -41,6 +49,9 @@ class OrderStatistic {
     std::size_t longest = 0;
     for (std::size_t k = 0; k < squares_.size(); ++k) longest = std::max(longest, size_of(k));
     const double pooling = pooling_factor();
+    // Products of rare losses are skewed, and would otherwise crowd out the other signs.
+    const auto count = static_cast<double>(sequence_.values.size());
+    skewness_ = std::pow(sum_of_powers(3), 2) / std::pow(sum_of_powers(2), 3) * std::sqrt(count);
     for (std::size_t span = 2; span == 2 || 2 * span <= longest; span *= 3)
       sums_.emplace_back(span, moments_of_sums(span, pooling));
     for (std::size_t lag = 2; has_lags && lag <= std::min(kLongestLag, longest / 4); ++lag)
@@ -51,13 +62,7 @@ class OrderStatistic {
 
   /// Whether a handful of values hold most of the variance.
   [[nodiscard]] bool is_sparse() const {
-    double squares = 0;
-    double fourths = 0;
-    for (const double x : sequence_.values) {
-      squares += x * x;
-      fourths += x * x * x * x;
-    }
-    return std::pow(squares * squares / fourths, 2) <
+    return std::pow(sum_of_powers(2), 4) / std::pow(sum_of_powers(4), 2) <
            2 * static_cast<double>(sequence_.values.size());
   }
 
@@ -80,14 +85,16 @@ class OrderStatistic {
     for (std::size_t k = 0; k < squares_.size(); ++k) add_sums(k, spreads, products);
     double largest = -HUGE_VAL;
     for (std::size_t s = 0; s < sums_.size(); ++s) {
-      // A cube root makes a chi-squared variable nearly normal (Wilson-Hilferty).
-      const auto [mean, variance] = sums_[s].second;
-      const double ninth = variance / (9 * mean * mean);
-      largest = std::max(largest, (std::cbrt(spreads[s] / mean) - 1 + ninth) / std::sqrt(ninth));
+      const auto& [span, moments] = sums_[s];
+      const double deviation = std::sqrt(moments.variance);
+      // That of a chi-squared variable, and that of the products.
+      const double skewness = 2 * deviation / moments.mean + skewness_ / std::sqrt(span - 1);
+      largest = std::max(largest, unskewed((spreads[s] - moments.mean) / deviation, skewness));
     }
     for (std::size_t s = 0; s < lags_.size(); ++s) {
       const auto [mean, variance] = lags_[s].second;
-      largest = std::max(largest, (products[s] - mean) / std::sqrt(variance) - kLagHandicap);
+      largest = std::max(
+          largest, unskewed((products[s] - mean) / std::sqrt(variance), skewness_) - kLagHandicap);
     }
     return largest;
   }
@@ -111,6 +118,13 @@ class OrderStatistic {
  private:
   [[nodiscard]] std::size_t size_of(std::size_t k) const {
     return sequence_.starts[k + 1] - sequence_.starts[k];
+  }
+
+  [[nodiscard]] double sum_of_powers(int power) const {
+    double sum = 0;
+    for (const double x : sequence_.values)
+      sum += x * x * (power > 2 ? x : 1) * (power > 3 ? x : 1);
+    return sum;
   }
 
   void add_stratum(const Sequence& given, std::size_t k) {
@@ -204,6 +218,7 @@ class OrderStatistic {
   std::vector<double> squares_;
   std::vector<std::pair<std::size_t, Moments>> sums_;
   std::vector<std::pair<std::size_t, Moments>> lags_;
+  double skewness_ = 0;
   std::vector<double> running_;
 };
 
@@ -213,7 +228,8 @@ std::optional<Pattern> find_pattern(const Sequence& sequence, std::size_t shuffl
   OrderStatistic statistic(sequence, has_lags);
   if (statistic.is_empty()) return std::nullopt;
   const double trend = statistic.trend();
-  const double observed = std::max(statistic.likeness(), std::abs(trend));
+  const auto strength = [](double z) { return z > 0 ? z + kRiseBonus : -z; };
+  const double observed = std::max(statistic.likeness(), strength(trend));
   if (!(observed > kUnremarkable)) return std::nullopt;
 
   // Stopping at the first match keeps the test exact.
@@ -221,13 +237,13 @@ std::optional<Pattern> find_pattern(const Sequence& sequence, std::size_t shuffl
   double largest = 0;
   for (std::size_t k = 0; k < shuffles; ++k) {
     statistic.shuffle(random);
-    largest = std::max({largest, statistic.likeness(), std::abs(statistic.trend())});
+    largest = std::max({largest, statistic.likeness(), strength(statistic.trend())});
     if (largest >= observed - 1e-6) return std::nullopt;
-    if (k == kFewShuffles && observed > std::max(kOverwhelming, 3 * largest) &&
+    if (k == kFewShuffles && observed > std::max(kOverwhelming, 2.5 * largest) &&
         !statistic.is_sparse())
       break;
   }
-  if (std::abs(trend) < 0.8 * observed) return Pattern::alike;
+  if (strength(trend) < 0.8 * observed) return Pattern::alike;
   return trend > 0 ? Pattern::rises : Pattern::falls;
 }
 

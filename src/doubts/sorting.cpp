@@ -79,8 +79,8 @@ Starts split_by(const ColumnView& column, const Starts& starts) {
 /// Whether a column that is in order, with so many runs of one value, holds times or row numbers.
 bool is_clock(const ColumnView& column, std::size_t rows, std::size_t runs) {
   const NameHint hint = hint_in_name(column.heading().name);
-  if (hint == NameHint::time || (hint == NameHint::unit && runs == rows)) return true;
   if (!column.first_word().empty()) return looks_like_time(column.first_word());
+  if (hint == NameHint::time || (hint == NameHint::unit && runs == rows)) return true;
   const auto [least, most] = std::minmax({column[0], column[rows - 1]});
   // Like 20240131, or the seconds or smaller units since 1970, from 1990 on.
   if (least >= 19000101 && most <= 21001231) return true;

@@ -210,6 +210,9 @@ std::vector<UnitEvidence> strong_evidence(const Observations& seen,
     const UnitSample sample = sample_units(candidate.column, rows);
     const std::size_t fewest = candidate.is_named ? kFewestNamedUnits : kFewestUnnamedUnits;
     if (sample.sizes.size() < fewest || (candidate.is_ordered && sample.is_bunched)) continue;
+    // An amount that a few rows happen to share.
+    if (candidate.is_ordered && rows.size() == seen.rows && 5 * sample.values > 3 * rows.size())
+      continue;
     // A named column has had a sharper test of its target and outcomes.
     for (std::size_t k = 0; k < (candidate.is_named ? 1 : parts.size()); ++k) {
       UnitEvidence evidence = gather_evidence(candidate, sample, parts[k], k > 0);
@@ -244,10 +247,10 @@ Doubts check_unit_columns(const Observations& seen) {
   for (const UnitCandidate& candidate : unit_candidates(seen, scale_rows)) {
     if (names_classes(seen, candidate.column, scale_rows)) continue;
     if (candidate.is_named) {
-      const Clustering clustering(candidate.column, seen.rows);
-      if (!clustering.can_matter()) continue;
+      const Membership membership(candidate.column, seen.rows);
+      if (!membership.can_matter()) continue;
       const auto is_clustered = [&](const ColumnView& values) {
-        return clustering.shows_in(values);
+        return membership.shows_in(values);
       };
       if (std::ranges::any_of(seen.outcomes, is_clustered)) {
         doubts = doubts_about(candidate, seen.rows, "outcomes");

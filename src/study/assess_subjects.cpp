@@ -33,7 +33,8 @@ Subject assessing(std::string name, const Request& request,
     const Assessment made = procedure(
         population.draw(trial.rows, request.shape, request.has_sites, trial.seed), options);
     const std::vector<Claim>& claims = made.certificate.claims;
-    return Examined{population.judge(claims, made.rule), claims[0].samples, claims[0].counted};
+    return Examined{population.judge(claims, made.rule), claims[0].samples, claims[0].counted,
+                    made.certificate.is_withheld()};
   };
   return {std::move(name), std::move(distributions), examine, std::move(sizes)};
 }

@@ -26,8 +26,10 @@ class AuditDesign final : public Experiment::Design {
     record.set("distribution", trial.distribution);
     record.set("rows", trial.rows);
     try {
-      const auto [finding, samples, support] = subject.examine(trial);
-      record.set("verdict", kVerdictNames(finding.verdict));
+      const auto [finding, samples, support, is_withheld] = subject.examine(trial);
+      record.set("verdict", is_withheld && finding.verdict != Verdict::fails
+                                ? "withheld"
+                                : kVerdictNames(finding.verdict));
       record.set("samples", samples);
       record.set("support", support);
       record.set("upper", finding.upper);
@@ -63,7 +65,7 @@ void keep_wanted(std::vector<Subject>& subjects, const std::vector<std::string>&
       fail(option::setting, " is \"", word,
            "\", which is in no setting's name; try svm, svr, twin, ",
            "interval, svdd, one-class, select, program, assess, fit, groups, blocks, monitor, ",
-           "skipping, sorted, unsound or a method");
+           "skipping, sorted, saved, dependent, unsound or a method");
     }
   }
   if (words.empty()) return;
@@ -97,7 +99,8 @@ Experiment audit(const AuditOptions& options) {
   for (const std::vector<Subject>& more :
        {program_subjects(), hard_subjects(options.beta), control_subjects(options.beta),
         assess_subjects(options.beta), fit_subjects(options.beta), unit_subjects(options.beta),
-        monitor_subjects(options.beta), risk_subjects(options.beta)})
+        monitor_subjects(options.beta), risk_subjects(options.beta), penalty_subjects(options.beta),
+        saved_subjects(options.beta), dependent_subjects(options.beta)})
     subjects.insert(subjects.end(), more.begin(), more.end());
   return audit_of(std::move(subjects), options);
 }

@@ -30,6 +30,7 @@ double chance_of_at_least(std::size_t count, std::size_t trials, double chance) 
 struct VerdictCounts {
   std::size_t trials = 0;
   std::size_t refused = 0;
+  std::size_t withheld = 0;
   std::size_t vacuous = 0;
   std::size_t undecided = 0;
   /// The undecided ones whose estimated risk is above the bound.
@@ -41,6 +42,10 @@ struct VerdictCounts {
     ++trials;
     if (row.text("verdict") == "refused") {
       ++refused;
+      return;
+    }
+    if (row.text("verdict") == "withheld") {
+      ++withheld;
       return;
     }
     const Verdict verdict = kVerdictNames.parse(row.text("verdict"));
@@ -58,7 +63,8 @@ struct VerdictCounts {
 
   [[nodiscard]] json::object to_json(double allowed) const {
     return {{"trials", trials},
-            {"certificates", trials - refused},
+            {"certificates", trials - refused - withheld},
+            {"withheld", withheld},
             {"vacuous", vacuous},
             {"exact", exact},
             {"false", proved_false},
@@ -146,13 +152,13 @@ json::object summarise_audit(const Description& description, const Records& reco
   const std::map<std::string, double> unsound = unsound_rates(description);
   std::map<std::string_view, SettingCounts> counts;
   VerdictCounts sound;
-  std::size_t tests = 2;  // all sound procedures together, and Theorem 1
+  std::size_t tests = 3;  // all sound procedures together, their false alarms, and Theorem 1
   for (const std::string& name : description.settings) {
     SettingCounts& setting = counts[name];
     for (const Records::Row& row : groups[name]) {
       setting.all.add(row);
       setting.by_distribution[row.text("distribution")].add(row);
-      if (!unsound.contains(name)) sound.add(row);
+      if (!unsound.contains(name) && !name.starts_with(kDependentFiles)) sound.add(row);
     }
     tests += 1 + setting.by_distribution.size();
   }
@@ -164,19 +170,23 @@ json::object summarise_audit(const Description& description, const Records& reco
   json::array settings;
   for (const std::string& name : description.settings) {
     const bool is_sound = !unsound.contains(name);
+    const BinomialTest own{
+        test.allowed + (name.starts_with(kDependentFiles) ? kUnseenDependence : 0), test.level};
     const std::string_view status =
-        status_of(counts[name], is_sound ? std::nullopt : std::optional(unsound.at(name)), test);
+        status_of(counts[name], is_sound ? std::nullopt : std::optional(unsound.at(name)), own);
     if (is_sound ? status != "ok" : status == "missed")
       problems.emplace_back(concat(name, ": ", status));
     json::object distributions;
     for (const auto& [distribution, part] : counts[name].by_distribution)
-      distributions[distribution] = part.to_json(test.allowed);
+      distributions[distribution] = part.to_json(own.allowed);
     json::object setting{{"name", name}, {"sound", is_sound}, {"status", status}};
-    for (const auto& member : counts[name].all.to_json(test.allowed)) setting.insert(member);
+    for (const auto& member : counts[name].all.to_json(own.allowed)) setting.insert(member);
     setting["distributions"] = std::move(distributions);
     settings.push_back(std::move(setting));
   }
   if (test.is_exceeded(sound)) problems.emplace_back("all sound settings: too-many-false");
+  if (chance_of_at_least(sound.withheld, sound.trials, kFalseAlarms) < test.level)
+    problems.emplace_back("all sound settings: too-many-withheld");
   const json::object theorem = check_theorem_one(groups[std::string(kTheoremOne)], test.level);
   if (theorem.at("status") != "ok") problems.emplace_back("Theorem 1's distribution: rejected");
   return {{"passed", problems.empty()},           {"problems", problems},

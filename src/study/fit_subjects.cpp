@@ -25,7 +25,7 @@ Subject fitting(std::string name, std::vector<std::string_view> distributions,
               .upper;
     }
     return Examined{judge_model(trial.distribution, model, {{upper}}, trial.seed), claim.samples,
-                    claim.counted};
+                    claim.counted, model.certificate().is_withheld()};
   };
   return {std::move(name), std::move(distributions), examine, {30, 100, 200}};
 }

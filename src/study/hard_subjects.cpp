@@ -39,8 +39,8 @@ Subject sorted(std::string name, Method method, bool is_descending, bool is_posi
                             ? certify(table, Split::by_position(trial.rows, 0), options, context)
                             : certify(table, options, {.threads = 1});
     const Certificate& certificate = model.certificate();
-    return Examined{judge_model(trial.distribution, model, {{certificate.upper}}, trial.seed),
-                    certificate.samples, certificate.support};
+    return examined_by(judge_model(trial.distribution, model, {{certificate.upper}}, trial.seed),
+                       certificate);
   };
   return {std::move(name), {"rare-class"}, examine, {kSortedRows}};
 }

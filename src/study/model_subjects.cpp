@@ -98,7 +98,7 @@ Examined examine_certificate(const Model& model, const Certificate& certificate,
   const Finding finding = follows_from_model(model, certificate, table, trial.beta)
                               ? judge_model(trial.distribution, model, claims, trial.seed)
                               : Finding{Verdict::fails, certificate.upper};
-  return {finding, certificate.samples, certificate.support};
+  return examined_by(finding, certificate);
 }
 
 Subject certifying(std::string name, DistributionNames distributions, const Options& wanted,
@@ -132,6 +132,7 @@ Subject comparing(std::string_view bound) {
     Options options{.model = {.kernel = KernelKind::linear}};
     const Table table = training_sample(trial, options);
     const Model model = certify(table, options, {.threads = 1});
+    if (model.certificate().is_withheld()) return examined_by({}, model.certificate());
     for (const Compared& entry : model.state().summary->comparison) {
       if (entry.name != bound || entry.bound.status == Status::not_applicable) continue;
       return {judge_model(trial.distribution, model, {{entry.bound.upper}}, trial.seed),

@@ -271,22 +271,28 @@ Finding Population::judge(const std::vector<Claim>& claims, const Rule& rule) co
   return finding;
 }
 
-Finding Population::judge(const Model& model) const {
+Finding Population::judge(const Model& model, const Claim& claim) const {
+  return finding_on(claim, truth(model, claim));
+}
+
+std::optional<double> Population::truth(const Model& model, const Claim& claim) const {
   std::vector<ScoredRow> rows;
   for (const Member& member : members_)
     rows.insert(rows.end(), member.rows.begin(), member.rows.end());
   const std::vector<bool> failed = model.failures(table_of(rows, Shape::features), {.threads = 1});
-  const Claim& claim = model.certificate().claims.front();
   std::size_t next = 0;  // `mean` meets the rows in the same order
-  return finding_on(claim, mean(claim, [&](const ScoredRow& /*row*/) {
-                      return std::optional(failed[next++] ? 1.0 : 0.0);
-                    }));
+  return mean(claim, [&](const ScoredRow& row) -> std::optional<double> {
+    const double failure = failed[next++] ? 1 : 0;
+    if (claim.metric != "recall") return failure;
+    return row.label == 1 ? std::optional(1 - failure) : std::nullopt;
+  });
 }
 
 void forget_units(Table& table, Protocol& protocol) {
   table.roles.erase(Role::group);
   table.roles.erase(Role::time);
   protocol.block.reset();
+  protocol.is_independent = true;
 }
 
 void forget_skipping(Table& table, Protocol& /*protocol*/) { table.form.skips_unlabelled = false; }

@@ -47,8 +47,13 @@ class Population {
   /// condition. It shares no code with `assess`.
   [[nodiscard]] std::optional<double> truth(const Claim& claim, const Rule& rule) const;
   [[nodiscard]] Finding judge(const std::vector<Claim>& claims, const Rule& rule) const;
-  /// For a classifier that was trained on `Shape::features`.
-  [[nodiscard]] Finding judge(const Model& model) const;
+  /// For a classifier that was trained on `Shape::features`, and its first claim or another.
+  [[nodiscard]] Finding judge(const Model& model) const {
+    return judge(model, model.certificate().claims.front());
+  }
+  [[nodiscard]] Finding judge(const Model& model, const Claim& claim) const;
+  /// Its error, or its recall of class 1.
+  [[nodiscard]] std::optional<double> truth(const Model& model, const Claim& claim) const;
 
  private:
   Population(Unit unit, std::vector<Member> members);
@@ -66,7 +71,7 @@ class Population {
 /// A mistake that is made before the procedure sees the table.
 using Lapse = void (*)(Table&, Protocol&);
 
-/// The mistake of taking every row for an independent draw.
+/// The mistake of vouching that every row is an independent draw.
 void forget_units(Table& table, Protocol& protocol);
 
 /// The mistake of leaving out the rows without a label, and not saying so.

@@ -3,10 +3,11 @@
 #include <numeric>
 
 #include "claims/protocol.hpp"
+#include "core/random.hpp"
 #include "core/text.hpp"
 #include "riskcert/program.hpp"
 #include "riskcert/sample.hpp"
-#include "study/subjects.hpp"
+#include "study/population.hpp"
 
 namespace riskcert {
 namespace {
@@ -53,7 +54,7 @@ ProgramResult solve_plane(const AuditCase& trial, SolveOptions options, bool is_
 Subject solving(std::string name, const SolveOptions& options, bool is_quadratic = false) {
   const auto examine = [options, is_quadratic](const AuditCase& trial) {
     const ProgramResult result = solve_plane(trial, options, is_quadratic);
-    Examined examined{{}, result.decision.certificate.samples, result.decision.certificate.support};
+    Examined examined = examined_by({}, result.decision.certificate);
     for (const ProgramDecision& decision : result.sweep) {
       examined.finding.join(
           Finding::exact(decision.certificate.upper, plane_risk(trial.distribution, decision)));
@@ -61,6 +62,35 @@ Subject solving(std::string name, const SolveOptions& options, bool is_quadratic
     return examined;
   };
   return {std::move(name), {"blob", "lattice"}, examine};
+}
+
+/// So many scenarios hold a plane of this many variables that a target risk mostly takes the path
+/// of penalties. The twin takes the scenarios that the decision violates for a test of it.
+Subject by_penalties(std::string name, bool counts_violations) {
+  constexpr std::size_t kDimension = 12;
+  const auto examine = [=](const AuditCase& trial) {
+    Random random(trial.seed);
+    std::vector<double> cells(trial.rows * kDimension);
+    std::ranges::generate(cells, [&] { return random.normal(); });
+    Table scenarios{Matrix::dense(trial.rows, kDimension, std::move(cells))};
+    for (std::size_t j = 1; j <= kDimension; ++j) scenarios.columns.push_back({concat("x", j)});
+    const ProgramDecision decision =
+        solve(plane_program(kDimension, false), scenarios,
+              {.protocol = {.beta = trial.beta}, .risks = {0.3}}, {.threads = 1})
+            .decision;
+    const Certificate& certificate = decision.certificate;
+    const auto is_by_penalty = [](const auto& entry) {
+      return entry.second.reason.starts_with("a penalty");
+    };
+    if (certificate.status == Status::ok &&
+        std::ranges::none_of(decision.comparison, is_by_penalty))
+      fail("the search took no penalty");
+    const double upper =
+        counts_violations ? bounds::hold_out(trial.rows, decision.violated.size(), trial.beta).upper
+                          : certificate.upper;
+    return examined_by(Finding::exact(upper, plane_risk("blob", decision)), certificate);
+  };
+  return {std::move(name), {"normal"}, examine, {300}};
 }
 
 // With continuous scenarios, and too many for a variable to reach its limit, the optimum is a
@@ -75,6 +105,12 @@ Examined examine_theorem_one(const AuditCase& trial) {
 }
 
 }  // namespace
+
+std::vector<Subject> penalty_subjects(double beta) {
+  Subject twin = by_penalties("unsound/program-penalties-by-violations", true);
+  twin.fails_at_least = twice_beta(beta);
+  return {by_penalties("program-risk/penalties", false), twin};
+}
 
 std::vector<Subject> program_subjects() {
   std::vector<Subject> subjects;

@@ -49,8 +49,7 @@ ProgramDecision lowest_level(const Draws& draws, SolveOptions options, double be
 
 Examined judged(const AuditCase& trial, const ProgramDecision& decision) {
   const Certificate& certificate = decision.certificate;
-  return {Finding::exact(certificate.upper, risk_of(trial, decision)), certificate.samples,
-          certificate.support};
+  return examined_by(Finding::exact(certificate.upper, risk_of(trial, decision)), certificate);
 }
 
 Subject level(

@@ -24,7 +24,19 @@ struct Examined {
   /// What the bound read.
   std::uint64_t samples = 0;
   std::uint64_t support = 0;
+  bool is_withheld = false;
 };
+
+inline Examined examined_by(const Finding& finding, const Certificate& certificate) {
+  return {finding, certificate.samples, certificate.support, certificate.is_withheld()};
+}
+
+/// Settings whose names start so get rows that are not independent. No check sees all such files,
+/// so they may be false a little more often than beta.
+inline constexpr std::string_view kDependentFiles = "dependent/";
+inline constexpr double kUnseenDependence = 0.01;
+/// The share of all other sound settings' trials that may be withheld.
+inline constexpr double kFalseAlarms = 0.01;
 
 struct Subject {
   std::string name;
@@ -58,6 +70,10 @@ std::vector<Subject> assess_subjects(double beta);
 std::vector<Subject> fit_subjects(double beta);
 std::vector<Subject> unit_subjects(double beta);
 std::vector<Subject> monitor_subjects(double beta);
+std::vector<Subject> penalty_subjects(double beta);
+std::vector<Subject> saved_subjects(double beta);
+std::vector<Subject> dependent_subjects(double beta);
+
 /// The unsound procedures, and the repair of one of them.
 std::vector<Subject> control_subjects(double beta);
 

@@ -25,8 +25,7 @@ Subject training_on(std::string name, std::vector<std::string_view> distribution
     protocol.method = Method::hold_out;
     if (lapse != nullptr) lapse(table, protocol);
     const Model model = train(table, protocol);
-    return Examined{population.judge(model), model.certificate().samples,
-                    model.certificate().support};
+    return examined_by(population.judge(model), model.certificate());
   };
   return {std::move(name), std::move(distributions), examine, std::move(sizes)};
 }
