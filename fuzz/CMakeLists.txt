@@ -16,6 +16,6 @@ function(riskcert_fuzzer name)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
 endfunction()
 
-riskcert_fuzzer(readers riskcert_io)
+riskcert_fuzzer(readers riskcert_io riskcert_doubts)
 riskcert_fuzzer(program riskcert_programs)
 riskcert_fuzzer(model riskcert_saved)

@@ -9,9 +9,9 @@
 #include <unistd.h>
 
 #include "data/cells.hpp"
-#include "data/diagnostics.hpp"
 #include "data/labels.hpp"
 #include "data/preprocessor.hpp"
+#include "doubts/doubts.hpp"
 #include "riskcert/io.hpp"
 
 namespace riskcert {
@@ -55,7 +55,7 @@ void exercise(unsigned bits, std::string_view bytes) {
   const std::string_view first = bytes.substr(0, bytes.find('\f'));
   ReadOptions options = options_from(bits);
   const Table table = read_bytes(first, options);
-  diagnose(table, 0);
+  inspect(observations_of(table, {}), nullptr);
 
   const Pilot pilot = Pilot::draw(table.cells.rows(), 0.5, 0);
   const Preprocessor fitted = Preprocessor::fit(table, pilot, static_cast<Scale>(bytes.size() % 4));

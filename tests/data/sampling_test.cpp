@@ -1,10 +1,7 @@
-// The pilot, and the warnings about how the rows were drawn.
 #include <algorithm>
 #include <cmath>
 
 #include "core/random.hpp"
-#include "core/text.hpp"
-#include "data/diagnostics.hpp"
 #include "data/pilot.hpp"
 #include "expect.hpp"
 
@@ -48,76 +45,6 @@ TEST(Pilot, GrowsAlongOneOrderInLinearTime) {
   const Pilot part = Pilot::draw(100000, 0.001, 3, [](auto rows) { return rows.size() >= 500; });
   EXPECT_NEAR(static_cast<double>(part.rows().size()), 563, 63);
   EXPECT_TRUE(std::equal(part.rows().begin(), part.rows().end(), whole.rows().begin()));
-}
-
-/// Six columns, each an autoregression around its class's mean. The rows are sorted by class.
-Table series(std::size_t rows, double memory, std::size_t classes, std::uint64_t seed) {
-  Random random(seed);
-  std::vector<double> state(6);
-  std::vector<double> cells;
-  Target target;
-  for (std::size_t i = 0; i < rows; ++i) {
-    const std::size_t label = i * classes / rows;
-    target.cells.push_back(static_cast<double>(label));
-    for (double& x : state) {
-      x = memory * x + random.normal();
-      cells.push_back(i % 997 == 5 ? 1e9 : x + 20 * target.cells.back());
-    }
-  }
-  return {Matrix::dense(rows, 6, cells), {}, target};
-}
-
-bool warns_of(std::string_view words, const Table& table, std::size_t repeats = 0) {
-  return std::ranges::any_of(texts_of(diagnose(table, repeats)), [&](const std::string& warning) {
-    return warning.find(words) != std::string::npos;
-  });
-}
-
-TEST(Diagnose, TellsATimeSeriesFromSortingByClass) {
-  for (std::uint64_t seed = 0; seed < 30; ++seed) {
-    for (const std::size_t rows : {25, 300, 2000}) {
-      EXPECT_TRUE(diagnose(series(rows, 0, 1 + seed % 7, seed), 0).empty());
-    }
-    Table dependent = series(2000, 0.9, 2, seed);
-    EXPECT_TRUE(warns_of("neighbouring rows", dependent));
-    dependent.cells = dependent.cells.select(Random(seed).permutation(2000));
-    EXPECT_FALSE(warns_of("neighbouring rows", dependent));
-  }
-}
-
-TEST(Diagnose, NoticesASparseTimeSeries) {
-  std::vector<std::uint32_t> indices;
-  for (std::uint32_t i = 0; i < 500; ++i) indices.push_back(i / 10);
-  Table table{Matrix::sparse(50, first_indices(501), indices, std::vector<double>(500, 1))};
-  EXPECT_TRUE(warns_of("neighbouring rows", table));
-  table.cells = table.cells.select(Random(0).permutation(500));
-  EXPECT_FALSE(warns_of("neighbouring rows", table));
-}
-
-TEST(Diagnose, CountsRepeats) {
-  EXPECT_TRUE(warns_of("40 of 200 rows repeat", series(200, 0, 1, 0), 40));
-  EXPECT_FALSE(warns_of("repeat", series(200, 0, 1, 0), 10));
-}
-
-TEST(Diagnose, NamesIdentifiersAndDates) {
-  Table table{.columns = {{"n"}, {"gameId"}, {"day"}, {"name", true}, {"when", true}, {"paid"}}};
-  Random random(0);
-  std::vector<double> cells;
-  const auto below = [&](std::uint64_t count) { return static_cast<double>(random.below(count)); };
-  for (int i = 0; i < 100; ++i) {
-    table.columns[3].words.push_back(concat("person ", i));
-    const double row = i;
-    cells.insert(cells.end(),
-                 {row, below(1000000), 20240101 + below(28), row, below(2), below(9999)});
-  }
-  table.columns[4].words = {"2024-01-31", "1/2/2024 10:00"};
-  table.cells = Matrix::dense(100, 6, cells);
-  for (const char* name : {"n", "gameId", "day", "name", "when"}) {
-    EXPECT_TRUE(warns_of(concat("--ignore ", name), table)) << name;
-  }
-  table.columns[1].name = "price";
-  EXPECT_FALSE(warns_of("price", table));
-  EXPECT_FALSE(warns_of("paid", table));
 }
 
 }  // namespace

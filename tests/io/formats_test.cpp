@@ -5,7 +5,6 @@
 #include <zlib.h>
 
 #include "core/random.hpp"
-#include "data/diagnostics.hpp"
 #include "data/limits.hpp"
 #include "scratch.hpp"
 
@@ -163,14 +162,6 @@ TEST_F(PublishedFiles, MatchTheirCleanCopies) {
   EXPECT_EQ(abalone.columns[0].words, (std::vector<std::string>{"M", "F", "I"}));
   EXPECT_EQ(abalone.target->cells, read("abalone_rings.csv.gz").target->cells);
   EXPECT_EQ(read("a9a_test.libsvm.gz").cells.rows(), 16281U);
-}
-
-TEST_F(PublishedFiles, OnlyARecordingInItsOrderIsDependent) {
-  Table recording = read("eeg_eye_state.csv.gz");
-  EXPECT_EQ(diagnose(recording, 0).size(), 1U);
-  recording.cells = recording.cells.select(Random(0).permutation(recording.cells.rows()));
-  EXPECT_TRUE(diagnose(recording, 0).empty());
-  EXPECT_TRUE(diagnose(read("magic.csv.gz"), 0).empty());  // sorted by class
 }
 
 }  // namespace

@@ -37,12 +37,14 @@ TEST(Audit, EveryProcedurePassesAndTheGrosslyUnsoundAreCaught) {
   EXPECT_EQ(summary.at("passed"), true) << to_text(summary.at("problems"));
   for (const Field& setting : Field(summary, "the summary")["settings"].items()) {
     const std::string name = setting["name"].text();
-    EXPECT_GT(setting["certificates"].count(), 0) << name;
+    EXPECT_GT(setting[name.starts_with(kDependentFiles) ? "withheld" : "certificates"].count(), 0)
+        << name;
     // Later tests give these the trials that they need.
     if (setting["sound"].boolean() || name == "unsound/fast-rate" ||
         name == "unsound/positional-pilot" || name.starts_with("unsound/picks-") ||
         name.starts_with("unsound/assess-") || name.starts_with("unsound/monitor-") ||
         name.starts_with("unsound/fit-") || name.starts_with("unsound/program-") ||
+        name.starts_with("unsound/vouching-") || name.starts_with("unsound/saved-") ||
         name.ends_with("-row-by-row"))
       continue;
     EXPECT_EQ(setting["status"].text(), "caught") << name;
@@ -89,7 +91,8 @@ TEST(Audit, TargetRisksAndSmallSamplesPassAndTheirTwinsAreCaught) {
 
 TEST(Audit, AssessFitUnitsAndMonitorPassAndTheirTwinsAreCaught) {
   constexpr double kBeta = 0.05;
-  for (const auto& list : {assess_subjects, fit_subjects, unit_subjects, monitor_subjects}) {
+  for (const auto& list : {assess_subjects, fit_subjects, unit_subjects, monitor_subjects,
+                           saved_subjects, penalty_subjects}) {
     for (const Subject& subject : list(kBeta)) {
       const std::size_t trials = subject.fails_at_least ? 200 : 60;
       const json::value summary =
@@ -101,6 +104,30 @@ TEST(Audit, AssessFitUnitsAndMonitorPassAndTheirTwinsAreCaught) {
       // A procedure that claims nothing is not examined.
       EXPECT_LT(setting["vacuous"].count(), setting["certificates"].count()) << subject.name;
     }
+  }
+}
+
+TEST(Audit, DependentFilesAreWithheldAndVouchingForThemIsCaught) {
+  for (const Subject& subject : dependent_subjects(0.01)) {
+    const std::size_t trials = subject.distributions[0] == "ignored-column" ? 24 : 150;
+    const json::value summary = summary_of(audit_of({subject}, {.trials = trials}));
+    const Field setting = Field(summary, "the summary")["settings"].items()[0];
+    EXPECT_EQ(setting["status"].text(), subject.fails_at_least ? "caught" : "ok") << subject.name;
+    if (subject.fails_at_least) continue;
+    EXPECT_LE(setting["false"].number() / trials, 0.02) << subject.name;
+    EXPECT_GT(setting["withheld"].number() / trials, 0.9) << subject.name;
+  }
+}
+
+TEST(Audit, CountsAWithheldClaimAsNotFalseButFailsIfManyAre) {
+  for (const double rate : {0.003, 0.05}) {
+    const auto examine = [rate](const AuditCase& trial) {
+      return Examined{.finding = {}, .is_withheld = Random(trial.seed).uniform() < rate};
+    };
+    const json::value summary = summary_of(audit_of({{"wary", {"a"}, examine}}, {.trials = 2000}));
+    EXPECT_EQ(summary.at_pointer("/sound/false"), 0);
+    EXPECT_NEAR(summary.at_pointer("/sound/withheld").to_number<double>() / 2000, rate, 0.7 * rate);
+    EXPECT_EQ(summary.at("passed"), rate < 0.01);
   }
 }
 
