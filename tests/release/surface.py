@@ -5,6 +5,7 @@ Run as a script, it records a release: python surface.py RISKCERT FOLDER.
 
 import inspect
 import json
+import os
 import re
 import subprocess
 import sys
@@ -12,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
+COMMAND = os.environ.get("RISKCERT_COMMAND", FIXTURES.parents[1] / "build" / "riskcert")
 MODULES = ["riskcert", "riskcert.bounds", "riskcert.datasets", "riskcert.figures"]
 MODULES += ["riskcert.report"]
 #: {name} stands for a file in the scratch folder. Later lines use what earlier ones saved.

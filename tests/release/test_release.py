@@ -10,8 +10,8 @@ import pytest
 import riskcert
 
 from . import surface
+from .surface import COMMAND
 
-COMMAND = os.environ.get("RISKCERT_COMMAND", surface.FIXTURES.parents[1] / "build" / "riskcert")
 RELEASES = sorted(surface.FIXTURES.glob("release-*"))
 MODELS = [model for release in RELEASES for model in sorted(release.glob("models/*.json"))]
 
