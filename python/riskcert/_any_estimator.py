@@ -1,7 +1,8 @@
 """Certificates for any scikit-learn estimator or pipeline."""
 
 import warnings
-from typing import Any, ClassVar, TypeVar
+from collections.abc import Iterable, Iterator, Mapping
+from typing import ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,10 +16,12 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from . import _settings
+from ._alignment import check_row_order, in_trained_order
 from ._base import forget_fit, keep_parameters
 from ._errors import CertificateWarning, Error, warn_all
 from ._fit_parameters import FitParameters
-from ._frames import for_estimator
+from ._frames import for_estimator, names_in
+from ._leaks import surroundings_of
 from ._outline import Outline
 from ._procedure import Procedure, as_rows
 from ._rare_classes import Trained, has_enough_classes, train_classifier
@@ -26,7 +29,7 @@ from ._results import Json, certificate_in, claims_in
 from ._roles import read_roles
 from ._settings import Seed
 from ._table import Data, Floats, Rows, read_target
-from ._violations import Violation, false_alarm, misclassification, outside_tube
+from ._violations import Violation, false_alarm, misclassification, outside_tube, tube_around
 from ._wrapper import Wrapper
 
 Self = TypeVar("Self", bound="AnyEstimator")
@@ -40,20 +43,27 @@ def _seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
     return seeded
 
 
-def _has_frozen_part(estimator: BaseEstimator) -> bool:
-    parts = (estimator, *estimator.get_params().values())
-    return any(isinstance(part, FrozenEstimator) for part in parts)
+def _parts_of(value: object) -> Iterator[object]:
+    """It, and all that it holds at any depth: a search's grid may hold estimators too."""
+    yield value
+    if isinstance(value, BaseEstimator):
+        value = value.get_params(deep=False)
+    if isinstance(value, Mapping):
+        value = list(value.values())
+    if isinstance(value, list | tuple) or getattr(value, "dtype", None) == np.dtype(object):
+        for item in value if isinstance(value, Iterable) else ():
+            yield from _parts_of(item)
 
 
-def _is_wholly_frozen(estimator: BaseEstimator) -> bool:
+def _checks_names(estimator: BaseEstimator) -> bool:
+    """Whether it refuses, or finds by name, columns that have moved."""
     if isinstance(estimator, Pipeline):
-        return all(_is_wholly_frozen(step) for _, step in estimator.steps)
-    return isinstance(estimator, FrozenEstimator)
+        return _checks_names(estimator[0])
+    # A FunctionTransformer records the names, but does not compare them.
+    return hasattr(estimator, "feature_names_in_") and getattr(estimator, "validate", True)
 
 
 def _doubts_about(estimator: BaseEstimator) -> list[str]:
-    if _has_frozen_part(estimator):
-        return ["the certificate is false if the frozen estimator has seen these rows"]
     try:
         check_is_fitted(estimator)
     except (NotFittedError, TypeError):
@@ -62,22 +72,8 @@ def _doubts_about(estimator: BaseEstimator) -> list[str]:
         return []
     return [
         "this estimator is already fitted, but a new copy was trained and certified in its place. "
-        "To certify it as it is, give its answers on fresh rows to riskcert.assess, or wrap it in "
-        "sklearn.frozen.FrozenEstimator"
+        "To certify it as it is, give its answers on fresh rows to riskcert.assess"
     ]
-
-
-def _check_label_types(estimator: BaseEstimator, labels: NDArray[Any] | None) -> None:
-    classes = getattr(estimator, "classes_", None)
-    if (
-        labels is not None
-        and classes is not None
-        and not set(classes.tolist()) & set(labels.tolist())
-    ):
-        raise Error(
-            f"y has labels such as {labels.tolist()[0]!r}, but the model's classes are "
-            f"{classes.tolist()[:5]}; give them the same type and spelling"
-        )
 
 
 class AnyEstimator(Wrapper):
@@ -85,7 +81,6 @@ class AnyEstimator(Wrapper):
     epsilon: float | None
     violation: Violation | None
     _passes_fit_parameters = True
-    _outline: Outline | None = None  # the release's pickles lack it
 
     def fit(
         self: Self,
@@ -125,36 +120,39 @@ class AnyEstimator(Wrapper):
         A parameter with one value for each row of X is cut to the rows that are fitted. Each value
         must come from its own row alone, so balance classes with the estimator's `class_weight`,
         and not with weights computed from all of y. Any other parameter, such as `eval_set`, is
-        passed whole, and must hold none of these rows.
+        passed whole. The claim is withheld if it holds rows of X, or is an object that might, such
+        as a fitted model.
         """
         forget_fit(self)
         given = {"method": self._method, "block": block}
         settings = _settings.checked(self.get_params(deep=False) | given)
         event, violation = self._event(settings["epsilon"])
+        if any(isinstance(part, FrozenEstimator) for part in _parts_of(self.estimator)):
+            raise Error(
+                f"{type(self).__name__} trains all that it certifies, and a FrozenEstimator may "
+                "have seen these rows. Unfreeze it, or give the finished model's answers on fresh "
+                "rows to riskcert.assess(y, prediction=model.predict(X))"
+            )
+        check_row_order({"X": X, "y": y, "groups": groups, "time": time} | params)
         X, y = self._read(X, y)
         template = _seeded(self.estimator, settings["random_state"])
         labels = y if event == "misclassification" else None
         roles = read_roles(group=groups, time=time)
         passed = FitParameters.routed(self, params, groups, X.shape[0])
-        is_frozen = _is_wholly_frozen(self.estimator)
+        around = surroundings_of(self)
+        settings["leak"] = around.leak or passed.leak(X)
 
         def can_train(rows: Rows) -> bool:
-            if is_frozen or labels is None:
-                return is_frozen or len(rows) > 0
+            if labels is None:
+                return len(rows) > 0
             return has_enough_classes(labels, rows, roles.get("group"), settings["block"])
 
-        if is_frozen:
-            settings["pilot"] = 0.0  # nothing is trained, so every row counts
-            _check_label_types(self.estimator, labels)
-            passed.refuse("a frozen estimator is not trained, and the claim counts each row once")
-        elif labels is not None:
+        if labels is not None:
             check_classification_targets(labels)
             if len(np.unique(labels)) < 2:
                 raise Error("y has only one class")
 
         def train(X: Data, y: Data, /, **of_rows: Data) -> Trained:
-            if is_frozen:
-                return Trained(template)
             if labels is None:
                 return Trained(clone(template).fit(X, y, **of_rows, **passed.whole))
             return train_classifier(template, X, y, of_rows, passed.whole, np.unique(labels))
@@ -173,36 +171,36 @@ class AnyEstimator(Wrapper):
             tolerance=settings["epsilon"],
             kinds=labels,
             roles=roles,
-            is_frozen=_has_frozen_part(self.estimator),
             extras=passed.of_rows,
         ).certify(settings)
         self.estimator_: BaseEstimator = outcome.decision.estimator
-        self._outline = Outline.of(X, checks_names=hasattr(self.estimator_, "feature_names_in_"))
+        self._outline = Outline.of(X)
+        self._column_labels = names_in(X)
         self.pilot_, self.picks_ = outcome.pilot, outcome.picks
         self.report_: Json = outcome.result
         self.report_["model"] = {"kind": type(self.estimator).__name__}
         if event == "outside-tube":
             self.report_["model"]["tube"] = settings["epsilon"]
         self.report_["evidence"] = {"training_error": float(np.mean(outcome.violations > 0))}
-        self.report_["warnings"] += _doubts_about(self.estimator) + passed.doubts()
+        self.report_["warnings"] += _doubts_about(self.estimator)
         self.report_["warnings"] += outcome.decision.doubts
         self.evidence_ = Bunch(**self.report_["evidence"])
         self.claims_ = claims_in(self.report_)
         self.certificate_ = certificate_in(self.report_)
-        warn_all(self.report_["warnings"])
+        around.warn(self.report_["warnings"])
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:
         """For each row, whether the event that the certificate bounds happens."""
         model = self._fitted()
+        check_row_order({"X": X, "y": y})
         violation = self._event(self.report_["options"]["epsilon"])[1]
         return ~(np.asarray(violation(model, *self._read(self._later(X), y))) <= 0)
 
     @available_if(lambda self: self.epsilon is not None)
     def predict_interval(self, X: Data) -> Floats:
         """Two columns: the lower and upper ends that the certificate is about."""
-        middle, epsilon = column_or_1d(self.predict(X)), self.report_["options"]["epsilon"]
-        return np.column_stack([middle - epsilon, middle + epsilon])
+        return tube_around(self.predict(X), self.report_["options"]["epsilon"])
 
     @property
     def _inner(self) -> BaseEstimator:
@@ -210,6 +208,8 @@ class AnyEstimator(Wrapper):
 
     def _later(self, X: Data) -> Data:
         X = for_estimator(X)
+        if not _checks_names(self.estimator_):
+            X = in_trained_order(X, self._column_labels)
         warn_all(self._outline.review(X) if self._outline else ())
         return X
 
@@ -299,6 +299,7 @@ class PickToLearn(AnyEstimator):
         candidates: int = 1,
         max_picks: int | None = None,
         random_state: Seed = None,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -316,12 +317,13 @@ class HoldOut(AnyEstimator):
         It is cloned for each fit, so a pipeline may scale, select and tune. Each of its
         `random_state`s that is None is fixed.
     epsilon : float, optional
-        For a regressor, which needs it, the largest error that is no failure.
+        For a regressor, which needs it, the largest error that is no failure. A row fails where
+        NumPy finds `abs(y - prediction) > epsilon`.
     violation : callable, optional
         For any other event: `violation(fitted, X, y)` is above 0 for each row that fails.
     pilot : float
         The share of the rows to train on.
-    beta, candidates, random_state : object
+    beta, candidates, random_state, independent : object
         As for `SVC`.
 
     Attributes
@@ -336,9 +338,7 @@ class HoldOut(AnyEstimator):
     Notes
     -----
     **Fitted estimators.** One that is already fitted is cloned and trained again, with a warning.
-    To certify it as it is, use `assess`, or wrap it in `sklearn.frozen.FrozenEstimator`. A frozen
-    model is not trained, so all rows count, and they may be of one class. It must never have seen
-    them, which the certificate lists as `model-not-fitted-on-these-rows`.
+    To certify it as it is, use `assess`. A `FrozenEstimator` is refused, wherever it stands.
 
     **Each row alone.** A step that reads its whole batch, such as one that subtracts the batch's
     mean, is refused if a spot check finds it. A fit sees only the categories that occur in its own
@@ -372,5 +372,6 @@ class HoldOut(AnyEstimator):
         pilot: float = 0.5,
         candidates: int = 1,
         random_state: Seed = None,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())

@@ -7,10 +7,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from . import _core, _settings
+from ._alignment import check_row_order
 from ._base import CertifiedEstimator
 from ._errors import Error, warn_all
 from ._files import estimator_of, fitted_model
 from ._frames import as_array
+from ._precision import as_compared, narrow, rule_for_numpy
 from ._results import (
     Certificate,
     Claim,
@@ -27,10 +29,11 @@ from ._table import Data, Table, Target
 
 @dataclass(frozen=True)
 class Assessment:
-    """What `assess` found. It prints as the command does, and is true if every requirement is met.
+    """What `assess` found. It prints as the command does, and is true if it `passed`.
 
     The claims hold together, for the model that answers by `threshold`, `sureness` and
-    `half_width`. Each of those is None unless it was given or chosen.
+    `half_width`. Each of those is None unless it was given or chosen, and can be applied to
+    scores and predictions in the precision that they came in.
 
     Attributes
     ----------
@@ -39,7 +42,9 @@ class Assessment:
     requirements : list of Requirement
         For each of `require`, whether it was shown.
     passed : bool
-        Whether all of them were.
+        Whether all of them were, and nothing is withheld.
+    status : str
+        That of `certificate`: "withheld" if the rows contradict an assumption.
     threshold : float or None
         A score at or above it is positive.
     sureness : float or None
@@ -65,6 +70,11 @@ class Assessment:
     model: CertifiedEstimator | None
     report_: Json = field(repr=False)
     _text: str = field(repr=False)
+
+    @property
+    def status(self) -> str:
+        """That of `certificate`."""
+        return self.certificate.status
 
     def __bool__(self) -> bool:
         return self.passed
@@ -130,19 +140,6 @@ def _alike(y: Data, prediction: Data) -> tuple[Data, Data]:
     return y, prediction
 
 
-def _as_precise_as(score: Data, threshold: float | None) -> float | None:
-    """The least value of the scores' own type that reaches the threshold: the same rule.
-
-    NumPy compares float32 scores with a threshold rounded to float32. One that lies just above a
-    score would be rounded onto it, and all the rows that tie there would turn positive.
-    """
-    kind = as_array(score).dtype.type
-    if threshold is None or kind not in (np.float16, np.float32):
-        return threshold
-    nearest = kind(threshold)
-    return float(nearest if float(nearest) >= threshold else np.nextafter(nearest, kind(np.inf)))
-
-
 def assess(
     y: Data = None,
     *,
@@ -169,6 +166,8 @@ def assess(
     pilot: float | None = None,
     candidates: int = 1,
     random_state: Seed = None,
+    independent: bool = False,
+    tune: bool = False,
 ) -> Assessment:
     """Certifies a model from its answers on rows that it has never seen, as `riskcert assess` does.
 
@@ -202,7 +201,8 @@ def assess(
     positive : label, optional
         The positive class. The default is 1, true or yes, if the labels are such.
     threshold : float, optional
-        A score at or above it is positive.
+        A score at or above it is positive, as NumPy compares them: beside float32 scores, 0.7 is
+        the float32 nearest to it.
     abstain : bool
         Let the requirements choose how sure the model must be to answer.
     loss_max : float, optional
@@ -218,13 +218,16 @@ def assess(
     pilot : float, optional
         The share of rows that lists the thresholds to test, where that is needed. The default is
         0.2.
-    beta, candidates, random_state : object
+    beta, candidates, random_state, independent : object
         As for `SVC`.
+    tune : bool
+        Let the requirements choose `model` a new threshold. The claims are then about the result's
+        `model`. Otherwise it is judged as it is.
 
     Returns
     -------
     Assessment
-        It is true if every requirement is met.
+        It is true if every requirement is met, and nothing is withheld.
 
     Examples
     --------
@@ -236,38 +239,36 @@ def assess(
     # To the settings, "model" is the name of a kind of SVM.
     settings = _settings.checked({name: v for name, v in locals().items() if name != "model"})
     settings["metrics"] = [name for names in settings["metrics"] for name in names.split(",")]
-    y, prediction = _alike(y, prediction)
+    columns = {"prediction": prediction, "score": score, "lower": lower, "upper": upper}
+    columns |= {"loss": loss, "by": by, "group": groups, "time": time}
+    check_row_order({"X": X, "y": y} | columns)
+    if threshold is not None and (scores := narrow(score)) is not None:
+        settings["threshold"] = as_compared(scores, threshold)
+    y, columns["prediction"] = _alike(y, prediction)
     if isinstance(positive, bool | np.bool_ | int | np.integer) and positive in (0, 1):
         settings["positive"] = str(bool(positive) if _is_boolean(y) else int(positive))
-    roles = read_roles(
-        prediction=prediction,
-        score=score,
-        lower=lower,
-        upper=upper,
-        loss=loss,
-        by=by,
-        group=groups,
-        time=time,
-    )
+    roles = read_roles(**columns)
     if (model is None) != (X is None):
         raise Error("model and X go together")
-    if model is None:
+    own = None if model is None else fitted_model(model, "give its answers as prediction or score")
+    if own is None:
         table, core = _table_of(roles, None if y is None else read_values("target", y)), None
     else:
-        own = fitted_model(model, "give its answers as prediction or score")
         table, core = replace(own._read(X, y, has_target=True), roles=roles), own._model
     text, words, warnings, assessed = _core.assess(table, settings, core)
     warn_all(warnings)
     result: Json = json.loads(text)
+    rule, notes = rule_for_numpy(result, score, prediction)
+    result["warnings"] += notes  # for its page
     return Assessment(
         claims=claims_in(result),
         requirements=requirements_in(result),
-        threshold=_as_precise_as(score, result["threshold"]) if threshold is None else threshold,
-        **{name: result[name] for name in ("passed", "sureness", "half_width")},
+        passed=result["passed"],
+        **(rule if threshold is None else rule | {"threshold": threshold}),
         certificate=certificate_in(result),
-        model=None if assessed is None else estimator_of(assessed, model),
+        model=None if assessed is None else estimator_of(assessed, own),
         report_=result,
-        _text=words.rstrip("\n"),
+        _text="\n".join([words.rstrip("\n"), *notes]),
     )
 
 
@@ -280,6 +281,7 @@ def monitor(
     loss_max: float | None = None,
     groups: Data = None,
     block: int | None = None,
+    independent: bool = False,
 ) -> Watch:
     """Whether the losses so far refute a promised risk, as `riskcert monitor` tells.
 
@@ -300,6 +302,8 @@ def monitor(
         The largest loss. The default is 1.
     groups, block : object
         Under a certificate for groups or blocks, give them as in `fit`.
+    independent : bool
+        As for `SVC`. An alarm needs no independence, so nothing is withheld either way.
 
     Returns
     -------
@@ -312,6 +316,7 @@ def monitor(
     True
     """
     settings = _settings.checked(locals())
+    check_row_order({"losses": losses, "groups": groups})
     text, words = _core.monitor(_table_of(read_roles(loss=losses, group=groups)), settings)
     result: Json = json.loads(text)
     names = ("alarm", "alarm_row", "since_row", "risk", "rows", "estimate", "upper")

@@ -8,10 +8,9 @@ import numpy as np
 from . import _core, _settings
 from ._base import CertifiedEstimator, keep_parameters, refuse_weights
 from ._classifiers import CertifiedClassifier
-from ._errors import warn_all
+from ._leaks import surroundings_of
 from ._regressors import CertifiedRegressor
 from ._results import Requirement, requirements_in
-from ._roles import read_roles
 from ._settings import Seed
 from ._table import Data, Floats
 
@@ -54,15 +53,17 @@ class AutoEstimator(CertifiedEstimator):
             Itself, fitted.
         """
         refuse_weights(unsupported)
-        table = self._start_fit(X, y, read_roles(group=groups, time=time, by=by))
+        table = self._start_fit(X, y, group=groups, time=time, by=by)
+        around = surroundings_of(self)
         parameters = self.get_params() | {"task": self._kind, "block": block}
         if (positive := parameters.get("positive")) is not None:
             equals = {label: label for label in getattr(self, "classes_", ())}  # True names 1
             parameters["positive"] = equals.get(positive, positive)
-        settings = _settings.checked(parameters)
+        settings = _settings.checked(parameters) | around.settings()
         model = _core.fit(table, settings, _settings.threads(self.n_jobs))
         self._finish_fit(model, X)
-        warn_all(model.warnings() + [each.text for each in self.requirements_ if not each.met])
+        unmet = [r.text for r in self.requirements_ if r.verdict not in ("met", "withheld")]
+        around.warn(model.warnings() + unmet)
         return self
 
     def _finish_fit(self, model: _core.Model, X: Data = None) -> None:
@@ -106,7 +107,7 @@ class AutoClassifier(AutoEstimator, CertifiedClassifier):
         "scenario-budget" if an error is required.
     time_limit : float, optional
         End the search after this many seconds, with the best model so far.
-    beta, candidates, max_picks, random_state, n_jobs : object
+    beta, candidates, max_picks, random_state, n_jobs, independent : object
         As for `SVC`.
 
     Attributes
@@ -118,7 +119,7 @@ class AutoClassifier(AutoEstimator, CertifiedClassifier):
     requirements_ : list of Requirement
         For each of `require`, whether it was shown.
     passed_ : bool
-        Whether all of them were.
+        Whether all of them were, and nothing is withheld.
     threshold_ : float or None
         The threshold, if one was set or chosen.
     classes_ : ndarray
@@ -154,6 +155,7 @@ class AutoClassifier(AutoEstimator, CertifiedClassifier):
         time_limit: float | None = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -207,5 +209,6 @@ class AutoRegressor(AutoEstimator, CertifiedRegressor):
         time_limit: float | None = None,
         random_state: Seed = None,
         n_jobs: int | None = None,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())

@@ -11,9 +11,12 @@ from sklearn.utils import Bunch, Tags, check_array, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from . import _core, _settings
+from ._alignment import check_row_order, in_trained_order
 from ._errors import Error, warn_all
 from ._frames import eager, heading, name_of, names_in
+from ._leaks import surroundings_of
 from ._options import ESTIMATORS
+from ._pickles import Pickled
 from ._results import Certificate, Estimate, Json, certificate_in, claims_in, with_attributes
 from ._roles import read_roles
 from ._settings import Settings
@@ -22,7 +25,7 @@ from ._table import Column, Data, Floats, Table, Target, read_features, read_tar
 Self = TypeVar("Self", bound="CertifiedEstimator")
 
 
-class CertifiedEstimator(BaseEstimator):
+class CertifiedEstimator(Pickled):
     """A model that is certified by the rows that train it. `SVC` describes what they all share."""
 
     #: The command's name for it.
@@ -50,8 +53,9 @@ class CertifiedEstimator(BaseEstimator):
     ) -> Self:
         """Trains on X, and certifies the model from the same rows.
 
-        Nothing may have been fitted on these rows beforehand, not even a scaler. No estimator can
-        see that, so each certificate lists the assumption `inputs-not-fitted-on-these-rows`.
+        Nothing may have been fitted on these rows beforehand, not even a scaler. The claims are
+        withheld if a pipeline or search around this estimator shows otherwise. What was done before
+        that cannot be seen, so each lists the assumption `inputs-not-fitted-on-these-rows`.
 
         Parameters
         ----------
@@ -76,11 +80,12 @@ class CertifiedEstimator(BaseEstimator):
             Itself, fitted.
         """
         refuse_weights(unsupported, "; see class_weight")
-        table = self._start_fit(X, y, read_roles(group=groups, time=time))
+        table = self._start_fit(X, y, group=groups, time=time)
+        around = surroundings_of(self)
         settings = self._library_settings(table) | _settings.checked({"block": block})
-        model = _core.certify(table, settings, _settings.threads(self.n_jobs))
+        model = _core.certify(table, settings | around.settings(), _settings.threads(self.n_jobs))
         self._finish_fit(model, X)
-        warn_all(model.warnings() + self._advice_on_gamma())
+        around.warn(model.warnings() + self._advice_on_gamma())
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:
@@ -156,9 +161,10 @@ class CertifiedEstimator(BaseEstimator):
             raise Error(f"{name} requires y to be passed, but the target y is None")
         return replace(table, target=self._target(y, is_training))
 
-    def _start_fit(self, X: Data, y: Data, roles: dict[str, Target]) -> Table:
+    def _start_fit(self, X: Data, y: Data, **roles: Data) -> Table:
         forget_fit(self)
-        table = replace(read_features(X), roles=roles)
+        check_row_order({"X": X, "y": y} | roles)
+        table = replace(read_features(X), roles=read_roles(**roles))
         validate_data(self, eager(X), skip_check_array=True)
         self._column_labels = names_in(X)
         return self._with_target(table, y, is_training=True)
@@ -177,6 +183,9 @@ class CertifiedEstimator(BaseEstimator):
 
     def _read(self, X: Data, y: Data = None, has_target: bool = False) -> Table:
         check_is_fitted(self)
+        check_row_order({"X": X, "y": y})
+        has_names = hasattr(self, "feature_names_in_")  # which scikit-learn checks
+        X = in_trained_order(X, [] if has_names else self._column_labels)
         table = read_features(X, self._preprocessing.get("columns", ()))
         headings = [heading(name) for name in names_in(X)]  # a model file trims its names
         if not headings or headings != list(getattr(self, "feature_names_in_", ())):
@@ -187,9 +196,6 @@ class CertifiedEstimator(BaseEstimator):
         """New rows, with a warning if they may not mean what the training rows did."""
         table = self._read(X, y, has_target)
         warn_all(self._model.review(table))
-        names, trained = names_in(X), getattr(self, "_column_labels", [])
-        if names != trained and set(names) == set(trained):  # scikit-learn checks only strings
-            warn_all(["X has the columns of fit in another order, and they are read by position"])
         return table
 
     def _predictions(self, X: Data, all_scores: bool = True) -> tuple[Floats, ...]:

@@ -183,6 +183,10 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
     n_jobs : int, optional
         Threads. None or -1 is every core, up to a container's CPU quota, and -2 is all but one. The
         answer does not depend on it.
+    independent : bool
+        Vouch that the rows are independent draws on which nothing was fitted. Otherwise the claims
+        are withheld, with a warning, if the rows or a pipeline or search around this estimator show
+        that they are not. The claims then list the assumption `independence-asserted`.
     tol, shrinking, max_iter, verbose : object
         They have no effect, because the proof sets the accuracy.
     probability, break_ties : bool
@@ -191,7 +195,7 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
     Attributes
     ----------
     certificate_ : Certificate
-        The main claim. It prints as a sentence.
+        The main claim. It prints as a sentence, and its `status` tells if it is withheld.
     claims_ : list of Claim
         Everything that is claimed.
     evidence_ : Bunch
@@ -220,13 +224,14 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
         The number of columns.
     feature_names_in_ : ndarray
         Their names, if X was a frame. A later frame must have the same ones in the same order.
+        Numbered columns are matched by their numbers.
 
     Notes
     -----
     All of the library's own estimators read X alike:
 
-    - An array holds numbers, and NaN is missing. C-ordered doubles are not copied, except to scale
-      them.
+    - An array holds numbers, and NaN or a masked cell is missing. C-ordered doubles are not copied,
+      except to scale them.
     - A SciPy sparse matrix stays sparse. Its column j is a LIBSVM file's index j + 1.
     - In a pandas, Polars or Arrow frame, numbers, decimals and booleans are numbers, and a null is
       missing. A categorical, enum or dictionary column is categories. Text is read as a file's is:
@@ -273,6 +278,7 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
         verbose: bool | int = False,
         probability: bool = False,
         break_ties: bool = False,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -370,6 +376,7 @@ class TwinSVC(PairwiseClassifier):
         cache_size: float = 1000,
         random_state: Seed = None,
         n_jobs: int | None = None,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 

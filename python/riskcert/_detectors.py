@@ -82,6 +82,7 @@ class OneClassSVM(CertifiedDetector):
         shrinking: bool = True,
         max_iter: int = -1,
         verbose: bool | int = False,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -129,6 +130,7 @@ class SVDD(CertifiedDetector):
         cache_size: float = 1000,
         random_state: Seed = None,
         n_jobs: int | None = None,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 

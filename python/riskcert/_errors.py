@@ -15,10 +15,10 @@ class Error(ValueError):
 
 
 class CertificateWarning(UserWarning):
-    """A doubt about the data, or about what the certificate is worth. It changes neither.
+    """A note on the data, or on what the certificate is worth.
 
-    Fitting warns of rows that look dependent. Predicting warns of rows that may not mean what the
-    training rows did, such as a column in other units.
+    Fitting warns when claims are withheld, which their `status` also shows. Predicting warns of
+    rows that may not mean what the training rows did, such as a column in other units.
     """
 
     __module__ = "riskcert"

@@ -7,6 +7,7 @@ from dataclasses import replace
 from tempfile import TemporaryDirectory
 
 from . import _cluster, _core, _settings
+from ._alignment import check_row_order
 from ._errors import Error
 from ._results import Json
 from ._settings import Seed, Settings
@@ -50,6 +51,7 @@ def _run(
 def _data_set(name: str, data: tuple[Data, Data]) -> Table:
     if not isinstance(data, tuple | list) or len(data) != 2:
         raise Error(f"data set {name!r} must be a pair (X, y)")
+    check_row_order({"X": data[0], "y": data[1]})
     name = _settings.word("a data set's name", name)
     return replace(read_features(data[0]), target=read_labels(data[1])[1], source=name)
 

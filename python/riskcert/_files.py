@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _settings
+from ._alignment import check_row_order
 from ._base import CertifiedEstimator
 from ._errors import Error
 from ._frames import column_of, is_frame, select
@@ -31,8 +32,10 @@ def fitted_model(model: object, instead: str = "pickle it") -> CertifiedEstimato
     return model.best_estimator_ if isinstance(model, CertifiedSearch) else model
 
 
-def estimator_of(model: _core.Model, original: object = None) -> CertifiedEstimator:
-    """It answers in the labels of `original`, if that is the classifier that it came from."""
+def estimator_of(
+    model: _core.Model, original: CertifiedEstimator | None = None
+) -> CertifiedEstimator:
+    """It knows the classes and columns by the labels of `original`, which it came from."""
     report: Json = json.loads(model.training_json())
     estimator = ESTIMATORS[report["options"].get("task") or report["options"]["model"]]()
     estimator.set_params(**parameters_of(report, estimator))
@@ -41,7 +44,8 @@ def estimator_of(model: _core.Model, original: object = None) -> CertifiedEstima
         estimator.n_features_in_ = len(names)
     if any(names):
         estimator.feature_names_in_ = np.array(names, dtype=object)
-    if hasattr(original, "classes_"):
+    estimator._column_labels = [] if original is None else original._column_labels
+    if original is not None and hasattr(original, "classes_"):
         estimator.classes_ = original.classes_
     estimator._finish_fit(model)
     return estimator
@@ -121,6 +125,7 @@ def verify(
     else:
         estimator = fitted_model(model)
     given = {"group": groups, "time": time, "by": by}
+    check_row_order({"X": X, "y": y} | given)
     known = json.loads(estimator._model.roles())
     if is_frame(X):
         given |= {role: column_of(X, name) for role, name in known.items() if given[role] is None}

@@ -1,6 +1,6 @@
 """What a wrapper passes on to the `fit` of the estimator inside it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Number
 
@@ -11,6 +11,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object, process_routi
 
 from ._errors import Error
 from ._frames import as_array, eager
+from ._overlap import shares_rows
 from ._procedure import as_rows, len_of
 from ._table import Data
 
@@ -23,12 +24,26 @@ def _length(value: Data) -> int | None:
     return len_of(value) if is_listed or hasattr(value, "shape") else None
 
 
-def _may_hold_rows(value: object) -> bool:
+def _holders(value: object) -> Iterator[Data]:
+    """The arrays, frames and other objects in a parameter, which might hold rows."""
     if isinstance(value, Mapping):
         value = list(value.values())
     if isinstance(value, list | tuple):
-        return any(map(_may_hold_rows, value))
-    return not (value is None or isinstance(value, str | Number | np.generic) or callable(value))
+        if _is_plain_table(value):
+            yield value
+        else:
+            yield from (holder for item in value for holder in _holders(item))
+    elif not (value is None or isinstance(value, str | Number | np.generic) or callable(value)):
+        yield value
+
+
+def _is_plain_table(listed: Sequence[object]) -> bool:
+    """Whether it is a list of texts, or of lists of numbers and texts."""
+    return len(listed) > 0 and all(
+        isinstance(row, str)
+        or (isinstance(row, list | tuple) and all(isinstance(c, str | Number) for c in row))
+        for row in listed
+    )
 
 
 def _check_weights(name: str, weights: Data, rows: int) -> None:
@@ -70,14 +85,14 @@ class FitParameters:
         of_rows = {name: as_rows(value) for name, value in given.items() if _length(value) == rows}
         return cls(of_rows, {name: v for name, v in given.items() if name not in of_rows})
 
-    def refuse(self, reason: str) -> None:
-        if names := [*self.of_rows, *self.whole]:
-            raise Error(f"{names[0]} would have no effect: {reason}")
-
-    def doubts(self) -> list[str]:
-        return [
-            f"each fit gets the whole of {name}, so the certificate is false if that holds any of "
-            "the rows of X, or was fitted on them"
-            for name, value in self.whole.items()
-            if _may_hold_rows(value)
-        ]
+    def leak(self, X: Data) -> str | None:
+        """Why a parameter that every fit gets whole may show it the certified rows."""
+        for name, value in self.whole.items():
+            for holder in _holders(value):
+                if _length(holder) is None and not hasattr(holder, "shape"):
+                    kind = type(holder).__name__
+                    return f"each fit gets the {kind} in {name}, which may have seen these rows"
+                rows = as_rows(holder) if _length(holder) else None
+                if rows is not None and rows.shape[1:] == X.shape[1:] and shares_rows(X, rows):
+                    return f"each fit gets all of {name}, which holds rows of X; keep them apart"
+        return None

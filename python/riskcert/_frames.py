@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import narwhals.stable.v2 as nw
 import numpy as np
-from narwhals.dependencies import get_polars, get_pyarrow, is_pandas_dataframe
+from narwhals.dependencies import get_polars, get_pyarrow, is_pandas_dataframe, is_pandas_series
 from numpy.typing import NDArray
 
 from ._errors import Error
@@ -37,8 +37,24 @@ def _without_views(column: Data) -> Data:
     return column
 
 
+def _unmasked(data: Data) -> NDArray[Any]:
+    values, mask = np.asarray(data.data), np.ma.getmaskarray(data)
+    if not mask.any():
+        return values
+    if values.dtype.kind in "mM":
+        return np.where(mask, np.array("NaT", values.dtype), values)
+    if values.dtype.kind in "biuf" and not is_beyond_doubles(values):
+        return np.where(mask, np.nan, values)
+    return np.where(mask, np.array(None), values.astype(object))
+
+
 def eager(data: Data) -> Data:
-    """The same data, with Arrow's as a table or a chunked array. A lazy frame is refused."""
+    """The same data, with Arrow's as a table or a chunked array, and masked cells as missing.
+
+    A lazy frame is refused.
+    """
+    if isinstance(data, np.ma.MaskedArray):
+        return _unmasked(data)
     if pa := get_pyarrow():
         if isinstance(data, pa.Array | pa.ChunkedArray):
             return _without_views(pa.chunked_array([data]) if isinstance(data, pa.Array) else data)
@@ -77,6 +93,11 @@ def names_in(data: Data) -> list[Any]:
     if is_pandas_dataframe(data):
         return list(data.columns)
     return list(frame.columns) if isinstance(frame := _wrapped(data), nw.DataFrame) else []
+
+
+def index_of(data: Data) -> Data:
+    """pandas' labels for the rows. Anything else has None."""
+    return data.index if is_pandas_dataframe(data) or is_pandas_series(data) else None
 
 
 def heading(name: object) -> str:
@@ -154,8 +175,6 @@ def numbers_in(frame: Data) -> NDArray[Any] | None:
 
 def as_array(data: Data) -> NDArray[Any]:
     """With NaN, NaT or None for a null or masked cell. Booleans and categories get NumPy's type."""
-    if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
-        return np.where(data.mask, np.array(None), data.data.astype(object))
     wrapped = _wrapped(data)
     if isinstance(wrapped, nw.DataFrame) and 0 not in wrapped.shape:
         columns = [as_array(series) for series in wrapped.iter_columns()]
@@ -163,7 +182,7 @@ def as_array(data: Data) -> NDArray[Any]:
         is_alike = len(kinds) == 1 or kinds <= set("biuf")
         return np.column_stack([c if is_alike else c.astype(object) for c in columns])
     if not isinstance(wrapped, nw.Series):
-        values = np.asarray(data)
+        values = np.asarray(wrapped)
     elif wrapped.dtype in (nw.Categorical, nw.Enum) and not wrapped.null_count():
         values = _values(wrapped)
         if not any(isinstance(value, str | tuple) for value in values):

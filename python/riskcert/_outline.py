@@ -1,12 +1,11 @@
 """What a wrapper remembers of its rows, to warn of later ones as the library's own models do."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._frames import is_frame, names_in
+from ._frames import is_frame
 from ._procedure import take
 from ._table import Data, Table
 from ._values import values_of
@@ -35,25 +34,18 @@ def _comparable(table: Table) -> Table:
 class Outline:
     #: The library's centres, spreads and categories, as JSON.
     text: str
-    #: The columns' names, unless the estimator checks them itself.
-    names: list[Any]
 
     @classmethod
-    def of(cls, X: Data, checks_names: bool) -> "Outline | None":
+    def of(cls, X: Data) -> "Outline | None":
         if not _is_table(X):
             return None
         rows = np.arange(0, X.shape[0], 1 + X.shape[0] // _MOST_ROWS)
         text = _core.outline(_comparable(values_of(take(X, rows))))
-        return cls(text, [] if checks_names else names_in(X))
+        return cls(text)
 
     def review(self, X: Data) -> list[str]:
         if not _is_table(X):
             return []
-        if self.names and names_in(X) not in ([], self.names):
-            return [
-                "X does not have the columns of fit in the same order, and the estimator does not "
-                "check them; the certificate is only about rows from the same source"
-            ]
         first = take(X, np.arange(min(X.shape[0], _MOST_ROWS)))
         try:
             return _core.review(self.text, values_of(first))

@@ -19,6 +19,7 @@ from ._values import ranks, values_of
 
 Decision = TypeVar("Decision")
 
+DEFAULT_TOLERANCE = 1e-7
 # Sums over several threads differ from run to run by far less than this share.
 _ROUNDING = 1e-9
 # And single-precision sums from one size of batch to another by less than this.
@@ -35,7 +36,7 @@ def as_rows(data: Data) -> Data:
         return rows
     if data is None or is_frame(data) or is_series(data):
         return eager(data)
-    rows = np.asarray(data)
+    rows = np.asarray(eager(data))
     if rows.ndim == 0:
         raise Error(f"expected an array of rows, not {data!r}")
     # Fixed-width strings would be as wide as the longest of all rows, and hide numbers among them.
@@ -55,14 +56,15 @@ def take(data: Data, rows: Rows) -> Data:
     return taken.reset_index(drop=True) if hasattr(taken, "reset_index") else taken
 
 
-def coarse_tolerance(tolerance: float, violations: Floats) -> list[str]:
-    """A warning, if hardly any violation could exceed the tolerance."""
-    if not 0 < np.max(np.abs(violations)) < 1000 * tolerance:
-        return []
-    return [
-        f"the tolerance {tolerance} is coarse beside these violations; set it to about 1e-9 of "
-        "their size"
-    ]
+def check_tolerance(tolerance: float, violations: Floats) -> None:
+    """Refuses the default if it would hide nearly any violation. The claim states any other."""
+    size = np.max(np.abs(violations))
+    if tolerance == DEFAULT_TOLERANCE and 0 < size < 1000 * tolerance:
+        raise Error(
+            f"the default tolerance {tolerance} is too coarse for constraints whose values are at "
+            f"most {size:.0e}; rescale them to be near 1, or give tolerance={size * 1e-7:.0e}. If "
+            "such values are only rounding errors, give a larger tolerance"
+        )
 
 
 def _typical_size(amounts: Floats) -> float:
@@ -103,9 +105,8 @@ class Procedure(Generic[Decision]):
     tolerance: float | None = None
     #: Kinds of row, such as classes. Some of each are checked alone, however rare it is.
     kinds: Data = None
-    #: The rows' groups or times, and whether the decision was made before this call.
+    #: The rows' groups or times.
     roles: dict[str, Target] = field(default_factory=dict)
-    is_frozen: bool = False
     #: More of each row, such as its weight, which only `solve` gets, by name.
     extras: dict[str, Data] = field(default_factory=dict)
 
@@ -170,7 +171,7 @@ class Procedure(Generic[Decision]):
             replace(values_of(*self.parts), roles=self.roles),
             self.event,
             self.tolerance,
-            self.is_frozen,
+            False,
             settings,
         )
         result = json.loads(text) | {"warnings": warnings}
@@ -234,6 +235,8 @@ class Procedure(Generic[Decision]):
                 "picks": len(run.picks),
                 "seconds": time.perf_counter() - start,
             },
-            "options": {"seed" if k == "random_state" else k: v for k, v in settings.items()},
+            "options": {
+                "seed" if k == "random_state" else k: v for k, v in settings.items() if k != "leak"
+            },
         }
         return Outcome(run.decision, result, run.pilot, run.picks, amounts)

@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _settings
+from ._alignment import check_row_order, in_trained_order
 from ._base import forget_fit, keep_parameters
 from ._errors import Error, warn_all
 from ._frames import as_array, column_of, is_frame, names_in, select
-from ._procedure import Procedure, as_rows, coarse_tolerance
+from ._pickles import Pickled
+from ._procedure import DEFAULT_TOLERANCE, Procedure, as_rows, check_tolerance
 from ._results import Json, certificate_in, claims_in
 from ._settings import Seed, Settings
 from ._table import Column, Data, Floats, Table, read_features
@@ -81,6 +82,8 @@ def _named_table(scenarios: Data, names: list[str]) -> Table:
     present = scenarios if is_dict else names_in(scenarios)
     if missing := [name for name in names if name not in present]:
         raise Error(f'the scenarios have no column "{missing[0]}", which the program names')
+    if is_dict:
+        check_row_order({f'"{name}"': scenarios[name] for name in names})
     columns = [_column(scenarios[n] if is_dict else column_of(scenarios, n), n) for n in names]
     for name, column in zip(names, columns, strict=True):
         if len(column) != len(columns[0]):
@@ -96,7 +99,7 @@ def _named_table(scenarios: Data, names: list[str]) -> Table:
     return replace(table, source="the scenarios")
 
 
-class ScenarioProgram(BaseEstimator):
+class ScenarioProgram(Pickled):
     """Solves a program on sampled scenarios, and bounds how often a new one violates the decision.
 
     It is `riskcert solve`. Give either `program`, or your own `solver` and `violation`. It has no
@@ -114,7 +117,8 @@ class ScenarioProgram(BaseEstimator):
         `violation(decision, some_scenarios)` returns, for each scenario alone, by how much the
         decision fails. What either callback raises passes through unchanged.
     tolerance : float
-        A scenario is violated when it fails by more than this.
+        A scenario is violated when it fails by more than this. The default is refused if the
+        constraints' values are so small that it would hide their violations.
     penalty : float or list of float, optional
         Makes the constraints soft: each scenario adds this many times its worst violation to the
         cost. Several values give a sweep in `report_`.
@@ -127,7 +131,7 @@ class ScenarioProgram(BaseEstimator):
     pilot : float, optional
         The share of scenarios that are solved for but not certified. The default is 0.2, or 0.5 for
         hold-out. Any solver but the built-in one gets at least one scenario.
-    beta, candidates, max_picks, bound, random_state : object
+    beta, candidates, max_picks, bound, random_state, independent : object
         As for `SVC`.
     risk : float or list of float, optional
         Find a cheaper decision that at most this share of new scenarios violate. Several values
@@ -175,10 +179,7 @@ class ScenarioProgram(BaseEstimator):
     violation: Callable[[Any, Data], Data] | None
     decision_: Any
     report_: Json
-    # The release's pickles lack these.
-    risk = recourse = time_limit = None
-    small_sample = False
-    _problem: "Fitted | None" = None
+    _problem: "Fitted | None"
 
     def __init__(
         self,
@@ -186,7 +187,7 @@ class ScenarioProgram(BaseEstimator):
         *,
         solver: Callable[[Data], Any] | None = None,
         violation: Callable[[Any, Data], Data] | None = None,
-        tolerance: float = 1e-7,
+        tolerance: float = DEFAULT_TOLERANCE,
         penalty: float | Sequence[float] | None = None,
         discard: int = 0,
         box: float | None = None,
@@ -201,6 +202,7 @@ class ScenarioProgram(BaseEstimator):
         recourse: Sequence[Any] | None = None,
         time_limit: float | None = None,
         small_sample: bool = False,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -256,6 +258,8 @@ class ScenarioProgram(BaseEstimator):
         """For each scenario, by how much the decision fails; negative if it has room to spare."""
         check_is_fitted(self)
         if self.violation is not None:
+            if set(names_in(scenarios)) == set(self._column_labels):  # it may read by position
+                scenarios = in_trained_order(scenarios, self._column_labels)
             return np.asarray(self.violation(self.decision_, as_rows(scenarios)), dtype=np.float64)
         if self._problem is not None:
             return self._problem.violations(scenarios)
@@ -314,7 +318,8 @@ class ScenarioProgram(BaseEstimator):
         outcome = Procedure((as_rows(scenarios),), solver, excess, tolerance=tolerance).certify(
             settings
         )
+        check_tolerance(tolerance, outcome.violations + tolerance)
+        self._column_labels = names_in(scenarios)
         self.decision_, self.pilot_, self.picks_ = outcome.decision, outcome.pilot, outcome.picks
         self.report_ = outcome.result
         self.report_["certificate"]["tolerance"] = tolerance
-        self.report_["warnings"] += coarse_tolerance(tolerance, outcome.violations + tolerance)

@@ -72,6 +72,7 @@ class SVR(CertifiedRegressor, SupportVectorEstimator):
         shrinking: bool = True,
         max_iter: int = -1,
         verbose: bool | int = False,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -127,5 +128,6 @@ class IntervalPredictor(CertifiedRegressor):
         cache_size: float = 1000,
         random_state: Seed = None,
         n_jobs: int | None = None,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())

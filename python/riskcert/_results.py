@@ -49,7 +49,8 @@ class Certificate:
     bound : str
         The name of the bound, one of `riskcert.bounds.names()`.
     status : str
-        "ok", or "vacuous" if it promises nothing.
+        "ok"; "vacuous" if it promises nothing; or "withheld" if the rows, or what was done to them,
+        contradict an assumption. `upper` is then 1, and the sentence says why.
     event : str
         What counts as a failure, such as "misclassification".
     upper : float
@@ -129,7 +130,9 @@ class Claim(Bunch):
     beta : float
         This claim's share of the chance of being false.
     status : str
-        "ok", "vacuous" or "not-applicable".
+        "ok", "vacuous", "not-applicable" or "withheld".
+    reason : str
+        Why it is not "ok". For a withheld claim: what was seen, and the ways on.
     assumptions : list of str
         What it rests on.
     text : str
@@ -152,8 +155,8 @@ class Requirement(Bunch):
     met : bool
         Whether the certified limit implies it.
     verdict : str
-        "met", "refuted", "too-few-rows", or "not-shown" if it was tested together with another that
-        failed.
+        "met", "refuted", "too-few-rows", "withheld", or "not-shown" if it was tested together with
+        another that failed.
     needed : int or None
         About how many rows would show it, if there were too few.
     text : str
@@ -185,6 +188,19 @@ def _text_of(result: Json) -> str:
 
 def certificate_in(result: Json) -> Certificate:
     return replace(Certificate.from_json(result["certificate"]), _text=_text_of(result))
+
+
+def restated(result: Json) -> Json:
+    return result
+
+
+def results_in(result: Json) -> dict[str, Any]:
+    """The attributes of an estimator that hold sentences."""
+    return {
+        "certificate_": certificate_in(result),
+        "claims_": claims_in(result),
+        "requirements_": requirements_in(result),
+    }
 
 
 @dataclass(frozen=True)

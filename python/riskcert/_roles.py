@@ -3,7 +3,8 @@
 import numpy as np
 
 from ._errors import Error
-from ._frames import as_array, is_beyond_doubles, name_of
+from ._frames import as_array, name_of
+from ._long_numbers import groups_apart, has_lost_digits, seconds, times_apart
 from ._options import parameter
 from ._table import MISSING_WORDS, Column, Data, Target
 
@@ -16,6 +17,8 @@ def read_values(option: str, data: Data) -> Target:
     if isinstance(data, str):
         raise Error(f"{parameter(option)} takes a column's values, not its name {data!r}")
     values = as_array(data)
+    if option in ("group", "time") and isinstance(data, list | tuple) and has_lost_digits(values):
+        values = np.array(data, dtype=object)  # NumPy turns some lists of long integers to doubles
     if values.ndim == 2 and values.shape[1] == 1:
         values = values[:, 0]
     if values.ndim != 1:
@@ -24,13 +27,14 @@ def read_values(option: str, data: Data) -> Target:
             f"{parameter(option)} must hold one value a row, not shape {values.shape}{hint}"
         )
     name = name_of(data)
+    if option == "group":
+        values = groups_apart(values)
+    if option == "time":
+        values = times_apart(values)
     if values.dtype.kind == "M" and option in _LABELS:
         values = np.datetime_as_string(values, unit="auto")
     if values.dtype.kind in "mM":  # in seconds, as the command reads them
-        spans = values - np.datetime64(0, "s") if values.dtype.kind == "M" else values
-        return Target(Column(name), spans / np.timedelta64(1, "s"))
-    if option == "group" and is_beyond_doubles(values):
-        values = np.unique(values, return_inverse=True)[1]
+        return Target(Column(name), seconds(values))
     if values.dtype.kind in "iuf" or (values.dtype.kind == "b" and option not in _LABELS):
         return Target(Column(name), values.astype(np.float64))
     if values.dtype == object:  # None is missing, but "None" may be a label

@@ -10,10 +10,10 @@ from sklearn.base import clone
 
 from . import _cluster, _core, _settings
 from ._base import CertifiedEstimator, forget_fit, keep_parameters
-from ._errors import Error, warn_all
+from ._errors import Error
+from ._leaks import surroundings_of
 from ._options import parameter
 from ._results import Certificate, Json
-from ._roles import read_roles
 from ._settings import Settings
 from ._table import Data, Table
 from ._wrapper import Wrapper
@@ -44,8 +44,8 @@ def _evaluate_part(table: Table, settings: Settings, part: str) -> str:
 class CertifiedSearch(Wrapper):
     """Chooses among an estimator's settings, with a certificate that pays for the choice.
 
-    It is `riskcert select`. Use it in place of `GridSearchCV`, whose best estimator's certificate
-    does not hold.
+    It is `riskcert select`. Use it in place of `GridSearchCV`, whose best estimator's claims are
+    withheld.
 
     Parameters
     ----------
@@ -67,6 +67,8 @@ class CertifiedSearch(Wrapper):
     exhaustive : bool
         Train every candidate on all rows. Otherwise, on a large table, those that fall behind on
         samples of the rows are dropped.
+    independent : bool
+        As for `SVC`. It is enough to give it here or to the estimator.
 
     Attributes
     ----------
@@ -93,7 +95,8 @@ class CertifiedSearch(Wrapper):
     cv: int
     n_jobs: int | None
     client: _cluster.Client
-    exhaustive: bool = False  # for searches that were pickled without it
+    exhaustive: bool
+    independent: bool
 
     def __init__(
         self,
@@ -105,6 +108,7 @@ class CertifiedSearch(Wrapper):
         n_jobs: int | None = None,
         client: _cluster.Client = None,
         exhaustive: bool = False,
+        independent: bool = False,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -125,9 +129,12 @@ class CertifiedSearch(Wrapper):
                 "another, certify riskcert.HoldOut(GridSearchCV(estimator, grid))"
             )
         best = clone(self.estimator)
-        table = best._start_fit(X, y, read_roles(group=groups, time=time))
+        if _settings.flag("independent", self.independent):
+            best.set_params(independent=True)
+        table = best._start_fit(X, y, group=groups, time=time)
+        around = surroundings_of(self)
         settings = self._library_settings(best, table) | _settings.checked({"block": block})
-        best._finish_fit(self._select(table, settings), X)
+        best._finish_fit(self._select(table, settings | around.settings()), X)
         chosen = parameters_of(best.report_, best)
         self.best_estimator_ = best.set_params(**chosen)
         searched = ("C", "gamma") if self.param_grid is None else self.param_grid
@@ -137,7 +144,7 @@ class CertifiedSearch(Wrapper):
         self.evidence_ = best.evidence_
         self.report_: Json = best.report_
         self.candidates_: list[Json] = self.report_["selection"]["candidates"]
-        warn_all(best._model.warnings())
+        around.warn(best._model.warnings())
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:

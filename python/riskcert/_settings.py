@@ -128,6 +128,8 @@ _CHECKS: dict[str, Check] = {
     "criterion": _optional(word),
     "cv": count,
     "exhaustive": flag,
+    "independent": flag,
+    "tune": flag,
     "box": _optional(number),
     "positive": _label,
     "subgroups": lambda name, value: [_label(name, item) for item in _listed(value)],

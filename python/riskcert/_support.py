@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._base import CertifiedEstimator
-from ._frames import is_frame, rows_of, series_in
+from ._frames import eager, is_frame, rows_of, series_in
 from ._table import Data, Floats
 
 
@@ -95,7 +95,7 @@ def _take_rows(X: Data, rows: NDArray[np.int32]) -> Data:
     if scipy.sparse.issparse(X):
         return X.tocsr()[rows].astype(np.float64)
     if not is_frame(X):
-        return np.asarray(X)[rows].astype(np.float64)
+        return np.asarray(eager(X))[rows].astype(np.float64)
     taken = rows_of(X, rows)
     columns = [series.values for series in series_in(taken)]
     has_text = any(values.dtype.kind not in "biuf" for values in columns)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils import column_or_1d
 
+from ._precision import as_compared
 from ._table import Data, Floats
 
 Violation = Callable[[BaseEstimator, Data, Data], Data]
@@ -46,9 +47,23 @@ def false_alarm(model: BaseEstimator, X: Data, y: Data) -> Floats:
     return _signed(alarms, -model.decision_function(X) if has_scores else None)
 
 
+def _floats(values: Data) -> NDArray[Any]:
+    values = np.asarray(values)
+    return values if values.dtype.kind == "f" else values.astype(np.float64)
+
+
 def outside_tube(epsilon: float) -> Violation:
+    """A row fails where NumPy finds `abs(y - prediction) > epsilon`, in the arrays' precision."""
+
     def violation(model: BaseEstimator, X: Data, y: Data) -> Floats:
-        y, middle = np.asarray(y, dtype=np.float64), column_or_1d(model.predict(X))
-        return np.maximum(middle - epsilon - y, y - (middle + epsilon))
+        errors = np.abs(_floats(y) - _floats(column_or_1d(model.predict(X))))
+        return errors.astype(np.float64) - as_compared(errors, epsilon)
 
     return violation
+
+
+def tube_around(predictions: Data, epsilon: float) -> Floats:
+    """Two columns: ends that hold every target which `outside_tube` passes, however it rounds."""
+    middle = _floats(column_or_1d(predictions))
+    reach = epsilon * (1 + 2 * float(np.finfo(middle.dtype).eps))
+    return middle.astype(np.float64)[:, np.newaxis] + [-reach, reach]

@@ -12,6 +12,7 @@ from sklearn.utils.metadata_routing import MetadataRouter, MethodMapping, proces
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from ._pickles import Pickled
 from ._table import Data, Floats
 
 
@@ -19,7 +20,7 @@ def _inner_has(name: str) -> Callable[["Wrapper"], bool]:
     return lambda self: hasattr(self._inner, name)
 
 
-class Wrapper(MetaEstimatorMixin, BaseEstimator):
+class Wrapper(MetaEstimatorMixin, Pickled):
     estimator: BaseEstimator
     _passes_fit_parameters: ClassVar[bool] = False
 

@@ -15,7 +15,6 @@ from numpy.testing import assert_array_equal
 from riskcert import CertificateWarning, figures, report
 from scipy import stats
 from sklearn.base import clone
-from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_validate
 from sklearn.pipeline import make_pipeline
@@ -127,12 +126,23 @@ def test_an_own_model_comes_back_with_its_threshold():
     before = model.predict(X)
     with pytest.raises(riskcert.Error, match="was trained on"):
         riskcert.assess(Y, model=model, X=X)
-    result = riskcert.assess(fresh.ill, model=model, X=fresh[["a", "b"]], require="recall>=0.97")
+    result = riskcert.assess(
+        fresh.ill, model=model, X=fresh[["a", "b"]], require="recall>=0.97", tune=True
+    )
     tuned = pickle.loads(pickle.dumps(result.model))
     found = tuned.predict(fresh[["a", "b"]])[fresh.ill == 1]
     assert found.mean() == pytest.approx(result.claims[0].estimate)
     assert tuned.claims_ == result.claims
     assert_array_equal(model.predict(X), before)
+
+
+def test_an_own_model_is_judged_as_it_is_unless_it_may_be_tuned():
+    model, fresh = riskcert.SVC(method="hold-out").fit(X, Y), screening(seed=1)
+    rows = fresh[["a", "b"]]
+    result = riskcert.assess(fresh.ill, model=model, X=rows, require="recall>=0.97")
+    assert model.predict(rows)[fresh.ill == 1].mean() < 0.95
+    assert not result
+    assert_array_equal(result.model.predict(rows), model.predict(rows))
 
 
 def test_false_alarms_stay_within_alpha_when_losses_depend_on_the_past():
@@ -220,27 +230,11 @@ def fitted():
 
 
 def test_hold_out_says_that_it_retrains_a_fitted_model(fitted):
-    with pytest.warns(
-        CertificateWarning, match=r"already fitted.*riskcert\.assess.*FrozenEstimator"
-    ):
+    with pytest.warns(CertificateWarning, match=r"already fitted.*riskcert\.assess"):
         riskcert.HoldOut(fitted).fit(X, Y)
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         riskcert.HoldOut(clone(fitted)).fit(X, Y)
-
-
-@pytest.mark.parametrize("rows", [Y >= 0, Y == 1], ids=["both-classes", "one-class"])
-def test_a_frozen_model_counts_every_row(fitted, rows):
-    with pytest.warns(CertificateWarning, match="has seen these rows"):
-        certificate = riskcert.HoldOut(FrozenEstimator(fitted)).fit(X[rows], Y[rows]).certificate_
-    wrong = np.sum(fitted.predict(X[rows]) != Y[rows])
-    assert certificate.samples == rows.sum()
-    assert certificate.upper == pytest.approx(stats.beta.isf(0.01, wrong + 1, rows.sum() - wrong))
-
-
-def test_a_frozen_model_refuses_labels_of_another_type(fitted):
-    with pytest.raises(riskcert.Error, match="same type and spelling"):
-        riskcert.HoldOut(FrozenEstimator(fitted)).fit(X, Y.astype(str))
 
 
 def test_a_page_shows_the_claims_and_keeps_names_as_text():
@@ -296,6 +290,8 @@ def test_an_assessed_model_keeps_its_labels(estimator):
     X, y = riskcert.sample("gaussians", 800)
     y = np.where(y == y[0], "9", "10")
     model = estimator.fit(X[:200], y[:200])
-    tuned = riskcert.assess(y[200:], model=model, X=X[200:], positive="9", require="recall>=0.9")
+    tuned = riskcert.assess(
+        y[200:], model=model, X=X[200:], positive="9", require="recall>=0.9", tune=True
+    )
     assert tuned.model.classes_.tolist() == ["10", "9"]
     assert np.mean(tuned.model.predict(X[y == "9"]) == "9") > 0.9

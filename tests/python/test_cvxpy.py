@@ -302,11 +302,58 @@ def test_a_tiny_cost_is_still_optimised():
         assert cost / factor == pytest.approx(whole.solve(cp.CLARABEL))
 
 
-def test_a_misspelt_column_is_not_ignored_in_silence():
-    x, demand = cp.Variable(name="x"), cp.Parameter(name="demand")
-    problem = cp.Problem(cp.Minimize(x), [x + cp.Parameter(name="wind", value=1) >= demand])
-    with pytest.warns(riskcert.CertificateWarning, match='"wind" as fixed.*"Wind"'):
-        ScenarioProgram(problem).fit(pd.DataFrame(draw(2), columns=["demand", "Wind"]))
+def two_regions():
+    x, north = cp.Variable(name="x"), cp.Parameter(name="north")
+    return cp.Problem(cp.Minimize(x), [x >= north + cp.Parameter(name="south", value=0.5)])
+
+
+@pytest.mark.parametrize("name", ["South", " SOUTH\N{NO-BREAK SPACE}", "\uff53outh"])
+@pytest.mark.parametrize("form", [pd.DataFrame, dict])
+def test_a_column_names_its_parameter_in_any_case(name, form):
+    north, south = draw(2).T
+    model = ScenarioProgram(two_regions()).fit(form({"north": north, name: south}))
+    assert model.cost_ == pytest.approx((north + south).max())
+    assert model.failures(form({"North": [0, 0], "south": [0, 9]})).tolist() == [False, True]
+
+
+def test_an_exact_name_wins_and_two_inexact_ones_are_refused():
+    frame = pd.DataFrame(draw(3), columns=["north", "South", "south"])
+    model = ScenarioProgram(two_regions()).fit(frame)
+    assert model.cost_ == pytest.approx((frame.north + frame.south).max())
+    with pytest.raises(Error, match='"South", "SOUTH" stands for the parameter "south"'):
+        model.fit(frame.rename(columns={"south": "SOUTH"}))
+
+
+def test_unused_numbers_beside_a_fixed_parameter_are_refused():
+    frame = pd.DataFrame(draw(2), columns=["north", "suoth"])
+    with pytest.raises(Error, match=r'named for "south".*named "suoth"'):
+        ScenarioProgram(two_regions()).fit(frame)
+    model = ScenarioProgram(two_regions()).fit(frame.assign(suoth="a note"))
+    assert model.cost_ == pytest.approx(frame.north.max() + 0.5)
+
+
+def plant_or_fallback(big):
+    made, bought = cp.Variable(nonneg=True, name="made"), cp.Variable(nonneg=True, name="bought")
+    is_built, demand = cp.Variable(boolean=True, name="is_built"), cp.Parameter(name="demand")
+    cost = made + 40 * is_built + 300 * bought
+    return cp.Problem(cp.Minimize(cost), [made <= big * is_built, made + bought >= demand])
+
+
+@pytest.mark.parametrize("big", [1e3, 1e7, 1e9])
+def test_a_large_factor_on_a_boolean_does_not_cost_the_optimum(big):
+    demand = np.random.default_rng(0).uniform(0, 5, 200)
+    model = ScenarioProgram(plant_or_fallback(big)).fit({"demand": demand})
+    assert model.cost_ == pytest.approx(40 + demand.max(), rel=1e-9)
+
+
+@pytest.mark.parametrize("big", [1e10, 1e12, 1e14])
+def test_a_factor_beyond_the_solver_gives_the_optimum_or_an_error(big):
+    demand = np.random.default_rng(0).uniform(0, 0.5, 200)
+    try:
+        outcome = ScenarioProgram(plant_or_fallback(big)).fit({"demand": demand}).cost_
+    except Error as error:
+        outcome = str(error)
+    assert outcome == pytest.approx(40 + demand.max()) or "did not survive rounding" in str(outcome)
 
 
 def test_a_risk_that_the_scenarios_cannot_show_claims_nothing():
@@ -322,9 +369,10 @@ def test_a_time_limit_certifies_the_decision_reached():
     assert model.certificate_.support == model.failures(samples).sum() > 0
 
 
-def test_a_tolerance_that_hides_every_violation_is_pointed_out():
-    with pytest.warns(riskcert.CertificateWarning, match="coarse"):
-        ScenarioProgram(stock_problem()).fit({"demand": 1e-8 * draw()})
+def test_a_default_tolerance_that_hides_every_violation_is_refused():
+    demand = 1e-8 * draw()
+    with pytest.raises(Error, match="too coarse"):
+        ScenarioProgram(stock_problem()).fit({"demand": demand})
 
 
 def test_small_coefficients_are_not_taken_for_zero():

@@ -172,11 +172,12 @@ class FirstColumn(ClassifierMixin, BaseEstimator):
 
 
 @every_library
-def test_a_wrapper_warns_of_swapped_columns_that_its_estimator_ignores(frame_of):
+def test_a_wrapper_finds_swapped_columns_that_its_estimator_would_misread(frame_of):
     columns, y = numbers()
     model = riskcert.HoldOut(FirstColumn()).fit(frame_of(columns), y)
-    with pytest.warns(riskcert.CertificateWarning, match="same order"):
-        model.predict(pick(frame_of(columns), "b", "a"))
+    assert (model.predict(pick(frame_of(columns), "b", "a")) == (columns["a"] > 0)).all()
+    with pytest.raises(riskcert.Error, match="no column 'a'"):
+        model.predict(pick(frame_of(columns), "b"))
 
 
 @every_library

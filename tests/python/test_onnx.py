@@ -13,9 +13,13 @@ import pandas as pd
 import pytest
 import riskcert
 import scipy.sparse
+from onnx.reference import ReferenceEvaluator
+from onnx.reference.op_run import OpRun
 from sklearn.datasets import dump_svmlight_file
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 pytestmark = pytest.mark.filterwarnings(
     "ignore::riskcert.CertificateWarning", "ignore:X does not have valid feature names"
@@ -338,6 +342,34 @@ def test_a_row_that_predict_refuses_fails_the_run(settings, cell, reason):
         model.predict(X)
     with pytest.raises(Exception, match=reason):
         Deployed(model)(X)
+
+
+class Gather(OpRun):
+    """As ONNX Runtime's kernel for CUDA, which answers an index out of range with zeros."""
+
+    def _run(self, data, indices, axis=0):
+        is_inside = ((indices >= -data.shape[axis]) & (indices < data.shape[axis])).all()
+        taken = np.take(data, indices, axis, mode="wrap")
+        return (np.asarray(taken if is_inside else np.zeros_like(taken)),)
+
+
+def test_a_refusal_does_not_rest_on_a_check_that_gpus_skip():
+    X, y = riskcert.sample("rings", 100)
+    model = riskcert.SVC().fit(X, y)
+    runtime = ReferenceEvaluator(riskcert.to_onnx(model), new_ops=[Gather])
+    assert runtime.run(None, {"X": X[:5]})[0].ravel().tolist() == model.predict(X[:5]).tolist()
+    with pytest.raises(Exception, match="reshape"):
+        runtime.run(None, {"X": np.array([[np.inf, 0]])})
+
+
+def test_a_withheld_claim_is_exported_as_such():
+    X, y = riskcert.sample("rings", 300)
+    model = make_pipeline(StandardScaler(), riskcert.AutoClassifier()).fit(X, y)[-1]
+    metadata = Deployed(model).metadata
+    assert metadata["status"] == json.loads(metadata["claims"])[0]["status"] == "withheld"
+    for words in (metadata["certificate"], riskcert.to_onnx(model).doc_string):
+        assert "withheld" in words
+        assert "% confidence" not in words
 
 
 def test_the_metadata_holds_the_certificate():

@@ -17,11 +17,13 @@ from numpy.testing import assert_array_equal
 from riskcert._procedure import as_rows, take
 from riskcert._values import ranks as _ranks
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.covariance import EllipticEnvelope
 from sklearn.dummy import DummyClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
@@ -226,21 +228,35 @@ def test_a_solver_learns_no_categories_from_rows_that_it_was_not_given():
     assert program.certificate_.upper > 1 - len(program.decision_) / 1000
 
 
-def test_a_pretrained_model_is_certified_with_a_warning():
-    pretrained = LogisticRegression().fit(*riskcert.sample("gaussians", 200, seed=1))
-    X, y = riskcert.sample("gaussians", 400)
-    with pytest.warns(riskcert.CertificateWarning, match="frozen"):
-        model = riskcert.HoldOut(FrozenEstimator(pretrained), pilot=0.05).fit(X, y)
-    assert_array_equal(model.predict(X), pretrained.predict(X))
-    assert model.certificate_.upper < 0.15
+FROZEN = FrozenEstimator(LogisticRegression().fit(*riskcert.sample("gaussians", 50)))
+FROZEN_STEP = FrozenEstimator(StandardScaler().fit(np.eye(4)))
 
 
-def test_the_claim_states_its_tolerance_and_warns_of_a_coarse_one():
-    program = riskcert.ScenarioProgram(solver=lambda _: 0, violation=lambda x, rows: rows - x)
-    with pytest.warns(riskcert.CertificateWarning, match="coarse"):
-        program.fit(np.linspace(1e-9, 1e-8, 100))
-    assert program.certificate_.tolerance == 1e-7
-    assert str(program.certificate_).endswith("by more than 1e-07.")
+@pytest.mark.parametrize("wrapper", [riskcert.HoldOut, riskcert.PickToLearn])
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        FROZEN,
+        make_pipeline(FROZEN_STEP, SVC()),
+        CalibratedClassifierCV(FROZEN),
+        GridSearchCV(make_pipeline(SVC()), {"svc": [SVC(), FROZEN]}),
+        RandomizedSearchCV(make_pipeline(SVC()), [{"svc": (make_pipeline(FROZEN_STEP, SVC()),)}]),
+    ],
+)
+def test_a_frozen_part_is_refused_wherever_it_stands(wrapper, estimator):
+    with pytest.raises(riskcert.Error, match=r"FrozenEstimator.*riskcert\.assess"):
+        wrapper(estimator).fit(*riskcert.sample("gaussians", 50))
+
+
+def test_a_coarse_default_tolerance_is_refused_and_a_given_one_is_stated():
+    program = riskcert.ScenarioProgram(solver=np.median, violation=exceeds)
+    demands = 1e-8 * np.random.default_rng(0).random(100)
+    with pytest.raises(riskcert.Error, match="too coarse"):
+        program.fit(demands)
+    assert not hasattr(program, "decision_")
+    program.set_params(solver=np.max, tolerance=1e-15).fit(demands)
+    assert program.decision_ == demands.max()
+    assert str(program.certificate_).endswith("by more than 1e-15.")
 
 
 def test_a_sorted_file_is_certified_falsely_no_more_often_than_beta():
@@ -271,16 +287,6 @@ def test_a_wrapper_warns_of_copies_and_its_page_repeats_it(wrapper):
     with pytest.warns(riskcert.CertificateWarning, match="150 of 200 rows repeat"):
         model = wrapper(LogisticRegression()).fit(np.tile(X, (4, 1)), np.tile(y, 4))
     assert "150 of 200 rows repeat" in riskcert.report.render(model)
-
-
-@pytest.mark.filterwarnings("ignore::riskcert.CertificateWarning")
-def test_the_page_takes_a_frozen_model_s_independence_as_an_assumption():
-    X, y = riskcert.sample("gaussians", 100)
-    model = riskcert.HoldOut(FrozenEstimator(LogisticRegression().fit(X, y))).fit(X, y)
-    page = riskcert.report.render(model)
-    assert "model-not-fitted-on-these-rows" in page
-    assert "false if the frozen estimator" in page
-    assert "used in training" not in page
 
 
 @pytest.mark.parametrize("share", [0.5, 0.03])

@@ -8,6 +8,7 @@ import pandas as pd
 import polars as pl
 import pytest
 import riskcert
+import scipy.sparse
 import scipy.stats
 import sklearn
 from numpy.testing import assert_array_equal
@@ -16,7 +17,6 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.exceptions import UnsetMetadataPassedError
-from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import GridSearchCV, GroupKFold, cross_validate
 from sklearn.naive_bayes import GaussianNB
@@ -84,12 +84,32 @@ def test_a_weight_breaks_ties_between_rows_that_are_otherwise_equal():
     assert_array_equal(first[np.isin(first, shared)], second[np.isin(second, shared)])
 
 
-def test_other_parameters_arrive_whole_and_rows_among_them_get_a_warning():
-    with pytest.warns(riskcert.CertificateWarning, match="whole of eval_set") as caught:
-        model = riskcert.HoldOut(Recorder()).fit(X, y, verbose=3, eval_set=[(X[:9], y[:9])])
-    assert len(caught) == 1
+@pytest.mark.parametrize("digits", [0, 6], ids=["with-chance-repeats", "continuous"])
+def test_other_parameters_arrive_whole_and_other_rows_keep_the_claim(digits):
+    others = riskcert.sample("gaussians", 60, seed=1)[0].round(digits)
+    given = {"verbose": 3, "eval_set": [(others, y[:60])], "eval_metric": ["auc"]}
+    model = riskcert.HoldOut(Recorder()).fit(X.round(digits), y, **given)
+    assert model.certificate_.status == "ok"
     assert model.estimator_.params_["verbose"] == 3
-    assert_array_equal(model.estimator_.params_["eval_set"][0][0], X[:9])
+    assert_array_equal(model.estimator_.params_["eval_set"][0][0], others)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"eval_set": [(X[:9], y[:9])]},
+        {"eval_set": [(X.tolist(), y.tolist())]},
+        {"eval_set": [(scipy.sparse.csr_array(X[:9]), y[:9])]},
+        {"X_val": pd.DataFrame(X[-30:], dtype=np.float32)},
+        {"init_model": LogisticRegression().fit(X, y)},
+    ],
+    ids=range(5),
+)
+def test_a_parameter_that_shows_each_fit_the_rows_withholds_the_claim(given):
+    model = riskcert.HoldOut(Recorder()).fit(X, y, **given)
+    assert model.certificate_.status == "withheld"
+    assert next(iter(given)) in model.claims_[0].reason
+    assert model.set_params(independent=True).fit(X, y, **given).certificate_.status == "ok"
 
 
 @pytest.mark.parametrize(
@@ -97,7 +117,6 @@ def test_other_parameters_arrive_whole_and_rows_among_them_get_a_warning():
     [
         (LogisticRegression(), WEIGHTS[:60], "60 values, but X has 120"),
         (LogisticRegression(), np.where(GROUPS == 2, np.nan, 1), "missing or infinite in row 7"),
-        (FrozenEstimator(LogisticRegression().fit(X, y)), WEIGHTS, "no effect"),
     ],
 )
 def test_weights_that_cannot_be_used_are_refused(estimator, weights, message):

@@ -37,6 +37,9 @@ _HIGHS_SETTINGS: dict[str, object] = {
     "primal_feasibility_tolerance": 1e-9,
     "small_matrix_value": 1e-12,
 }
+_INTEGER_TOLERANCES = (1e-6, 1e-9)
+# HiGHS's own gaps: as a share of the cost, and outright.
+_INTEGER_GAP, _LEAST_GAP = 1e-4, 1e-6
 _QUIET = {"verbose": False, "max_threads": 1}
 # Tried in turn. None is less accurate than Clarabel's default.
 _CLARABEL_SETTINGS: list[dict[str, object]] = [
@@ -164,17 +167,25 @@ class Backend:
         if not program.is_integer.any():
             return self._by_highs(program) if program.is_linear else self.by_clarabel(program)
         # HiGHS's integers are only nearly whole, so the rest is solved again for the rounded ones.
-        for tolerance in (1e-6, 1e-9):
-            answer = self._by_highs(program, mip_feasibility_tolerance=tolerance)
-            if answer.status != "optimal":
-                return answer
+        # Beside a large factor, as in x <= 1e7 * z, a z of nearly 0 may be all that allowed x.
+        for tolerance in _INTEGER_TOLERANCES:
+            near = self._by_highs(program, mip_feasibility_tolerance=tolerance)
+            if near.status != "optimal":
+                return near
             lower, upper = np.where(
-                program.is_integer, answer.x.round(), [program.lower, program.upper]
+                program.is_integer, near.x.round(), [program.lower, program.upper]
             )
-            answer = self._by_highs(replace(program.relaxed(), lower=lower, upper=upper))
-            if answer.status == "optimal":
-                return answer
-        return Answer("failed", f"{answer.detail} once its integers were rounded")
+            whole = self._by_highs(replace(program.relaxed(), lower=lower, upper=upper))
+            cost = program.q @ near.x
+            allowed = cost + _INTEGER_GAP * abs(cost) + _LEAST_GAP
+            if whole.status == "optimal" and program.q @ whole.x <= allowed:
+                return whole
+            self._basis = ()  # from it, x would be found as a difference of huge numbers
+        return Answer(
+            "failed",
+            "HiGHS's optimum did not survive rounding its integers, as when a big-M factor is far "
+            "larger than it need be,",
+        )
 
     def _by_highs(self, program: ConeProgram, **options: object) -> Answer:
         highs = highspy.Highs()

@@ -10,13 +10,13 @@ import numpy as np
 
 from .. import _core
 from .._errors import Error
-from .._procedure import coarse_tolerance
+from .._procedure import check_tolerance
 from .._results import Json
 from .._settings import Settings
 from .._table import Data, Floats, Table
 from .backend import Backend
 from .judge import Judge
-from .scenarios import as_cells, by_name, column_names, misnamed
+from .scenarios import as_cells, by_name, check_ignored_columns, column_names
 from .solver import Model, Solver
 from .statement import Node, Statement, listed, name_of, read_problem
 
@@ -63,6 +63,7 @@ def fit_problem(
     """Like `problem.solve`, it gives the decision's variables their values."""
     samples = by_name(scenarios, problem.parameters())
     statement = read_problem(problem, samples, [] if recourse is None else _names(recourse))
+    check_ignored_columns(scenarios, problem.parameters())
     cells = as_cells(samples, statement.parameters, {})
     tolerance, box = settings["tolerance"], settings["box"] or _BOX
     is_soft = bool(settings["penalty"])
@@ -105,7 +106,6 @@ def fit_problem(
                 "program seem infeasible, so first rescale the data and variables to be near 1"
             ) from None
         raise
-    warnings += misnamed(scenarios, problem.parameters())
     if recourse is None and (names := statement.pinned()):
         warnings.append(f"no recourse is declared. {_recourse_hint(names)}; [] says that none is")
     if statement.has_uncertain_cost:
@@ -118,7 +118,8 @@ def fit_problem(
     # Without recourse the residuals show the constraints' size; with it, the samples have to.
     some = np.arange(min(len(cells), _SAMPLED_SCENARIOS))
     sizes = cells[some] if statement.adaptive else model.judge.residuals(values, some)
-    report["warnings"] = warnings + coarse_tolerance(tolerance, sizes)
+    check_tolerance(tolerance, sizes)
+    report["warnings"] = warnings
     decision = statement.decision(values)
     for variable in problem.variables():
         value = decision.get(variable.name())

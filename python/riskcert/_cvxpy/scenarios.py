@@ -1,13 +1,15 @@
 """The samples as one matrix: a row a scenario, with the parameters flattened side by side."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import scipy.sparse
 
+from .._alignment import check_row_order
 from .._errors import Error
-from .._frames import as_array, column_of, is_frame, names_in, select
+from .._frames import as_array, eager, is_frame, names_in, select
 from .._table import Data, Floats
 from .statement import Node, listed, name_of
 
@@ -15,17 +17,39 @@ from .statement import Node, listed, name_of
 _ROUNDING = 1e-8
 
 
+def _folded(name: object) -> str:
+    """Case, Unicode form and kinds of space do not count."""
+    return " ".join(unicodedata.normalize("NFKC", str(name)).casefold().split())
+
+
+def _matches(labels: Sequence[Any], parameters: Sequence[Node]) -> dict[str, Any]:
+    """The label that names each parameter, where one does. An exact name wins."""
+    names = [parameter.name() for parameter in parameters]
+    found = {name: name for name in names if name in labels}
+    for name in [name for name in names if name not in found]:
+        alike = [own for own in labels if own not in names and _folded(own) == _folded(name)]
+        if len(alike) > 1 or (alike and alike[0] in found.values()):
+            raise Error(
+                f'it is unclear if {listed(alike)} stands for the parameter "{name}"; spell each '
+                "name as the problem does"
+            )
+        if alike:
+            found[name] = alike[0]
+    return found
+
+
 def by_name(scenarios: Data, parameters: Sequence[Node]) -> dict[str, Any]:
     """The entries of a dict, the columns of a frame, or all of it if only one parameter fits."""
     if isinstance(scenarios, Mapping):
         if not scenarios:
             raise Error("the scenarios name no parameter")
-        return {name_of(key): samples for key, samples in scenarios.items()}
+        given = {name_of(key): samples for key, samples in scenarios.items()}
+        check_row_order({f'"{key}"': samples for key, samples in given.items()})
+        meant = {key: name for name, key in _matches(list(given), parameters).items()}
+        return {meant.get(key, key): samples for key, samples in given.items()}
     columns = names_in(scenarios)
-    if found := {
-        p.name(): column_of(scenarios, p.name()) for p in parameters if p.name() in columns
-    }:
-        return found
+    if found := _matches(columns, parameters):
+        return {name: eager(scenarios)[label] for name, label in found.items()}
     unset = [p for p in parameters if p.value is None] or parameters
     if len(unset) != 1 or (columns and unset[0].size != len(columns)):
         raise Error(
@@ -35,18 +59,25 @@ def by_name(scenarios: Data, parameters: Sequence[Node]) -> dict[str, Any]:
     return {unset[0].name(): scenarios}
 
 
-def misnamed(scenarios: Data, parameters: Sequence[Node]) -> list[str]:
-    """A warning if an ignored column may have been meant for a parameter that stays fixed."""
+def _holds_numbers(column: Data) -> bool:
+    try:
+        _numbers(column, "")
+    except Error:
+        return False
+    return True
+
+
+def check_ignored_columns(scenarios: Data, parameters: Sequence[Node]) -> None:
+    """Refuses a frame whose unused numbers may be meant for a parameter that would stay fixed."""
     columns = names_in(scenarios)
-    names = [parameter.name() for parameter in parameters]
-    fixed = [name for name in names if name not in columns]
-    ignored = [str(column) for column in columns if column not in names]
-    if not fixed or not ignored or fixed == names:
-        return []
-    return [
-        f"the certificate takes {listed(fixed)} as fixed, since no column has that name, and "
-        f"ignores the columns {listed(ignored)}; rename one that was meant for it, or drop them"
-    ]
+    found = _matches(columns, parameters)
+    fixed = [p.name() for p in parameters if p.name() not in found]
+    unused = [label for label in columns if label not in found.values()]
+    if found and fixed and (spare := [c for c in unused if _holds_numbers(eager(scenarios)[c])]):
+        raise Error(
+            f"no column is named for {listed(fixed)}, which would stay fixed, and no parameter is "
+            f"named {listed(spare)}; rename a column that was meant for it, and drop the others"
+        )
 
 
 def column_names(samples: Mapping[str, Any]) -> dict[str, list[Any]]:

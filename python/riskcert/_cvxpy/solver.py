@@ -202,7 +202,9 @@ class Solver:
     def _solve_in_box(self, program: ConeProgram, unboxed: Answer) -> tuple[Answer, bool]:
         """And whether the box is what holds the answer in place."""
         model = self._model
-        for box in (model.box, *(box for box in _SMALLER_BOXES if box < model.box)):
+        # With integers, an optimum well inside a box may still be worse than one outside it.
+        smaller = () if program.is_integer.any() else _SMALLER_BOXES
+        for box in (model.box, *(box for box in smaller if box < model.box)):
             columns, low, high = self._box(box)
             lower, upper = program.lower.copy(), program.upper.copy()
             np.maximum.at(lower, columns, low)

@@ -42,9 +42,10 @@ def to_onnx(model: CertifiedEstimator | CertifiedSearch) -> "ModelProto":
     -------
     onnx.ModelProto
         Write it with `onnx.save`. Like a model file, it contains training rows. In its metadata,
-        `certificate` is the certificate in words. The other entries are JSON: `claims` and
-        `requirements` as in `report_`; `columns`, their names in order; `codes`, for text columns;
-        and a classifier's `classes`.
+        `certificate` is the certificate in words, or why it is withheld, and `status` is "ok",
+        "vacuous" or "withheld". The other entries are JSON: `claims` and `requirements` as in
+        `report_`; `columns`, their names in order; `codes`, for text columns; and a classifier's
+        `classes`.
 
     Raises
     ------

@@ -55,7 +55,10 @@ def _metadata(estimator: CertifiedEstimator, file: Json) -> dict[str, str]:
     if hasattr(estimator, "classes_"):
         entries["classes"] = _labels(estimator.classes_).tolist()
     texts = {key: json.dumps(entry) for key, entry in entries.items()}
-    return {"certificate": str(estimator.certificate_)} | texts
+    return {
+        "certificate": str(estimator.certificate_),
+        "status": estimator.certificate_.status,
+    } | texts
 
 
 def export(estimator: CertifiedEstimator) -> ModelProto:

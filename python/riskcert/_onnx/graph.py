@@ -87,9 +87,12 @@ class Value:
         return abs(self).apply("Less", np.inf)
 
     def refused_unless(self, conditions: "Value", reason: str) -> "Value":
-        """The same value. ONNX has no assertion, but an index out of range is an error."""
-        place = conditions.apply("Not").as_double().most().as_integer()
-        return self.with_axis(0).apply("Gather", place, name=f"refused: {reason}")
+        """The same vector. ONNX has no assertion, but no runtime can reshape to another length.
+
+        An index out of range would not do: on a GPU, `Gather` then gives zeros and no error.
+        """
+        fails = conditions.apply("Not").as_double().most().as_integer()
+        return self.apply("Reshape", self.apply("Shape") + fails, name=f"refused: {reason}")
 
 
 @dataclass(frozen=True)
