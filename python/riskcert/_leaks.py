@@ -27,7 +27,7 @@ Owner: TypeAlias = Any
 
 _LIBRARIES = ("sklearn", "imblearn")
 #: The names of methods that fit, and of the functions that do it for them in a worker.
-_FITS = re.compile(r"_?fit(_|$)|_parallel_(build|fit)_")
+_FITS = re.compile(r"_?fit(_|$)|_parallel_(build|fit)_|_rfe_single_fit")
 #: Cross-validation's functions. They fit a copy on a fold, and only score it.
 _FOLD_FITS = (
     *("_fit_and_score", "_fit_and_predict"),
@@ -54,7 +54,7 @@ class Surroundings:
     leak: str | None = None
     #: Whether nobody will read this fit's certificate.
     is_inner: bool = False
-    #: The meta-estimator that leaks, if it may fit many copies.
+    #: Under a leak, the outermost meta-estimator that may fit many copies.
     ensemble: Owner = None
 
     def settings(self) -> Settings:
@@ -155,7 +155,9 @@ def surroundings_of(estimator: BaseEstimator) -> Surroundings:
             lacks_owner = lacks_owner or (owner is None and _package(frame) in _LIBRARIES)
             continue
         is_inner = is_inner or _is_a(owner, "AnyEstimator")
-        if leak is None and (leak := _leak_by(owner, frame, inner)):
-            ensemble = None if isinstance(owner, Pipeline) or _is_search(owner) else owner
+        leak = leak or _leak_by(owner, frame, inner)
+        if _package(frame) in _LIBRARIES and not (isinstance(owner, Pipeline) or _is_search(owner)):
+            ensemble = owner
         inner, lacks_owner = owner, False
-    return Surroundings(leak or (_UNSEEN_OWNER if lacks_owner else None), is_inner, ensemble)
+    leak = leak or (_UNSEEN_OWNER if lacks_owner else None)
+    return Surroundings(leak, is_inner, ensemble if leak else None)

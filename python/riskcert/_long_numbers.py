@@ -1,6 +1,7 @@
 """Groups and times with more digits than a double has. The library would merge them."""
 
 from decimal import Decimal, InvalidOperation
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -35,7 +36,7 @@ def _exact(cell: object) -> Decimal | None:
 def _group_name(cell: object) -> object:
     """A word for a number that a double cannot hold, the same in every table and type."""
     number = _exact(cell)
-    if number is None or (abs(number) < 2**53 and Decimal(repr(float(number))) == number):
+    if number is None or (number.copy_abs() < 2**53 and Decimal(repr(float(number))) == number):
         return cell
     # Not spelled out in full, since an id such as "1e999999" may be a hash.
     sign, digits, exponent = number.as_tuple()
@@ -50,9 +51,11 @@ def _are_merged(times: NDArray[Any]) -> bool:
 
 
 def groups_apart(values: NDArray[Any]) -> NDArray[Any]:
-    if has_lost_digits(values):
+    is_mixed = values.dtype == object
+    floats = np.array([cell for cell in values if isinstance(cell, float)]) if is_mixed else values
+    if has_lost_digits(floats):
         raise Error(
-            f"groups holds {values.dtype} numbers as large as {np.nanmax(np.abs(values)):.0e}, so "
+            f"groups holds {floats.dtype} numbers as large as {np.nanmax(np.abs(floats)):.0e}, so "
             "different ids may have been rounded to one; read them as text or integers"
         )
     if values.dtype.kind in "mM":
@@ -72,7 +75,7 @@ def times_apart(values: NDArray[Any]) -> NDArray[Any]:
         return np.unique(values, return_inverse=True)[1]
     if values.dtype.kind not in "OU" and not is_beyond_doubles(values):
         return values
-    numbers = [number for cell in values.tolist() if (number := _exact(cell)) is not None]
+    numbers: list[Any] = list(takewhile(lambda n: n is not None, map(_exact, values.tolist())))
     if len(numbers) < len(values) or len(set(map(float, numbers))) == len(set(numbers)):
         return values
     return np.unique(np.array(numbers, dtype=object), return_inverse=True)[1]

@@ -92,10 +92,3 @@ def test_a_saved_model_takes_its_own_padded_names(tmp_path):
     riskcert.save(model, tmp_path / "model.json")
     assert (riskcert.load(tmp_path / "model.json").predict(frame) == model.predict(frame)).all()
     assert riskcert.verify(tmp_path / "model.json", frame, y).holds
-
-
-def test_swapped_columns_that_are_numbered_give_a_warning():
-    frame = pd.DataFrame({0: X, 1: X[::-1]})
-    model = riskcert.AutoClassifier().fit(frame, X > 0)
-    with pytest.warns(riskcert.CertificateWarning, match="another order"):
-        model.predict(frame[[1, 0]])

@@ -111,6 +111,7 @@ LONG_FORMS = {
     "text-series": lambda ks: pd.Series([str(2**62 + k) for k in ks], dtype="category"),
     "decimal": lambda ks: [Decimal(2**62 + k) for k in ks],
     "polars-decimal": lambda ks: pl.Series([Decimal(2**62 + k) for k in ks]),
+    "hash": lambda ks: [f"{k + 1}1e99999999" for k in ks],
     "fraction": lambda ks: [1 + Decimal(k).scaleb(-20) for k in ks],
     "nanoseconds": lambda ks: np.datetime64("2024-01-01", "ns") + np.array(ks),
 }
@@ -143,7 +144,9 @@ def test_a_long_id_means_the_same_group_in_a_later_table():
         riskcert.assess(y, model=model, X=X, groups=ids.astype(str))
 
 
-@pytest.mark.parametrize("groups", [np.arange(8) + 2.0**60, np.arange(8, dtype="f4") + 2**25])
+@pytest.mark.parametrize(
+    "groups", [np.arange(8) + 2.0**60, np.arange(8, dtype="f4") + 2**25, [2.0**60] * 8]
+)
 def test_ids_that_were_already_rounded_are_refused(groups):
     with pytest.raises(riskcert.Error, match="may have been rounded"):
         riskcert.assess(loss=[0] * 8, groups=groups)
