@@ -135,7 +135,7 @@ class AnyEstimator(Wrapper):
             )
         check_row_order({"X": X, "y": y, "groups": groups, "time": time} | params)
         X, y = self._read(X, y)
-        template = _seeded(self.estimator, settings["random_state"])
+        template = _seeded(self.estimator, settings["random_state"] or 0)
         labels = y if event == "misclassification" else None
         roles = read_roles(group=groups, time=time)
         passed = FitParameters.routed(self, params, groups, X.shape[0])

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from ._results import (
     certificate_in,
     claims_in,
     requirements_in,
+    restated,
+    results_in,
 )
 from ._roles import read_roles, read_values
 from ._settings import Seed
@@ -75,6 +78,11 @@ class Assessment:
     def status(self) -> str:
         """That of `certificate`."""
         return self.certificate.status
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        result = restated(state["report_"])
+        fresh = {name.rstrip("_"): value for name, value in results_in(result).items()}
+        vars(self).update(state | fresh | {"report_": result})
 
     def __bool__(self) -> bool:
         return self.passed
@@ -221,8 +229,8 @@ def assess(
     beta, candidates, random_state, independent : object
         As for `SVC`.
     tune : bool
-        Let the requirements choose `model` a new threshold. The claims are then about the result's
-        `model`. Otherwise it is judged as it is.
+        Let the requirements choose `model` a new threshold, half-width or, under `abstain`,
+        sureness. The claims are then about the result's `model`. Otherwise it is judged as it is.
 
     Returns
     -------

@@ -178,8 +178,8 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
     cache_size : float
         Megabytes for kernel values.
     random_state : int, str or RandomState, optional
-        The seed of the pilot. None is 0, so that a rerun is the same run. "random" draws a fresh
-        seed, and records it in `report_`.
+        The seed of the pilot. None is 0, so that a rerun is the same run, but a sorted table of few
+        different rows gets a fresh seed. "random" always draws one. It is recorded in `report_`.
     n_jobs : int, optional
         Threads. None or -1 is every core, up to a container's CPU quota, and -2 is all but one. The
         answer does not depend on it.

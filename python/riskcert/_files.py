@@ -94,6 +94,7 @@ def verify(
     groups: Data = None,
     time: Data = None,
     by: Data = None,
+    independent: bool = False,
 ) -> Verification:
     """Recomputes a model's certificate from its training rows, as `riskcert verify` does.
 
@@ -108,6 +109,8 @@ def verify(
         Their targets.
     groups, time, by : array or series, optional
         Those that the model was fitted with.
+    independent : bool
+        Vouch for the rows. Otherwise it does not hold if they show signs of dependence.
 
     Returns
     -------
@@ -143,4 +146,5 @@ def verify(
     table = replace(estimator._read(X, y, has_target=True), roles=roles)
     table = with_text_as_trained(table, estimator._preprocessing.get("columns", ()))
     threads = _settings.threads(estimator.n_jobs)
-    return Verification(*estimator._model.verify(table, threads))
+    is_vouched = _settings.flag("independent", independent)
+    return Verification(*estimator._model.verify(table, threads, is_vouched))

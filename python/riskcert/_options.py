@@ -24,6 +24,8 @@ def parameter(option: str) -> str:
 
 def spell(option: str, value: str) -> str:
     """What a user would write where the command has `--option value`."""
+    if option in ("independent", "tune"):
+        return f"{option}=True"
     if not value:
         return parameter(option)
     if option in ("model", "task"):

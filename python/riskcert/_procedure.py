@@ -171,7 +171,6 @@ class Procedure(Generic[Decision]):
             replace(values_of(*self.parts), roles=self.roles),
             self.event,
             self.tolerance,
-            False,
             settings,
         )
         result = json.loads(text) | {"warnings": warnings}
@@ -216,6 +215,7 @@ class Procedure(Generic[Decision]):
         pilot = calls[0][0]
         seen = np.unique(np.concatenate([rows for rows, _ in calls[: last + 1]]))
         result = {key: report[key] for key in _RISK_FIELDS} | {"warnings": warnings}
+        result["seed"] = report["options"]["seed"]
         training, decision = calls[last]
         return _Run(decision, training, result, pilot, np.setdiff1d(seen, pilot), len(calls))
 
@@ -227,6 +227,8 @@ class Procedure(Generic[Decision]):
         self._check_judged_alone(run.decision, amounts)
         if settings["method"] != "hold-out":
             self._check_repeatable(amounts, run.training)
+        options = {k: v for k, v in settings.items() if k not in ("random_state", "leak")}
+        options["seed"] = run.result.pop("seed")  # the library may have drawn it
         result = run.result | {
             "command": "procedure",
             "data": {"rows": count, "pilot_rows": len(run.pilot)},
@@ -235,8 +237,6 @@ class Procedure(Generic[Decision]):
                 "picks": len(run.picks),
                 "seconds": time.perf_counter() - start,
             },
-            "options": {
-                "seed" if k == "random_state" else k: v for k, v in settings.items() if k != "leak"
-            },
+            "options": options,
         }
         return Outcome(run.decision, result, run.pilot, run.picks, amounts)

@@ -177,7 +177,8 @@ def requirements_in(result: Json) -> list[Requirement]:
 
 def statement(result: Json) -> tuple[str, list[str], str, str]:
     """The library's words: a headline, its parts, its conditions, and what was counted."""
-    needed = {name: result[name] for name in ("certificate", "claims", "model") if name in result}
+    names = ("certificate", "claims", "model", "test")
+    needed = {name: result[name] for name in names if name in result}
     return _core.statement(json.dumps(needed))
 
 
@@ -191,7 +192,8 @@ def certificate_in(result: Json) -> Certificate:
 
 
 def restated(result: Json) -> Json:
-    return result
+    """The same result, with sentences made afresh from its claims."""
+    return json.loads(_core.restate(json.dumps(result)))
 
 
 def results_in(result: Json) -> dict[str, Any]:

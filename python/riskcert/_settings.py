@@ -44,13 +44,13 @@ def _is_fresh(seed: object) -> bool:
     return isinstance(seed, str) and seed == "random"
 
 
-def seed(name: str, value: object) -> int:
-    """None is 0, not a fresh seed: each seed tried on the same rows is another candidate."""
+def seed(name: str, value: object) -> int | None:
+    """None is the library's default, not a fresh seed: each seed tried is another candidate."""
     if _is_fresh(value):
         return _core.fresh_seed()
     if isinstance(value, np.random.RandomState):
         return int(value.randint(2**31))
-    return 0 if value is None else count(name, value)
+    return None if value is None else count(name, value)
 
 
 def threads(n_jobs: object) -> int:
@@ -128,8 +128,6 @@ _CHECKS: dict[str, Check] = {
     "criterion": _optional(word),
     "cv": count,
     "exhaustive": flag,
-    "independent": flag,
-    "tune": flag,
     "box": _optional(number),
     "positive": _label,
     "subgroups": lambda name, value: [_label(name, item) for item in _listed(value)],

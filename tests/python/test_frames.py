@@ -53,7 +53,10 @@ def csv(tmp_path_factory):
     lines = ["size,colour,count,total,ward,day,label"]
     for i in range(ROWS):
         size, colour = random.normal(), random.choice(["red", "blue", "", "NA"])
-        count, total = random.choice(["1", "2", "7", ""]), " " if i == 3 else i * 7 % 11 / 4
+        count, total = (
+            random.choice(["1", "2", "7", ""]),
+            " " if i == 3 else random.integers(11) / 4,
+        )
         day = datetime.date(2024, 1, 1) + datetime.timedelta(i * 37 % ROWS)
         label = "yes" if size + (colour == "red") + random.normal(0, 0.3) > 0 else "no"
         lines.append(f"{size:.3f},{colour},{count},{total},w{i % 40},{day},{label}")

@@ -244,7 +244,7 @@ def test_the_rule_that_assess_chose(estimator, classes, settings):
     y = np.char.add("class ", target_for(None, y, classes))
     trained = estimator(method="hold-out").fit(X[:300], y[:300])
     settings = {"positive": "class 10"} | settings
-    model = riskcert.assess(y[300:], model=trained, X=X[300:], **settings).model
+    model = riskcert.assess(y[300:], model=trained, X=X[300:], tune=True, **settings).model
     found = assert_agrees(model, X[::3])
     assert (found["prediction"] != trained.predict(X[::3])).any()
     if "abstain" in settings:

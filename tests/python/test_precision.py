@@ -135,12 +135,13 @@ def test_long_times_keep_their_order(form):
     assert set(np.array(NUMBERS)[model.pilot_]) == set(range(50))
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_long_id_means_the_same_group_in_a_later_table():
     ids = np.array(NUMBERS) + 2**62
     model = riskcert.SVC().fit(*riskcert.sample("gaussians", len(ids)), groups=ids)
     X, y = riskcert.sample("gaussians", len(ids), seed=1)
     assert riskcert.assess(y, model=model, X=X, groups=ids + 100).status == "ok"
-    with pytest.raises(riskcert.Error, match="trained on"):
+    with pytest.raises((riskcert.Error, riskcert.CertificateWarning), match="100 group"):
         riskcert.assess(y, model=model, X=X, groups=ids.astype(str))
 
 

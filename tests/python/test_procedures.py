@@ -169,7 +169,8 @@ def test_the_largest_of_uniform_draws_has_a_known_risk():
     runs, beta, false = 300, 0.2, 0
     for seed in range(runs):
         demands = np.random.default_rng(seed).random(50)
-        program = riskcert.ScenarioProgram(solver=np.max, violation=exceeds, beta=beta).fit(demands)
+        program = riskcert.ScenarioProgram(solver=np.max, violation=exceeds, beta=beta)
+        program.set_params(independent=True).fit(demands)
         assert program.decision_ == demands.max()
         assert program.certificate_.upper < 0.2
         false += 1 - program.decision_ > program.certificate_.upper
@@ -282,11 +283,12 @@ def test_a_wrapper_draws_the_pilot_that_the_library_draws():
 
 
 @pytest.mark.parametrize("wrapper", [riskcert.HoldOut, riskcert.PickToLearn])
-def test_a_wrapper_warns_of_copies_and_its_page_repeats_it(wrapper):
+def test_a_wrapper_withholds_on_copies_and_its_page_says_so(wrapper):
     X, y = riskcert.sample("label-noise", 50)
-    with pytest.warns(riskcert.CertificateWarning, match="150 of 200 rows repeat"):
+    with pytest.warns(riskcert.CertificateWarning, match="withheld.*4 times"):
         model = wrapper(LogisticRegression()).fit(np.tile(X, (4, 1)), np.tile(y, 4))
-    assert "150 of 200 rows repeat" in riskcert.report.render(model)
+    assert model.certificate_.status == "withheld"
+    assert "4 times" in riskcert.report.render(model)
 
 
 @pytest.mark.parametrize("share", [0.5, 0.03])

@@ -39,6 +39,7 @@ def check_estimator(old, new, recorded, *training):
     assert all(str(claim) for claim in old.claims_)
     assert old.get_params().keys() == new.get_params().keys()
     assert repr(old) == repr(new)
+    assert old.independent is False
     expected = new.fit(*training).certificate_
     assert expected.status == "ok"
     assert clone(old).fit(*training).certificate_ == expected
@@ -76,6 +77,16 @@ def test_an_assessment_prints_and_its_model_predicts_alike(release, name):
     if "answers" in recorded:
         fresh = pickled.rows_in(release, "fresh")[: len(recorded["answers"])]
         assert old.model.predict(fresh[["a", "b"]]).tolist() == recorded["answers"]
+
+
+@pytest.mark.parametrize("name", ["auto-classifier", "hold-out", "program-own", "assessed-scores"])
+def test_sentences_are_made_afresh(release, name):
+    old, _ = unpickled(release, name)
+    shown = "claims" if name == "assessed-scores" else "claims_"
+    expected = [str(claim) for claim in getattr(old, shown)]
+    for claim in *old.report_["claims"], *getattr(old, shown):
+        claim["text"] = "An earlier wording."
+    assert [str(claim) for claim in getattr(pickle.loads(pickle.dumps(old)), shown)] == expected
 
 
 def test_a_watch_prints(release):

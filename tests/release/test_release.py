@@ -59,8 +59,6 @@ def test_released_models_predict_alike_and_verify(model, isa):
     stored = json.loads(model.read_text())["certificate"]
     verified = run("verify")
     assert verified["holds"]
-    has_pilot = json.loads(model.read_text())["data"]["pilot_rows"] > 0
-    assert any("not sorted" in doubt for doubt in verified["unchecked"]) == has_pilot
     assert stored.items() <= verified["certificate"].items()
 
 
