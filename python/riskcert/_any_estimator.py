@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, clone, is_classifier, is_outlier_detector, is_regressor
 from sklearn.exceptions import NotFittedError
-from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 from sklearn.utils import Bunch, Tags, check_consistent_length, column_or_1d, get_tags
 from sklearn.utils.metaestimators import available_if
@@ -53,6 +52,11 @@ def _parts_of(value: object) -> Iterator[object]:
     if isinstance(value, list | tuple) or getattr(value, "dtype", None) == np.dtype(object):
         for item in value if isinstance(value, Iterable) else ():
             yield from _parts_of(item)
+
+
+def _is_frozen(part: object) -> bool:
+    """As a `FrozenEstimator` does, it keeps its fit when it is cloned."""
+    return isinstance(part, BaseEstimator) and part.__sklearn_clone__() is part
 
 
 def _checks_names(estimator: BaseEstimator) -> bool:
@@ -127,7 +131,7 @@ class AnyEstimator(Wrapper):
         given = {"method": self._method, "block": block}
         settings = _settings.checked(self.get_params(deep=False) | given)
         event, violation = self._event(settings["epsilon"])
-        if any(isinstance(part, FrozenEstimator) for part in _parts_of(self.estimator)):
+        if any(map(_is_frozen, _parts_of(self.estimator))):
             raise Error(
                 f"{type(self).__name__} trains all that it certifies, and a FrozenEstimator may "
                 "have seen these rows. Unfreeze it, or give the finished model's answers on fresh "

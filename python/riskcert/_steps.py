@@ -64,7 +64,9 @@ def _only_returns_itself(step: Step) -> bool:
     fits_otherwise = any(
         "fit_transform" in vars(kind) for kind in type(step).__mro__ if kind is not TransformerMixin
     )
-    return code is not None and not (code.co_names or code.co_freevars or fits_otherwise)
+    holds_a_model = any(hasattr(value, "fit") for value in getattr(step, "__dict__", {}).values())
+    is_empty = code is not None and not code.co_names and not code.co_freevars
+    return is_empty and not fits_otherwise and not holds_a_model
 
 
 def _is_stateless(step: Step) -> bool:

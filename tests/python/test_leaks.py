@@ -121,7 +121,19 @@ class Double(TransformerMixin, BaseEstimator):
         return 2 * X
 
 
+class Prefitted(Double):
+    def __init__(self, model):
+        self.model = model
+
+    def __sklearn_clone__(self):
+        return self
+
+    def transform(self, X):
+        return self.model.transform(X)
+
+
 LEAKS = [
+    (make_pipeline(Prefitted(PCA().fit(X)), svc()), "Prefitted"),
     (make_pipeline(Centre(), svc()), "Centre"),
     (make_pipeline(SimpleImputer(), svc()), "SimpleImputer"),
     (make_pipeline(FrozenEstimator(PCA().fit(X)), svc()), "frozen PCA"),
@@ -163,6 +175,11 @@ def test_whatever_saw_the_rows_is_named_once(model, culprit):
 def test_a_worker_does_not_hide_a_leak(model):
     with joblib.parallel_backend("threading"):
         assert_withheld(model, "put the whole", most_warnings=2)
+
+
+def test_a_wrapper_refuses_a_step_that_is_frozen_by_hand():
+    with pytest.raises(riskcert.Error, match=r"riskcert\.assess"):
+        riskcert.HoldOut(make_pipeline(Prefitted(PCA().fit(X)), svc())).fit(X, y)
 
 
 def test_a_sampler_withholds():
