@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _settings
+from ._alignment import check_row_order
 from ._base import CertifiedEstimator
 from ._errors import Error
 from ._frames import column_of, is_frame, select
@@ -31,8 +32,10 @@ def fitted_model(model: object, instead: str = "pickle it") -> CertifiedEstimato
     return model.best_estimator_ if isinstance(model, CertifiedSearch) else model
 
 
-def estimator_of(model: _core.Model, original: object = None) -> CertifiedEstimator:
-    """It answers in the labels of `original`, if that is the classifier that it came from."""
+def estimator_of(
+    model: _core.Model, original: CertifiedEstimator | None = None
+) -> CertifiedEstimator:
+    """It knows the classes and columns by the labels of `original`, which it came from."""
     report: Json = json.loads(model.training_json())
     estimator = ESTIMATORS[report["options"].get("task") or report["options"]["model"]]()
     estimator.set_params(**parameters_of(report, estimator))
@@ -41,7 +44,8 @@ def estimator_of(model: _core.Model, original: object = None) -> CertifiedEstima
         estimator.n_features_in_ = len(names)
     if any(names):
         estimator.feature_names_in_ = np.array(names, dtype=object)
-    if hasattr(original, "classes_"):
+    estimator._column_labels = [] if original is None else original._column_labels
+    if original is not None and hasattr(original, "classes_"):
         estimator.classes_ = original.classes_
     estimator._finish_fit(model)
     return estimator
@@ -90,6 +94,7 @@ def verify(
     groups: Data = None,
     time: Data = None,
     by: Data = None,
+    independent: bool = False,
 ) -> Verification:
     """Recomputes a model's certificate from its training rows, as `riskcert verify` does.
 
@@ -104,6 +109,8 @@ def verify(
         Their targets.
     groups, time, by : array or series, optional
         Those that the model was fitted with.
+    independent : bool
+        Vouch for the rows. Otherwise it does not hold if they show signs of dependence.
 
     Returns
     -------
@@ -121,6 +128,7 @@ def verify(
     else:
         estimator = fitted_model(model)
     given = {"group": groups, "time": time, "by": by}
+    check_row_order({"X": X, "y": y} | given)
     known = json.loads(estimator._model.roles())
     if is_frame(X):
         given |= {role: column_of(X, name) for role, name in known.items() if given[role] is None}
@@ -138,4 +146,5 @@ def verify(
     table = replace(estimator._read(X, y, has_target=True), roles=roles)
     table = with_text_as_trained(table, estimator._preprocessing.get("columns", ()))
     threads = _settings.threads(estimator.n_jobs)
-    return Verification(*estimator._model.verify(table, threads))
+    is_vouched = _settings.flag("independent", independent)
+    return Verification(*estimator._model.verify(table, threads, is_vouched))

@@ -53,7 +53,10 @@ def csv(tmp_path_factory):
     lines = ["size,colour,count,total,ward,day,label"]
     for i in range(ROWS):
         size, colour = random.normal(), random.choice(["red", "blue", "", "NA"])
-        count, total = random.choice(["1", "2", "7", ""]), " " if i == 3 else i * 7 % 11 / 4
+        count, total = (
+            random.choice(["1", "2", "7", ""]),
+            " " if i == 3 else random.integers(11) / 4,
+        )
         day = datetime.date(2024, 1, 1) + datetime.timedelta(i * 37 % ROWS)
         label = "yes" if size + (colour == "red") + random.normal(0, 0.3) > 0 else "no"
         lines.append(f"{size:.3f},{colour},{count},{total},w{i % 40},{day},{label}")
@@ -172,11 +175,12 @@ class FirstColumn(ClassifierMixin, BaseEstimator):
 
 
 @every_library
-def test_a_wrapper_warns_of_swapped_columns_that_its_estimator_ignores(frame_of):
+def test_a_wrapper_finds_swapped_columns_that_its_estimator_would_misread(frame_of):
     columns, y = numbers()
     model = riskcert.HoldOut(FirstColumn()).fit(frame_of(columns), y)
-    with pytest.warns(riskcert.CertificateWarning, match="same order"):
-        model.predict(pick(frame_of(columns), "b", "a"))
+    assert (model.predict(pick(frame_of(columns), "b", "a")) == (columns["a"] > 0)).all()
+    with pytest.raises(riskcert.Error, match="no column 'a'"):
+        model.predict(pick(frame_of(columns), "b"))
 
 
 @every_library
