@@ -33,9 +33,12 @@ def test_python_calls_mean_what_they_did(release):
     present = surface.signatures()
     for name, released in recorded(release, "signatures").items():
         positional = [p for p in released if p[1].startswith("POSITIONAL")]
-        assert present[name][: len(positional)] == positional, name
-        assert all(parameter in present[name] for parameter in released), name
-        added = [p for p in present[name] if p not in released]
+        # A parameter that was required may gain a default.
+        required = [p[0] for p in released if not p[2]]
+        now = [[*p[:2], ""] if p[0] in required else p for p in present[name]]
+        assert now[: len(positional)] == positional, name
+        assert all(parameter in now for parameter in released), name
+        added = [p for p in now if p not in released]
         assert all(default or kind.startswith("VAR") for _, kind, default in added), name
 
 
