@@ -1,3 +1,5 @@
+#include "bounds/plan.hpp"
+
 #include "cli/bound_text.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -9,87 +11,120 @@ namespace {
 class PlanCommand final : public Command {
  public:
   [[nodiscard]] Help help() const override {
-    return {"plan", "Find the fewest rows at which a bound reaches a risk",
+    return {"plan", "Find how many rows it takes to show a requirement or a risk",
+            "riskcert plan --require 'recall>=0.95' --expect 0.97\n"
             "riskcert plan hold-out --risk 0.01 --errors 0\n"
-            "riskcert plan scenario-compression --risk 0.1 --support-share 0.07"};
+            "riskcert plan scenario-compression --risk 0.1 --support-share 0.07 --power 0.8"};
   }
 
   void declare(Options& options) override {
-    options.positional("NAME", "The bound; riskcert bound lists them", name_);
-    options.option("--risk", "E", "The value to reach, such as 0.05", risk_).is_required = true;
+    options.positional("NAME", "The bound (default hold-out); riskcert bound lists them",
+                       options_.bound);
+    options.bind(option::require, options_.require).help = "What to show, such as 'recall>=0.95'";
+    options.bind(option::risk, options_.risk).help = "Or the value to reach, such as 0.05";
+    options.bind(option::expect, options_.expect);
+    options.bind(option::power, options_.power);
     options.option(
         "--group", "NAME",
         "Count groups, such as patient, instead of rows; --error-rate is then their mean loss",
-        group_);
+        options_.group);
     for (const bounds::Input& input : bounds::inputs()) {
-      if (input.name != "samples") declare_input(options, input, fixed_);
+      if (input.name != "samples") declare_input(options, input, options_.fixed);
       if (input.share_name.empty()) continue;
-      const std::string meaning = concat("In place of --", input.name, ": its share of the rows");
-      declare_input(options, {input.share_name, meaning}, fixed_);
+      const std::string meaning =
+          concat("In place of --", input.name, ": the share of the rows that you expect");
+      declare_input(options, {input.share_name, meaning}, options_.fixed);
     }
   }
 
   Exit run(const Settings& settings, Console& console) override {
-    if (group_ && name_ != "hold-out")
-      fail("with --group, only hold-out applies: the other bounds need independent rows");
-    const bounds::Plan plan = bounds::plan(name_, risk_, fixed_, settings.beta);
+    options_.beta = settings.beta;
+    const SamplePlan plan = plan_sample(options_);
     if (settings.json) {
-      console.print_json(as_json(plan, settings.beta));
+      console.print_json(as_json(plan));
     } else {
-      console.print(as_text(plan, settings.beta));
+      console.print(as_text(plan));
     }
     return Exit::answered;
   }
 
  private:
-  [[nodiscard]] json::object as_json(const bounds::Plan& plan, double beta) const {
-    json::object result{{"bound", name_},   {"status", plan.samples ? "ok" : "unreachable"},
-                        {"risk", risk_},    {"samples", nullptr},
-                        {"upper", nullptr}, {"fixed", inputs_to_json(fixed_, beta)}};
-    if (group_) result["group"] = *group_;
-    if (plan.samples) {
-      result["samples"] = *plan.samples;
-      result["upper"] = plan.bound.upper;
-      result["inputs"] = inputs_to_json(plan.values, beta);
+  [[nodiscard]] json::object as_json(const SamplePlan& plan) const {
+    json::object result{{"bound", plan.bound},
+                        {"status", plan.fewest.samples ? "ok" : "unreachable"},
+                        {"risk", plan.risk},
+                        {"samples", or_null(plan.fewest.samples)},
+                        {"counts", plan.counts},
+                        {"power", or_null(plan.power)},
+                        {"steady_from", or_null(plan.steady_from)},
+                        {"upper", nullptr},
+                        {"fixed", inputs_to_json(options_.fixed, options_.beta)}};
+    if (options_.require) result["require"] = *options_.require;
+    if (options_.expect) result["expect"] = *options_.expect;
+    if (options_.group) result["group"] = *options_.group;
+    if (plan.fewest.samples) {
+      result["upper"] = plan.fewest.bound.upper;
+      result["inputs"] = inputs_to_json(plan.fewest.values, options_.beta);
     } else {
       result["reason"] = shortfall(plan);
     }
     return result;
   }
 
-  [[nodiscard]] std::string as_text(const bounds::Plan& plan, double beta) const {
-    const bounds::Description& description = bounds::describe(name_);
-    const std::string target = description.is_probability ? "a risk of " + percent(risk_, 12)
-                                                          : concat("a mean loss of ", risk_);
+  [[nodiscard]] std::string as_text(const SamplePlan& plan) const {
+    const bounds::Description& description = bounds::describe(plan.bound);
+    std::string target = description.is_probability ? "a risk of " + percent(plan.risk, 12)
+                                                    : concat("a mean loss of ", plan.risk);
+    if (options_.require) target = harmless(*options_.require);
+    bounds::Values given = options_.fixed;
+    if (options_.expect) given["expect"] = *options_.expect;
+    const std::string opening = concat("With ", confidence(options_.beta), " confidence, ");
     TextRows rows{{},
-                  {"bound", concat(name_, " (", description.source, ")")},
-                  {"held fixed", concat(inputs_to_text(fixed_), ", beta = ", beta)}};
-    if (!plan.samples) {
-      return concat("With ", confidence(beta), " confidence, ", target,
-                    " is unreachable: ", shortfall(plan), ".\n", aligned(rows));
-    }
-    rows.push_back({"reached at", inputs_to_text(plan.values)});
-    rows.push_back({"upper", concat(plan.bound.upper)});
-    return concat("With ", confidence(beta), " confidence, certifying ", target, " takes ",
-                  count_of(*plan.samples, group_ ? "group" : "row"),
-                  group_ ? concat(" (one for each ", harmless(*group_),
-                                  "), however many rows each has.\n  assumes independent groups, "
-                                  "on which the model was neither trained nor chosen\n")
-                         : ".\n" + assumptions_of(description),
+                  {"bound", concat(plan.bound, " (", description.source, ")")},
+                  {"held fixed", concat(inputs_to_text(given), ", beta = ", options_.beta)}};
+    if (!plan.fewest.samples)
+      return concat(opening, target, " is unreachable: ", shortfall(plan), ".\n", aligned(rows));
+    rows.push_back({"reached at", inputs_to_text(plan.fewest.values)});
+    rows.push_back({"upper", concat(plan.fewest.bound.upper)});
+    return concat(opening, "certifying ", target, " takes ", size_words(plan), ".\n",
+                  power_words(plan),
+                  options_.group ? "  assumes independent groups, on which the model was neither "
+                                   "trained nor chosen\n"
+                                 : assumptions_of(description),
                   aligned(rows));
   }
 
-  [[nodiscard]] std::string shortfall(const bounds::Plan& plan) const {
-    return concat("even with ", static_cast<double>(bounds::kMaxSamples), " rows, the bound ",
-                  plan.bound.status == Status::ok
-                      ? "only says that " + bound_words(name_, plan.bound)
-                      : "is vacuous");
+  [[nodiscard]] std::string size_words(const SamplePlan& plan) const {
+    const bounds::Count samples = plan.fewest.samples.value();
+    const std::string size =
+        samples == 1 && plan.counts == "rows" ? "1 row" : concat(samples, " ", plan.counts);
+    if (!options_.group) return size;
+    return concat(size, " (one for each ", harmless(*options_.group),
+                  "), however many rows each has");
   }
 
-  std::string name_;
-  std::optional<std::string> group_;
-  double risk_ = 0;
-  bounds::Values fixed_;
+  [[nodiscard]] static std::string power_words(const SamplePlan& plan) {
+    if (!plan.power) return "  that many pass only if they give the inputs that are held fixed\n";
+    return concat("  that many pass at least ", percent(*plan.power, 12),
+                  " of the time (the power), if the expected value is the true one\n",
+                  plan.steady_from > plan.fewest.samples
+                      ? concat("  so does any number from ", plan.steady_from.value_or(0),
+                               " up; some in between pass a little less often\n")
+                      : "");
+  }
+
+  [[nodiscard]] std::string shortfall(const SamplePlan& plan) const {
+    const Bound& bound = plan.fewest.bound;
+    const std::string opening =
+        concat("even with ", static_cast<double>(bounds::kMaxSamples), " rows, ");
+    if (options_.expect)
+      return concat(opening, "a true value of ", *options_.expect, " is not good enough");
+    return concat(opening, "the bound ",
+                  bound.status == Status::ok ? "only says that " + bound_words(plan.bound, bound)
+                                             : "is vacuous");
+  }
+
+  PlanOptions options_;
 };
 
 }  // namespace

@@ -112,9 +112,9 @@ struct Plan {
 };
 
 /// The fewest rows at which the bound is at most `risk`. `fixed` holds its inputs but "samples".
-/// With "support-share" for "support", or "error-rate" for "errors", the count is that share of
-/// the rows, rounded up; an answer above a million rows is then one at which the bound crosses
-/// `risk`, not always the first. Beta must pass `check_beta`.
+/// With "support-share" for "support", or "error-rate" for "errors", the count is binomial, and the
+/// bound is to pass with a chance of 90%; an answer above a million rows is then not always the
+/// fewest. Beta must pass `check_beta`. riskcert/plan.hpp takes any power, and requirements.
 Plan plan(std::string_view name, double risk, const Values& fixed, double beta);
 
 }  // namespace bounds

@@ -2,6 +2,7 @@
 
 #include "bindings.hpp"
 #include "bounds/json.hpp"
+#include "riskcert/plan.hpp"
 
 namespace riskcert::python {
 namespace {
@@ -25,9 +26,15 @@ std::string evaluate_losses(std::string_view name, nb::handle losses, const boun
   return to_text(to_json(name, bounds::evaluate(name, to_vector<double>(losses), values, beta)));
 }
 
-nb::tuple plan_rows(std::string_view name, double risk, const bounds::Values& fixed, double beta) {
-  const bounds::Plan plan = bounds::plan(name, risk, fixed, beta);
-  return nb::make_tuple(plan.samples, plan.values, to_text(to_json(name, plan.bound)));
+nb::tuple plan_rows(std::optional<std::string> name, std::optional<double> risk,
+                    std::optional<std::string> require, std::optional<double> expect,
+                    std::optional<double> power, std::optional<std::string> group,
+                    bounds::Values fixed, double beta) {
+  const SamplePlan plan = plan_sample({std::move(name), risk, std::move(require), expect, power,
+                                       std::move(group), std::move(fixed), beta});
+  return nb::make_tuple(plan.fewest.samples, plan.fewest.values,
+                        to_text(to_json(plan.bound, plan.fewest.bound)), plan.power,
+                        plan.steady_from, plan.counts);
 }
 
 }  // namespace
@@ -36,7 +43,8 @@ void bind_bounds(nb::module_& module) {
   module.def("describe_bounds", describe_bounds);
   module.def("evaluate_bound", evaluate_bound);
   module.def("evaluate_losses", evaluate_losses);
-  module.def("plan", plan_rows);
+  module.def("plan", plan_rows, nb::arg().none(), nb::arg().none(), nb::arg().none(),
+             nb::arg().none(), nb::arg().none(), nb::arg().none(), nb::arg(), nb::arg());
 }
 
 }  // namespace riskcert::python

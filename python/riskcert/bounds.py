@@ -85,11 +85,20 @@ class Plan:
         What the bound reads at that many rows.
     bound : Bound
         Its value there.
+    power : float or None
+        That many rows pass with at least this chance. None if the count was held fixed.
+    steady_from : int or None
+        Every size from this one up has that power. Some between `samples` and it fall short.
+    counts : str
+        Which rows or groups `samples` counts, such as "positive rows".
     """
 
     samples: int | None
     inputs: dict[str, float]
     bound: Bound
+    power: float | None = None
+    steady_from: int | None = None
+    counts: str = "rows"
 
 
 def _hyphenated(name: str) -> str:
@@ -151,20 +160,40 @@ def evaluate(
     return Bound(**json.loads(text))
 
 
-def plan(name: str, risk: float, *, beta: float = _DEFAULT_BETA, **fixed: float) -> Plan:
-    """Finds the fewest rows at which a bound reaches a risk, as `riskcert plan` does.
+def plan(
+    name: str | None = None,
+    risk: float | None = None,
+    *,
+    require: str | None = None,
+    expect: float | None = None,
+    power: float | None = None,
+    group: str | None = None,
+    beta: float = _DEFAULT_BETA,
+    **fixed: float,
+) -> Plan:
+    """Finds how many rows it takes to show a requirement or a risk, as `riskcert plan` does.
 
     Parameters
     ----------
-    name : str
-        One of `riskcert.bounds.names()`.
-    risk : float
+    name : str, optional
+        One of `riskcert.bounds.names()`. The default is "hold-out", or "scenario-compression" if a
+        support is given.
+    risk : float, optional
         The bound is to be at most this.
+    require : str, optional
+        In place of `risk`, what is to be shown, such as "recall>=0.95".
+    expect : float, optional
+        The true value that you expect of the required metric, or else of the risk.
+    power : float, optional
+        The chance that the rows show it, with `expect`, `error_rate` or `support_share`. The
+        default is 0.9.
+    group : str, optional
+        The name of the groups to count in place of rows, such as "patient".
     beta : float
         The chance that the bound is false.
     **fixed : float
-        Its other inputs, as for `riskcert.bounds.evaluate`. `support_share` may stand for
-        `support`, and `error_rate` for `errors`: those counts then grow with the rows.
+        The bound's other inputs, as for `riskcert.bounds.evaluate`. `support_share` may stand for
+        `support`, and `error_rate` for `errors`: those counts are then binomial.
 
     Returns
     -------
@@ -175,11 +204,22 @@ def plan(name: str, risk: float, *, beta: float = _DEFAULT_BETA, **fixed: float)
     --------
     >>> riskcert.plan("hold-out", risk=0.01, errors=0).samples
     459
+    >>> plan = riskcert.plan(require="recall>=0.95", expect=0.97)
+    >>> plan.samples, plan.counts
+    (1279, 'positive rows')
     """
-    risk, beta = _settings.number("risk", risk), _settings.number("beta", beta)
-    samples, values, bound = _core.plan(_hyphenated(name), risk, _values(fixed), beta)
+    samples, values, bound, power, steady_from, counts = _core.plan(
+        None if name is None else _hyphenated(name),
+        None if risk is None else _settings.number("risk", risk),
+        None if require is None else _settings.word("require", require),
+        None if expect is None else _settings.number("expect", expect),
+        None if power is None else _settings.number("power", power),
+        None if group is None else _settings.word("group", group),
+        _values(fixed),
+        _settings.number("beta", beta),
+    )
     inputs = {name.replace("-", "_"): value for name, value in values.items()}
-    return Plan(samples, inputs, Bound(**json.loads(bound)))
+    return Plan(samples, inputs, Bound(**json.loads(bound)), power, steady_from, counts)
 
 
 def scenario_a_priori(samples: int, dimension: int, beta: float = _DEFAULT_BETA) -> Bound:

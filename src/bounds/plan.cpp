@@ -1,9 +1,13 @@
 // The fewest rows at which a bound reaches a risk. With its other inputs fixed, every bound falls
-// as rows are added, so bisection finds them. A count that is a share of the rows makes a sawtooth
-// instead: the bound jumps up whenever the count does.
+// as rows are added, so bisection finds them. A count that is a share of the rows is binomial, and
+// the bound rises with it, so a size has a given power if the bound passes at that quantile of the
+// count. This makes a sawtooth: the bound jumps up whenever the quantile does.
+#include "bounds/plan.hpp"
+
 #include <algorithm>
 #include <cmath>
 
+#include "bounds/binomial.hpp"
 #include "bounds/common.hpp"
 #include "core/options.hpp"
 
@@ -13,49 +17,72 @@ namespace {
 /// Visiting the teeth near the crossing takes time in proportion to the rows.
 constexpr Count kMostRowsToVisitTeeth = 2'000'000;
 
-/// A count that grows with the rows.
+/// A number in (fails, holds] at which `test` holds, while it fails at one less.
+template <class Test>
+Count crossing(Count fails, Count holds, const Test& test) {
+  while (holds - fails > 1) {
+    const Count middle = fails + (holds - fails) / 2;
+    (test(middle) ? holds : fails) = middle;
+  }
+  return holds;
+}
+
+/// A count to which each row adds with the chance `value`.
 struct Share {
   std::string input;
   double value = 0;
+  double power = kDefaultPower;
 
-  /// The least count whose share of the rows is at least `value`: 7% of 100 is 7, although
-  /// 0.07 * 100 rounds to more.
+  /// Whether the count stays within `count` with the chance `power`.
+  [[nodiscard]] bool is_within(Count count, Count rows) const {
+    if (count >= rows || value == 0) return true;
+    const Binomial binomial{static_cast<double>(rows), value};
+    return value < 1 && binomial.log_at_most(static_cast<double>(count)).value >= std::log(power);
+  }
+
+  /// The least such count.
   [[nodiscard]] Count count_at(Count rows) const {
-    const auto m = static_cast<double>(rows);
-    const double nearest = std::round(value * m);
-    return static_cast<Count>(nearest / m >= value ? nearest : nearest + 1);
+    if (is_within(0, rows)) return 0;
+    return crossing(0, rows, [&](Count count) { return is_within(count, rows); });
   }
 
   /// The most rows whose count is at most `count`.
   [[nodiscard]] Count last_rows_at(Count count) const {
-    const auto nearest = static_cast<Count>(std::round(static_cast<double>(count) / value));
-    return count_at(nearest) <= count ? nearest : nearest - 1;
+    return crossing(count, kMaxSamples + 1, [&](Count rows) { return !is_within(count, rows); }) -
+           1;
   }
 };
 
 class Planner {
  public:
-  Planner(const Description& bound, double risk, Values fixed, double beta)
+  Planner(const Description& bound, double risk, Values fixed, double beta,
+          std::optional<double> power)
       : name_(bound.name), risk_(risk), fixed_(std::move(fixed)), beta_(beta) {
     for (const Input& input : inputs()) {
       const bool is_read = std::count(bound.inputs.begin(), bound.inputs.end(), input.name) > 0;
       if (is_read && !input.share_name.empty()) take_share(input);
     }
+    if (!power) return;
+    option::power.check(*power);
+    if (!share_) {
+      fail(option::power, " needs a count that is random, as ", option::expect, ", ",
+           OptionSpec{"error-rate"}, " or ", OptionSpec{"support-share"}, " gives");
+    }
+    share_->power = *power;
   }
 
-  [[nodiscard]] Plan solve() const {
-    Count too_few = least_rows() - 1;
-    Count enough = too_few + 1;
-    while (!is_enough_at(enough)) {
-      if (enough == kMaxSamples) return {std::nullopt, values_at(enough), bound_at(enough)};
-      too_few = enough;
-      enough = std::min(2 * enough, kMaxSamples);
+  [[nodiscard]] SamplePlan solve() const {
+    SamplePlan plan{.bound = std::string(name_), .risk = risk_};
+    if (share_) plan.power = share_->power;
+    std::optional<Count> rows = any_crossing();
+    if (rows && share_ && share_->value == 0) plan.steady_from = rows;
+    if (rows && share_ && share_->value > 0 && *rows <= kMostRowsToVisitTeeth) {
+      plan.steady_from = last_crossing(*rows);
+      rows = first_crossing(*rows);
     }
-    Count rows = crossing(too_few, enough);
-    if (share_ && share_->value > 0 && rows <= kMostRowsToVisitTeeth) {
-      rows = crossing(least_rows() - 1, end_of_first_tooth(rows));
-    }
-    return {rows, values_at(rows), bound_at(rows)};
+    plan.fewest = {rows, values_at(rows.value_or(kMaxSamples)),
+                   bound_at(rows.value_or(kMaxSamples))};
+    return plan;
   }
 
  private:
@@ -81,42 +108,61 @@ class Planner {
     return static_cast<Count>(std::min(least, static_cast<double>(kMaxSamples)));
   }
 
-  /// The count is that of `rows`, even when `extra` rows are added.
-  [[nodiscard]] Values values_at(Count rows, Count extra = 0) const {
+  /// The count is that of `rows`, unless it is given.
+  [[nodiscard]] Values values_at(Count rows, std::optional<Count> count = {}) const {
     Values values = fixed_;
-    values["samples"] = static_cast<double>(rows + extra);
-    if (share_) values[share_->input] = static_cast<double>(share_->count_at(rows));
+    values["samples"] = static_cast<double>(rows);
+    if (share_)
+      values[share_->input] = static_cast<double>(count ? *count : share_->count_at(rows));
     return values;
   }
 
-  [[nodiscard]] Bound bound_at(Count rows, Count extra = 0) const {
-    return evaluate(name_, values_at(rows, extra), beta_);
+  [[nodiscard]] Bound bound_at(Count rows, std::optional<Count> count = {}) const {
+    return evaluate(name_, values_at(rows, count), beta_);
   }
 
-  [[nodiscard]] bool is_enough_at(Count rows, Count extra = 0) const {
-    const Bound bound = bound_at(rows, extra);
+  [[nodiscard]] bool is_enough_at(Count rows, std::optional<Count> count = {}) const {
+    if (rows < least_rows() || rows < count.value_or(0)) return false;
+    const Bound bound = bound_at(rows, count);
     return bound.status == Status::ok && bound.upper <= risk_;
   }
 
-  /// Rows in (too_few, enough] that are enough, while one fewer is not.
-  [[nodiscard]] Count crossing(Count too_few, Count enough) const {
-    while (enough - too_few > 1) {
-      const Count middle = too_few + (enough - too_few) / 2;
-      (is_enough_at(middle) ? enough : too_few) = middle;
+  [[nodiscard]] Count crossing_between(Count too_few, Count enough) const {
+    return crossing(too_few, enough, [&](Count rows) { return is_enough_at(rows); });
+  }
+
+  [[nodiscard]] std::optional<Count> any_crossing() const {
+    Count too_few = least_rows() - 1;
+    Count enough = too_few + 1;
+    while (!is_enough_at(enough)) {
+      if (enough == kMaxSamples) return std::nullopt;
+      too_few = enough;
+      enough = std::min(2 * enough, kMaxSamples);
     }
-    return enough;
+    return crossing_between(too_few, enough);
   }
 
   /// Walks down the teeth from a crossing, to the first whose last row is enough. Without the
   /// rounding to whole rows the teeth's ends would fall steadily, so once an end is not enough
   /// even with one more row, no earlier one is.
-  [[nodiscard]] Count end_of_first_tooth(Count rows) const {
-    for (Count count = share_->count_at(rows) - 1; count > 0; --count) {
+  [[nodiscard]] Count first_crossing(Count rows) const {
+    for (Count count = share_->count_at(rows); count-- > 0;) {
       const Count end = share_->last_rows_at(count);
-      if (end < least_rows() || !is_enough_at(end, 1)) break;
-      if (is_enough_at(end)) rows = end;
+      if (!is_enough_at(end + 1, count)) break;
+      if (is_enough_at(end, count)) rows = end;
     }
-    return rows;
+    return crossing_between(least_rows() - 1, rows);
+  }
+
+  /// Likewise walks up, past the last tooth whose first row is too few.
+  [[nodiscard]] Count last_crossing(Count rows) const {
+    Count too_few = rows - 1;
+    for (Count count = share_->count_at(rows) + 1;; ++count) {
+      const Count start = share_->last_rows_at(count - 1) + 1;
+      if (start > kMaxSamples) return rows;
+      if (!is_enough_at(start, count)) too_few = start;
+      if (is_enough_at(start - 1, count)) return crossing_between(too_few, start);
+    }
   }
 
   std::string_view name_;
@@ -128,7 +174,8 @@ class Planner {
 
 }  // namespace
 
-Plan plan(std::string_view name, double risk, const Values& fixed, double beta) {
+SamplePlan plan_with_power(std::string_view name, double risk, const Values& fixed, double beta,
+                           std::optional<double> power) {
   const Description& bound = describe(name);
   check_beta(beta);
   if (bound.reads_losses) {
@@ -145,7 +192,11 @@ Plan plan(std::string_view name, double risk, const Values& fixed, double beta) 
   }
   if (fixed.contains("samples"))
     fail("a plan finds the number of rows, so takes no ", option::samples);
-  return Planner(bound, risk, fixed, beta).solve();
+  return Planner(bound, risk, fixed, beta, power).solve();
+}
+
+Plan plan(std::string_view name, double risk, const Values& fixed, double beta) {
+  return plan_with_power(name, risk, fixed, beta, std::nullopt).fewest;
 }
 
 }  // namespace riskcert::bounds

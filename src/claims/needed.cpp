@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
+#include "bounds/plan.hpp"
 #include "claims/metrics.hpp"
 
 namespace riskcert {
@@ -13,6 +15,17 @@ std::optional<double> counted_share(const Claim& claim) {
   if (claim.estimate) return share_at(claim, *claim.estimate);
   if (claim.samples == 0) return std::nullopt;
   return static_cast<double>(claim.counted) / static_cast<double>(claim.samples);
+}
+
+/// The z that a standard normal variable exceeds with this chance, which is at most a half.
+double normal_deviations(double chance) {
+  double low = 0;
+  double high = 40;
+  while (high - low > 1e-6) {
+    const double middle = (low + high) / 2;
+    (std::erfc(middle / std::numbers::sqrt2) / 2 > chance ? low : high) = middle;
+  }
+  return high;
 }
 
 }  // namespace
@@ -28,11 +41,16 @@ std::optional<std::uint64_t> samples_needed(const Claim& claim, double value) {
           .samples;
   if (is_compression || (claim.bound == "hold-out" && !claim.prevalence) || claim.samples == 0)
     return by_counts;
-  // Other bounds approach the mean as one over the root of the samples, or faster.
-  const double factor = std::pow((share_at(claim, claim.limit) - share) / (allowed - share), 2);
-  const auto by_width = static_cast<std::uint64_t>(
-      std::min(1e15, std::ceil(factor * static_cast<double>(claim.samples))));
-  return claim.bound == "bounded-mean" && by_counts && claim.samples < 30 ? *by_counts : by_width;
+  // Other bounds approach the mean as one over the root of the samples, or faster. Their width is
+  // at least z(beta) standard errors, and the next estimate may be z(1 - power) of them worse.
+  const double width = (share_at(claim, claim.limit) - share) *
+                       (1 + normal_deviations(1 - kDefaultPower) / normal_deviations(claim.beta));
+  const auto by_width =
+      static_cast<std::uint64_t>(std::min(1e15, std::ceil(std::pow(width / (allowed - share), 2) *
+                                                          static_cast<double>(claim.samples))));
+  if (claim.bound != "bounded-mean" || !by_counts) return by_width;
+  // Losses of 0 or 1 need the most samples, and a few samples tell little of the spread.
+  return claim.samples < 30 ? *by_counts : std::min(*by_counts, by_width);
 }
 
 }  // namespace riskcert

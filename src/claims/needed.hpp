@@ -4,7 +4,8 @@
 
 namespace riskcert {
 
-/// About how many units like the claim's would show that its metric is no worse than `value`.
+/// About how many new units would show, 9 times in 10, that the claim's metric is no worse than
+/// `value`, if its true value is the estimate.
 std::optional<std::uint64_t> samples_needed(const Claim& claim, double value);
 
 }  // namespace riskcert

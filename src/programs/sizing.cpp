@@ -56,7 +56,8 @@ std::optional<std::size_t> scenarios_needed(const Job& job, double risk, std::si
     const double samples = std::floor(static_cast<double>(more) * certified_share);
     const double growth = std::pow(static_cast<double>(more) / rows, 0.15);
     const double picks = std::min(others * growth, limit) + conflict_share * samples;
-    const double budget = std::ceil(picks + std::sqrt(picks));
+    // The picks vary no more than a Poisson count, which stays within this 9 times in 10.
+    const double budget = std::ceil(picks + 1.3 * std::sqrt(picks));
     if (budget < samples && bounds::scenario_budget(static_cast<std::size_t>(samples),
                                                     static_cast<std::size_t>(budget), beta)
                                     .upper <= risk)

@@ -4,8 +4,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
+#include "bounds/plan.hpp"
 #include "expect.hpp"
-#include "riskcert/bounds.hpp"
 
 namespace riskcert::bounds {
 namespace {
@@ -139,25 +139,40 @@ TEST(Plan, InvertsEveryBound) {
   }
 }
 
-TEST(Plan, WithAShareFindsTheFirstOfSeveralCrossings) {
+/// The least count that a binomial stays within at this chance, by adding up its terms.
+Count quantile(Count rows, double share, double chance) {
+  double term = std::pow(1 - share, rows);
+  Count count = 0;
+  for (double sum = term; sum < chance; sum += term) {
+    term *=
+        static_cast<double>(rows - count) / static_cast<double>(count + 1) * share / (1 - share);
+    ++count;
+  }
+  return count;
+}
+
+TEST(Plan, WithAShareFindsTheFirstAndLastOfSeveralCrossings) {
   int recrossings = 0;
   for (const std::string name : {"hold-out", "scenario-compression", "scenario-wait-and-judge",
                                  "scenario-two-sided", "compression-realizable"}) {
     const std::string input = name == "hold-out" ? "errors" : "support";
     const std::string share = name == "hold-out" ? "error-rate" : "support-share";
-    for (const int percent : {0, 1, 7, 13, 20}) {
+    for (const auto& [rate, power] :
+         {std::pair{0.0, 0.9}, {0.002, 0.9}, {0.01, 0.9}, {0.07, 0.5}, {0.13, 0.99}, {0.2, 0.9}}) {
       std::vector<double> uppers;
-      for (Count m = 1; m <= 700; ++m) {
-        const Count k = (m * percent + 99) / 100;
+      for (Count m = 1; m <= 1000; ++m) {
+        const Count k = quantile(m, rate, power);
         uppers.push_back(evaluate(name, {{"samples", m}, {input, k}}, 0.05).upper);
       }
-      for (std::size_t i = 99; i < uppers.size(); i += 43) {
+      for (std::size_t i = 99; i < 400; i += 23) {
+        if (uppers[i] >= 1) continue;
         const auto is_enough = [&](double upper) { return upper <= uppers[i]; };
-        const auto first = std::find_if(uppers.begin(), uppers.end(), is_enough);
-        recrossings += static_cast<int>(!std::all_of(first, uppers.end(), is_enough));
-        EXPECT_EQ(plan(name, uppers[i], {{share, percent / 100.0}}, 0.05).samples,
-                  first - uppers.begin() + 1)
-            << name << " at " << percent << "%";
+        const auto first = std::ranges::find_if(uppers, is_enough);
+        const auto last = std::find_if_not(uppers.rbegin(), uppers.rend(), is_enough).base();
+        recrossings += static_cast<int>(first != last);
+        const SamplePlan found = plan_with_power(name, uppers[i], {{share, rate}}, 0.05, power);
+        EXPECT_EQ(found.fewest.samples, first - uppers.begin() + 1) << name << " at " << rate;
+        EXPECT_EQ(found.steady_from, last - uppers.begin() + 1) << name << " at " << rate;
       }
     }
   }
@@ -167,7 +182,7 @@ TEST(Plan, WithAShareFindsTheFirstOfSeveralCrossings) {
 TEST(Plan, WithAShareTriesNoSizeBelowTheFocus) {
   for (const double risk : {0.5, 0.1, 0.05}) {
     Count first = 101;
-    while (scenario_tuned(first, (first + 49) / 50, 100, 0.01).upper > risk) ++first;
+    while (scenario_tuned(first, quantile(first, 0.02, 0.9), 100, 0.01).upper > risk) ++first;
     EXPECT_EQ(plan("scenario-tuned", risk, {{"support-share", 0.02}, {"focus", 100}}, 0.01).samples,
               first);
   }
