@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/shell.hpp"
+
 namespace riskcert {
 
 std::string OptionSpec::key() const {
@@ -19,8 +21,11 @@ void OptionSpec::check(double value) const {
 }
 
 std::string flag_of(const Mention& mention) {
-  return concat(mention.option.size() == 1 ? "-" : "--", mention.option,
-                mention.value.empty() ? "" : " ", mention.value);
+  std::string flag = concat(mention.option.size() == 1 ? "-" : "--", mention.option);
+  if (mention.value.empty()) return flag;
+  // On its own, a value that starts with a dash could be read as another option.
+  const bool is_joined = mention.value.starts_with('-') && mention.option.size() > 1;
+  return concat(flag, is_joined ? "=" : " ", shell_word(mention.value));
 }
 
 std::string Message::text(const Speller& spell) const {

@@ -14,7 +14,7 @@
 
 namespace riskcert {
 
-/// An option in a message, with or without a value.
+/// An option in a message, with or without a value. The value is raw: each front end quotes it.
 struct Mention {
   std::string option;
   std::string value{};
@@ -48,7 +48,7 @@ struct OptionSpec {
   void check(double value) const;
 };
 
-/// As the command spells it.
+/// As the command spells it, quoted so that it can be pasted into a shell.
 std::string flag_of(const Mention& mention);
 
 class Message {

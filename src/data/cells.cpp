@@ -85,11 +85,10 @@ std::string column_name(const Column& column) {
 }
 
 std::string column_argument(const Column& column) {
-  if (column.name.empty()) return concat(column.position);
-  const bool is_plain = std::all_of(column.name.begin(), column.name.end(), [](char c) {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
-  });
-  return is_plain ? column.name : in_quotes(column.name);
+  constexpr std::size_t kLongestTypedName = 200;
+  const bool can_be_typed = !column.name.empty() && column.name.size() <= kLongestTypedName &&
+                            column.name.find('\0') == std::string::npos;
+  return can_be_typed ? column.name : concat(column.position);
 }
 
 Column column_heading(const Table& table, std::size_t j) {

@@ -27,7 +27,7 @@ std::string category_name(std::string_view word);
 std::string in_quotes(std::string_view text);
 /// `column "age"`, or `column 3` when it has no name.
 std::string column_name(const Column& column);
-/// How an option names the column: `age`, `"blood type"` or `3`.
+/// The value by which an option names the column. It is not quoted: `flag_of` does that.
 std::string column_argument(const Column& column);
 /// Column j without its words, and with a position even if the table gives none.
 Column column_heading(const Table& table, std::size_t j);
