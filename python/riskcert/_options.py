@@ -1,5 +1,8 @@
 """The library's options, as Python spells them."""
 
+import json
+import re
+
 #: The class of each kind of model. Each adds itself.
 ESTIMATORS: dict[str, type] = {}
 
@@ -29,13 +32,12 @@ def spell(option: str, value: str) -> str:
     if option in ("model", "task"):
         return f"riskcert.{ESTIMATORS[value].__name__}"
     if option == "categorical":
-        return f'column {value} the dtype "category"'
+        return f'column {value if value.isidentifier() else repr(value)} the dtype "category"'
     if option == "group":
         return "that column as groups=, and leave it out of X"
     if option == "ignore":
-        return f"X.drop(columns={value.strip(chr(34))!r})"
+        return f"X.drop(columns={value!r})"
     if value == "inf":
         return f'{parameter(option)}=float("inf")'
-    return (
-        f"{parameter(option)}={value}" if value[0].isdigit() else f'{parameter(option)}="{value}"'
-    )
+    is_number = re.fullmatch(r"-?[0-9.]+(e[-+]?[0-9]+)?", value)
+    return f"{parameter(option)}={value if is_number else json.dumps(value, ensure_ascii=False)}"

@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "core/message.hpp"
+#include "core/shell.hpp"
 
 namespace riskcert {
 namespace {
@@ -33,15 +34,6 @@ constexpr std::array<OtherFormat, 5> kOtherFormats{{
      "xlrd"},
 }};
 
-std::string for_shell(std::string_view word) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./";
-  if (word.find_first_not_of(kPlain) == std::string_view::npos) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string{c};
-  return quoted + "'";
-}
-
 /// A name beside `path` that no file has.
 std::string free_csv_name(const std::string& path) {
   const std::string stem = std::filesystem::path(path).replace_extension().string();
@@ -69,8 +61,8 @@ void refuse_other_formats(std::string_view start, std::string_view source,
        format->package, ") with: python3 -c \"import sys, pandas; pandas.", format->reader,
        format->reader == "read_excel" ? "(sys.argv[1], dtype=object, keep_default_na=False)"
                                       : "(sys.argv[1])",
-       ".to_csv(sys.argv[2], index=False)\" ", for_shell(stored), " ",
-       for_shell(free_csv_name(stored)));
+       ".to_csv(sys.argv[2], index=False)\" ", shell_word(stored), " ",
+       shell_word(free_csv_name(stored)));
 }
 
 }  // namespace riskcert

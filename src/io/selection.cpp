@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/options.hpp"
+#include "core/shell.hpp"
 #include "data/cells.hpp"
 #include "data/roles.hpp"
 #include "data/unit_names.hpp"
@@ -174,7 +175,7 @@ class Selector {
     if (const std::size_t place = look_up(name); place < found_.size()) return place;
     std::string choices;
     for (std::size_t j = 0; j < std::min(found_.size(), kListedColumns); ++j) {
-      add_to_list(choices, column_argument(found_[j]));
+      add_to_list(choices, shell_word(column_argument(found_[j])));
     }
     fail(option, ": ", source_, " has no column ", in_quotes(name), "; its columns are ", choices,
          found_.size() > kListedColumns ? concat(", ... (", found_.size(), " in all)") : "");
