@@ -43,7 +43,15 @@ void check_output(const std::string& output, const std::vector<std::string>& inp
   }
 }
 
-void save(const std::string& path, const std::string& text) {
+void save_model(const std::string& path, const Model& model) {
+  if (is_terminal(path)) {
+    save_result(path, model.serialize());
+  } else {
+    without_interruption([&] { model.save(path); });
+  }
+}
+
+void save_result(const std::string& path, const std::string& text) {
   without_interruption([&] {
     is_terminal(path) ? write_file_atomically(path, for_terminal(text))
                       : write_file_atomically(path, text);

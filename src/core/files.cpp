@@ -79,7 +79,7 @@ void check_writable(const std::string& path) {
   if (access(place.c_str(), W_OK) != 0) fail_to("write", path, errno);
 }
 
-void write_file_atomically(const std::string& path, std::string_view content) {
+void write_file_atomically(const std::string& path, std::string_view content, Readers readers) {
   check_writable(path);
   // Opening it by name would empty a log that the shell has opened for appending.
   if (const std::optional<int> descriptor = descriptor_named(path)) {
@@ -94,8 +94,12 @@ void write_file_atomically(const std::string& path, std::string_view content) {
   }
   const std::string target = fs::exists(old) ? fs::canonical(path).string() : path;
   const std::string draft = concat(target, ".", std::random_device()(), ".tmp");
-  const File file(std::fopen(draft.c_str(), "wbx"));
-  if (file && fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
+  // Whoever opens the draft can read it later, so it never allows more than the final file.
+  const mode_t mode = readers == Readers::owner || fs::exists(old) ? 0600 : 0666;
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  if (descriptor < 0) fail_to("write", path, errno);
+  inherit_permissions(descriptor, target, readers);
+  const File file(fdopen(descriptor, "wb"));
   if (!write_all(file, content) || fsync(fileno(file.get())) != 0 ||
       std::rename(draft.c_str(), target.c_str()) != 0) {
     const int code = errno;

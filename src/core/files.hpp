@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/permissions.hpp"
+
 namespace riskcert {
 
 /// The whole of a stored document, such as a model.
@@ -14,7 +16,8 @@ std::optional<int> descriptor_named(const std::string& path);
 
 /// Replaces `path` in one step, so that a kill or a full disk leaves the old file whole. A device,
 /// a pipe or an open descriptor is written to instead.
-void write_file_atomically(const std::string& path, std::string_view content);
+void write_file_atomically(const std::string& path, std::string_view content,
+                           Readers readers = Readers::usual);
 
 /// Throws if `path` plainly cannot be written, so that no long fit is lost to a typing error.
 void check_writable(const std::string& path);
