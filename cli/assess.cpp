@@ -62,7 +62,7 @@ class AssessCommand final : public Command {
     reading_.holds_answers = true;
     Assessment assessment =
         assess(read_table(first_, reading_, console.control()), options_, console.control());
-    if (output_) save(*output_, assessment.json() + "\n");
+    if (output_) save_result(*output_, assessment.json() + "\n");
     return assessment;
   }
 
@@ -74,7 +74,7 @@ class AssessCommand final : public Command {
     AssessedModel assessed = assess(model, read_table(*second_, reading_, console.control()),
                                     options_, console.control());
     const bool has_passed = assessed.assessment.passed();
-    if (output_ && has_passed) save(*output_, assessed.model.serialize());
+    if (output_ && has_passed) save_model(*output_, assessed.model);
     if (output_ && !has_passed)
       assessed.assessment.warnings.push_back(
           concat(*output_, " was not written, since the model did not pass"));

@@ -100,7 +100,7 @@ class PredictCommand final : public Command {
         dynamic_cast<const HingePredictor*>(model.state().predictor.get()) != nullptr
             ? model.predict_briefly(table, console.control())
             : model.predict(table, console.control());
-    if (output_) save(*output_, predictions_csv(model, predictions));
+    if (output_) save_result(*output_, predictions_csv(model, predictions));
     if (settings.json) {
       console.print_json(predictions_json(model, predictions));
     } else if (!output_) {

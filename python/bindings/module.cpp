@@ -1,4 +1,5 @@
 #include "bindings.hpp"
+#include "core/files.hpp"
 
 namespace riskcert::python {
 namespace {
@@ -20,6 +21,9 @@ void raise_in_python_terms(const std::exception_ptr& thrown, void* /*payload*/) 
 NB_MODULE(_core, module) {
   module.attr("version") = RISKCERT_VERSION;
   nb::register_exception_translator(raise_in_python_terms);
+  module.def("replace_file", [](const nb::bytes& path, const nb::bytes& content) {
+    write_file_atomically({path.c_str(), path.size()}, {content.c_str(), content.size()});
+  });
   bind_words(module);
   bind_tables(module);
   bind_bounds(module);

@@ -138,7 +138,10 @@ Model Model::deserialize(std::string_view text, const std::string& source, Edits
   return model_of(std::move(state));
 }
 
-void Model::save(const std::string& path) const { write_file_atomically(path, serialize()); }
+// Most models hold training rows, and all can tell whether a given row was among them.
+void Model::save(const std::string& path) const {
+  write_file_atomically(path, serialize(), Readers::owner);
+}
 
 Model Model::load(const std::string& path, Edits edits) {
   return deserialize(read_file(path), path, edits);
