@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "assess/sequence.hpp"
+#include "data/bins.hpp"
 #include "data/samples.hpp"
 
 namespace riskcert {
@@ -21,6 +22,20 @@ std::vector<Metric> usual_metrics(const Answers& answers, const Rule& rule) {
     if (!answers.is_positive.empty()) usual.push_back(metric_named(name));
   }
   return usual;
+}
+
+/// Ascending. They are spread as the rows' own values are, without giving any of those away.
+std::vector<double> bin_means(std::vector<double> dials) {
+  std::erase_if(dials, [](double dial) { return !std::isfinite(dial); });
+  std::ranges::sort(dials);
+  std::vector<double> means;
+  for (const std::span<const double> bin : bins_of(dials, kCurvePoints)) {
+    double mean = 0;
+    for (const double dial : bin) mean += dial / static_cast<double>(bin.size());
+    mean = std::clamp(mean, bin.front(), bin.back());  // rounding must not move it off a tie
+    if (means.empty() || mean > means.back()) means.push_back(mean);
+  }
+  return means;
 }
 
 }  // namespace
@@ -49,12 +64,7 @@ std::vector<std::pair<std::string, std::vector<double>>> trace_curve(
     row = claimant.pilot.certified_rows()[row];
     dials.push_back(dial_of(claimant.answers.at(row, rule), knob));
   }
-  std::ranges::sort(dials);
-  std::vector<double> values{dials.back()};
-  for (const std::size_t k : evenly_spaced(dials.size(), kCurvePoints)) values.push_back(dials[k]);
-  if (rule.*knob) values.push_back(std::max(*(rule.*knob), dials.front()));
-  std::ranges::sort(values);
-  values.erase(std::unique(values.begin(), values.end()), values.end());
+  const std::vector<double> values = bin_means(std::move(dials));
 
   std::vector<Metric> drawn;
   if (knob == &Rule::threshold) drawn = {metric_named("recall"), metric_named("specificity")};

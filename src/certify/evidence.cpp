@@ -3,13 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "claims/rounding.hpp"
+#include "core/random.hpp"
+#include "data/bins.hpp"
+
 namespace riskcert {
 namespace {
 
 constexpr std::size_t kHistogramBins = 48;
 constexpr double kHistogramLow = -2;
 constexpr double kHistogramHigh = 4;
-constexpr std::size_t kDrawnRows = 300;
+constexpr std::size_t kTubeBins = 30;
 
 std::optional<bounds::Count> vc_dimension(const Kernel& kernel, std::size_t features) {
   const std::optional<double> dimension = kernel.vc_dimension(features);
@@ -60,14 +64,36 @@ json::object margins_to_json(const Margins& margins) {
                {"low", kHistogramLow}, {"high", kHistogramHigh}, {"counts", to_array(counts)}}}};
 }
 
+/// Means and counts over bins of rows with like predictions.
+json::object tube_bins(const Predictions& predictions, const std::vector<double>& targets) {
+  std::vector<std::size_t> order = first_indices(targets.size());
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return predictions.values[i]; });
+  const std::vector<std::span<const std::size_t>> bins = bins_of(order, kTubeBins);
+  const auto means = [&](const std::vector<double>& values) {
+    json::array found;
+    for (const std::span<const std::size_t> bin : bins) {
+      double mean = 0;
+      for (const std::size_t i : bin) mean += values[i] / static_cast<double>(bin.size());
+      found.emplace_back(mean);
+    }
+    return found;
+  };
+  json::array rows;
+  json::array outside;
+  for (const std::span<const std::size_t> bin : bins) {
+    rows.emplace_back(bin.size());
+    outside.emplace_back(std::ranges::count_if(bin, [&](std::size_t i) {
+      return targets[i] < predictions.lower[i] || targets[i] > predictions.upper[i];
+    }));
+  }
+  return {{"rows", std::move(rows)},           {"outside", std::move(outside)},
+          {"target", means(targets)},          {"prediction", means(predictions.values)},
+          {"lower", means(predictions.lower)}, {"upper", means(predictions.upper)}};
+}
+
 void measure_tube(const Predictions& predictions, const std::vector<double>& targets,
                   Measurements& measurements) {
   const std::size_t rows = predictions.values.size();
-  const auto sample = [&](const std::vector<double>& values) {
-    json::array drawn;
-    for (std::size_t i = 0; i < rows; i += 1 + rows / kDrawnRows) drawn.emplace_back(values[i]);
-    return drawn;
-  };
   double mean = 0;
   double widest = 0;
   for (std::size_t i = 0; i < rows; ++i) {
@@ -76,12 +102,11 @@ void measure_tube(const Predictions& predictions, const std::vector<double>& tar
     widest = std::max(widest, half);
   }
   measurements.mean_half_width = mean;
-  measurements.pictures["tube"] = {{"mean_half_width", mean},
-                                   {"largest_half_width", widest},
-                                   {"target", sample(targets)},
-                                   {"prediction", sample(predictions.values)},
-                                   {"lower", sample(predictions.lower)},
-                                   {"upper", sample(predictions.upper)}};
+  json::object tube = tube_bins(predictions, targets);
+  tube["mean_half_width"] = mean;
+  // The widest is one row's, so it is rounded.
+  tube["largest_half_width"] = parse_number(number_up(widest, 2)).value_or(widest);
+  measurements.pictures["tube"] = std::move(tube);
 }
 
 }  // namespace

@@ -47,6 +47,7 @@ RUNS = {
     "series-unbounded": "select wave.csv --family trigonometric --max-degree 2",
     "vacuous-bound": "bound hold-out --samples 5 --errors 5",
     "plan": "plan hold-out --risk 0.01 --errors 0",
+    "plan-recall": "plan --require recall>=0.95 --expect 0.97 --power 0.8 --group patient",
     "unreachable": "plan hold-out --risk 0.01 --error-rate 0.5",
     "bounds": "bound",
     "error": "certify absent.csv",
@@ -159,6 +160,7 @@ def texts_in(figure):
         ("bound", "claim", "the risk is between", 0),
         ("loss", "claim", "the mean loss is at most 2.", 0),
         ("plan", "claim", "a risk of 1% takes 459 rows", 0),
+        ("plan-recall", "claim", "groups that have positive rows", 0),
         ("vacuous", "caution", "vacuous", 2),
         ("vacuous-bound", "caution", "vacuous", 0),
         ("series-unbounded", "caution", "Nothing is guaranteed", 1),
@@ -253,9 +255,10 @@ def test_figures_draw_the_numbers_in_the_result(results):
     assert wrong / samples == pytest.approx(result["evidence"]["margins"]["error"])
 
     tube = results["tube"]["evidence"]["tube"]
-    errors = np.abs(np.subtract(tube["target"], tube["prediction"]))
-    _, outside = figures.tube(results["tube"]).axes[0].lines
-    assert len(outside.get_xdata()) == np.sum(errors > results["tube"]["model"]["tube"]) > 0
+    (means,), (shares,) = (axes.lines for axes in figures.tube(results["tube"]).axes)
+    assert means.get_ydata().tolist() == tube["target"]
+    error = np.average(shares.get_ydata(), weights=tube["rows"])
+    assert error == pytest.approx(results["tube"]["evidence"]["training_error"])
 
     points = figures.cost_risk(results["solve"]).axes[0].lines[0].get_xydata().tolist()
     assert points == [[e["certificate"]["upper"], e["cost"]] for e in results["solve"]["sweep"]]
@@ -265,6 +268,28 @@ def test_figures_draw_the_numbers_in_the_result(results):
 
     lines = {line.get_label(): line for line in figures.criteria(results["series"]).axes[0].lines}
     assert np.argmin(lines["vc"].get_ydata()) == results["series"]["chosen"]["degree"]
+
+
+def test_the_rows_in_an_older_result_are_drawn_only_as_bins():
+    result = json.loads((ROOT / "tests/fixtures/model-v1/svr.json").read_text())
+    tube = result["evidence"]["tube"]
+    (means,), _ = (axes.lines for axes in figures.tube(result).axes)
+    order = np.argsort(tube["prediction"])
+    assert means.get_ydata() == pytest.approx(np.take(tube["target"], order).reshape(4, 10).mean(1))
+
+
+@pytest.mark.parametrize("name", ["plan", "plan-recall"])
+def test_the_command_on_a_plans_page_repeats_the_plan(name, results):
+    page = Parsed(report.render(results[name]))
+    (line,) = page.commands()
+    assert json.loads(run([*shlex.split(line)[1:], "--json"])) == results[name]
+    assert ("at least 80% of the time" in page.text) == (name == "plan-recall")
+
+
+def test_a_page_keeps_the_mode_of_the_one_it_replaces(results, tmp_path):
+    (page := tmp_path / "page.html").touch(0o600)
+    report.write(results["plan"], page)
+    assert page.stat().st_mode & 0o777 == 0o600
 
 
 def test_cross_validation_scores_are_not_drawn_as_bounds(results):

@@ -1,6 +1,7 @@
 """Claims, the choice of a rule, and the evidence against a deployed model."""
 
 import math
+import sys
 from typing import TYPE_CHECKING
 
 from ._canvas import (
@@ -96,7 +97,10 @@ def rule_curve(result: object) -> "Figure":
         ]
         axes.plot(values, points, color=colour, label=literal(line["name"].text()))
     if chosen := stored.find(name.replace("-", "_")):
-        axes.axvline(max(chosen.number(), min(values)), color=INK, linestyle="--", label="chosen")
+        # A model that never abstains has the lowest of all numbers as its sureness.
+        is_lowest = chosen.number() == -sys.float_info.max
+        place = min(values, default=0) if is_lowest else chosen.number()
+        axes.axvline(place, color=INK, linestyle="--", label="chosen")
     is_relative = name == "half-width" and "mean_half_width" in stored
     axes.set_xlabel(literal(name) + (", in units of each row's own spread" if is_relative else ""))
     axes.set_ylabel("estimate")

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .._core import confidence, percent, percent_up
 from ._canvas import (
@@ -15,12 +16,17 @@ from ._canvas import (
     legend_below,
     literal,
     new_axes,
+    new_figure,
     show_percent,
+    styled,
 )
 from ._field import Field, as_result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_TUBE = ("prediction", "lower", "upper", "target", "rows", "outside")
+_FEWEST_BIN_ROWS = 10
 
 
 def _bars(result: Field) -> list[tuple[str, float, bool]]:
@@ -108,8 +114,26 @@ def margins(result: object) -> "Figure":
     return figure
 
 
+def _tube_bins(stored: Field) -> NDArray[np.float64]:
+    """A row for each of `_TUBE`. Older results list single rows, which are binned here."""
+    names = _TUBE if "rows" in stored else _TUBE[:4]
+    columns = [stored[name].numbers() for name in names]
+    if len({len(column) for column in columns}) > 1:
+        raise stored.refuse("has lists of different lengths")
+    values = np.array(columns)
+    if "rows" in stored:
+        return values
+    values = values[:, np.argsort(values[0], kind="stable")]
+    count = values.shape[1] // _FEWEST_BIN_ROWS
+    bins = [
+        [*part.mean(axis=1), part.shape[1], np.sum((part[3] < part[1]) | (part[3] > part[2]))]
+        for part in (np.array_split(values, count, axis=1) if count else [])
+    ]
+    return np.array(bins, dtype=np.float64).reshape(-1, len(_TUBE)).T
+
+
 def tube(result: object) -> "Figure":
-    """Up to 300 training targets against their predicted intervals.
+    """The mean interval and target, and the share outside, in bins of rows with like predictions.
 
     Parameters
     ----------
@@ -117,19 +141,16 @@ def tube(result: object) -> "Figure":
         That of an `SVR` or an `IntervalPredictor`.
     """
     stored = as_result(result)["evidence"]["tube"]
-    columns = [stored[name].numbers() for name in ("prediction", "lower", "upper", "target")]
-    if len({len(column) for column in columns}) > 1:
-        raise stored.refuse("has lists of different lengths")
-    prediction, lower, upper, target = np.array(columns)
-    is_outside = (target < lower) | (target > upper)
-    figure, axes = new_axes(3.8)
-    axes.vlines(prediction, lower, upper, color=SKY, alpha=0.45, lw=2, zorder=1, label="interval")
-    for chosen, marker, colour, label in (
-        (~is_outside, ".", INK, "inside"),
-        (is_outside, "x", RED, "outside"),
-    ):
-        label = f"{label} ({chosen.sum()} of the {len(target)} drawn)"
-        axes.plot(prediction[chosen], target[chosen], marker, color=colour, ms=4, label=label)
-    axes.set(xlabel="prediction", ylabel="target")
-    legend_below(figure, axes)
+    prediction, lower, upper, target, rows, outside = _tube_bins(stored)
+    figure = new_figure(4.6)
+    above, below = map(styled, figure.subplots(2, sharex=True, height_ratios=[3, 1]))
+    above.vlines(prediction, lower, upper, color=SKY, lw=3, zorder=1, label="mean interval")
+    above.plot(prediction, target, ".", color=INK, label="mean target")
+    above.set_ylabel("target")
+    below.plot(prediction, outside / np.maximum(rows, 1), "x", color=RED, ms=4, clip_on=False)
+    below.set_ylim(bottom=0)
+    below.set_ylabel("outside")
+    below.set_xlabel(f"mean prediction; {outside.sum():.0f} of {rows.sum():.0f} rows are outside")
+    show_percent(below, "y")
+    legend_below(figure, above)
     return figure

@@ -143,11 +143,15 @@ def add_comparison(page: Page, result: Field, explanation: str) -> None:
     page.table("Every bound considered.", ["Bound", "Risk", "Note"], rows, marked)
 
 
+def flag(name: str, value: object) -> list[str]:
+    """On its own, a value that starts with a dash could be read as another option."""
+    option, text = f"--{name.replace('_', '-')}", str(value)
+    return [f"{option}={text}"] if text.startswith("-") else [option, text]
+
+
 def command(*words: str, options: Mapping[str, object]) -> str:
     """A line for the shell, with every number in full."""
-    flags = [
-        word for name, v in options.items() for word in (f"--{name.replace('_', '-')}", str(v))
-    ]
+    flags = [word for name, value in options.items() for word in flag(name, value)]
     return shlex.join(["riskcert", *words, *flags])
 
 

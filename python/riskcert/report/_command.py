@@ -38,7 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except ValueError as error:
         message = f"{options.result}: {error}"
     except OSError as error:
-        message = f"{error.filename or options.result}: {error.strerror}"
+        source = error.filename or options.result
+        message = f"{source}: {error.strerror}" if error.strerror else str(error)
     except ImportError as error:
         message = str(error)
     except KeyboardInterrupt:

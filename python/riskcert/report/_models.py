@@ -83,9 +83,9 @@ def _add_evidence(page: Page, result: Field) -> None:
     if "tube" in evidence:
         page.figure(
             figures.tube(result),
-            "Scatter plot of targets against predictions, with each predicted interval as a bar.",
-            "Up to 300 rows of the data. The certificate bounds how often a new target "
-            "falls outside its interval.",
+            "Mean intervals and targets against the prediction, and the share that is outside.",
+            "Each mark stands for ten or more training rows. A certificate bounds how often a new "
+            "target falls outside its interval, over all predictions together.",
         )
 
 

@@ -1,9 +1,10 @@
 """From a result to its page, and from the page to a file."""
 
 import hashlib
-import secrets
+import os
 from pathlib import Path
 
+from .. import _core
 from ..figures._field import Field, as_result, parse_result
 from ..figures._folder import summary_file
 from ..figures._wording import shown
@@ -118,16 +119,10 @@ def check_output(output: Path, source: Path | None) -> None:
 
 
 def replace_file(output: Path, html: str) -> None:
-    target = output.resolve()
-    partial = target.with_name(f".riskcert-{secrets.token_hex(8)}")
     try:
-        partial.write_text(html, encoding="utf-8")
-        partial.replace(target)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(output)) from error
-    finally:
-        if partial.exists():
-            partial.unlink()
+        _core.replace_file(os.fsencode(output), html.encode())
+    except ValueError as error:
+        raise OSError(str(error)) from error
 
 
 def write(result: object, output: str | Path) -> None:

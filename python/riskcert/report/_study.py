@@ -166,7 +166,7 @@ def study_page(summary: Field, folder: Path | None) -> Page:
     columns = ("name", "rows", "columns", "digest")
     rows = [[shown(data[key]) for key in columns] for data in summary["data"].items()]
     page.table(f"{extent(summary)} on these data sets.", map(str.capitalize, columns), rows)
-    only = [word for name, *_ in rows for word in ("--only", name)]
+    only = [word for name, *_ in rows for word in claims.flag("only", name)]
     names = ",".join(setting["name"].text() for setting in summary["settings"].items())
     add_rerun(page, summary, "study", "DIR", *only, "--setting", names)
     return page
