@@ -8,6 +8,7 @@
 #include "claims/rounding.hpp"
 #include "core/digest.hpp"
 #include "core/row_hash.hpp"
+#include "data/bins.hpp"
 #include "data/cells.hpp"
 #include "data/roles.hpp"
 #include "data/times.hpp"
@@ -177,7 +178,7 @@ struct Monitor::State {
   std::optional<std::uint64_t> alarm_row;
   std::optional<std::uint64_t> since_row;
   std::vector<Watch::Point> history;
-  std::uint64_t stride = 1;
+  std::uint64_t stride = kFewestBinRows;
   double peak = 0;
   std::vector<std::string> warnings;
 };
@@ -252,7 +253,13 @@ Watch Monitor::result() const {
   Watch watch{state.alarm_row,     state.since_row, state.risk * average.loss_max.value_or(1),
               state.options.alpha, state.rows,      average,
               state.history,       state.warnings};
-  if (state.peak > 0) watch.history.push_back(state.latest_point());
+  if (state.peak > 0) {
+    // It takes in the point before, from which it might differ by one row's loss.
+    Watch::Point last = state.latest_point();
+    if (watch.history.empty()) watch.history.push_back(last);
+    last.evidence = std::max(last.evidence, watch.history.back().evidence);
+    watch.history.back() = last;
+  }
   return watch;
 }
 
