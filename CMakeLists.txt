@@ -18,6 +18,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+include(cmake/arithmetic.cmake)
 # The rounding-error bounds and exact sums count on every operation being the one written.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wshadow)
 # A new kernel or model must not fall into the formula of another.

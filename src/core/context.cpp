@@ -10,6 +10,7 @@
 #include <thread>
 #include <vector>
 
+#include "core/arithmetic.hpp"
 #include "core/cores.hpp"
 #include "riskcert/error.hpp"
 
@@ -41,6 +42,7 @@ struct Loop {
 }  // namespace
 
 struct Context::State {
+  StandardArithmetic arithmetic;
   Control control;
   std::thread::id owner = std::this_thread::get_id();
   std::atomic<bool> is_interrupted = false;

@@ -1,7 +1,11 @@
 #include <atomic>
 #include <bit>
+#include <cfenv>
 #include <filesystem>
 #include <thread>
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#endif
 
 #include "core/context.hpp"
 #include "core/files.hpp"
@@ -83,6 +87,25 @@ TEST(Files, WritingFollowsALinkAndLeavesNoDraft) {
   EXPECT_EQ(read_file(folder / "real"), "new");
   EXPECT_TRUE(fails_with("No such file", [&] { write_file_atomically(folder / "a" / "b", ""); }));
   EXPECT_EQ(std::filesystem::remove_all(folder), 3U);
+}
+
+TEST(Context, UsesStandardArithmeticAndGivesBackTheCallers) {
+  const auto is_standard = [] {
+    const volatile double least = std::numeric_limits<double>::min();
+    const volatile double half = least / 2;
+    return half > 0 && 1 + least == 1;
+  };
+  std::fenv_t before;
+  std::fegetenv(&before);
+  std::fesetround(FE_UPWARD);
+#ifdef __SSE2__
+  _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+#endif
+  std::atomic<int> standard = 0;
+  Context({.threads = 3}).for_each(100, [&](std::size_t) { standard += is_standard() ? 1 : 0; });
+  EXPECT_EQ(standard, 100);
+  EXPECT_FALSE(is_standard());
+  std::fesetenv(&before);
 }
 
 TEST(Context, LeasesWhatNoOneElseHolds) {
