@@ -45,7 +45,8 @@ struct SolveOptions {
   std::vector<double> penalties{};
   /// How many scenarios may be given up, to improve the cost.
   std::size_t discard = 0;
-  /// A scenario is violated when a constraint fails by more than this, in its own units.
+  /// A scenario is violated when a constraint fails by more than this, in its own units. The
+  /// default is scaled to suit a pilot in very small or large units.
   double tolerance = 1e-7;
   /// Stands in for the bounds that variables lack. A decision that reaches it is unbounded.
   double box = 1e9;
@@ -57,6 +58,8 @@ struct SolveOptions {
   /// Chooses the pilot and the bound, where they are not set, by the numbers of variables and
   /// scenarios.
   bool is_small_sample = false;
+  /// Keeps `tolerance` even if it equals the default. Any other value is always kept.
+  bool is_tolerance_given = false;
 };
 
 struct ProgramDecision {

@@ -11,6 +11,7 @@
 #include "programs/learner.hpp"
 #include "programs/options.hpp"
 #include "programs/scenarios.hpp"
+#include "programs/tolerance.hpp"
 
 namespace riskcert {
 namespace programs {
@@ -80,6 +81,22 @@ void certify_by_distance(const Problem& problem, ProgramDecision& decision, Cont
   decision.certificate = certificate_for(proximity->support);
 }
 
+/// A scenario constraint that reads no column, but has a variable named like one, was most likely
+/// meant to read that column. It would hold in every scenario.
+void check_hidden_columns(const Program::Form& form, const Table& table) {
+  for (const Sum& sum : form.uncertain) {
+    if (std::ranges::any_of(sum, [](const Term& term) { return term.column != kNone; })) continue;
+    for (const Term& term : sum) {
+      if (term.variable == kNone) continue;
+      const std::string& name = form.variables[term.variable];
+      if (std::ranges::count(table.columns, name, &Column::name) == 0) continue;
+      fail(in_quotes(name), " is both a variable and a column of ", table.source,
+           ", so a scenario constraint that names it reads no scenario. If the column is meant, "
+           "take it out of \"variables\"; if not, move that constraint to \"constraints\"");
+    }
+  }
+}
+
 class BuiltIn final : public Instance {
  public:
   BuiltIn(const Program::Form& form, const Table& table)
@@ -87,6 +104,7 @@ class BuiltIn final : public Instance {
 
   void check(const SolveOptions& options) const override {
     if (options.protocol.method == Method::scenario) check_scenario_method(form_, options);
+    check_hidden_columns(form_, facts().table);
   }
 
   [[nodiscard]] std::unique_ptr<Solver> start(const SolveOptions& options,
@@ -117,6 +135,17 @@ class BuiltIn final : public Instance {
     return amounts;
   }
 
+  [[nodiscard]] std::vector<double> sizes(std::span<const double> values,
+                                          Rows rows) const override {
+    const Residuals residuals(form_, values);
+    std::vector<double> sizes(form_.uncertain.size());
+    for (const std::size_t row : rows) {
+      for (std::size_t i = 0; i < sizes.size(); ++i)
+        sizes[i] = std::max(sizes[i], residuals.magnitude(i, cells_of(row)));
+    }
+    return sizes;
+  }
+
   [[nodiscard]] Message infeasible_advice(const SolveOptions& options) const override {
     return {" If a variable must go beyond ", options.box, ", raise ", option::box};
   }
@@ -130,17 +159,7 @@ class BuiltIn final : public Instance {
           "the solver did not converge; the certificate holds, but the decision may not be "
           "optimal. State the program in more even units, or with tighter bounds");
     }
-    const Residuals residuals(form_, decided.decision.values);
-    double size = 0;
-    for (std::size_t row = 0; row < facts().cells.rows(); ++row)
-      size = std::max(size, residuals.magnitude(cells_of(row)));
-    const double tolerance = decided.decision.tolerance;
-    if (size > 0 && (tolerance > 1e-3 * size || tolerance < 1e-15 * size)) {
-      warnings.emplace_back("the tolerance ", tolerance, " is ",
-                            tolerance > 1e-3 * size ? "coarse" : "fine",
-                            " beside the terms of the scenario constraints; set ",
-                            option::tolerance, " to about 1e-9 of their size");
-    }
+    check_tolerance(*this, options, decided.decision, warnings);
     for (const Column& column : facts().table.columns) {
       if (std::ranges::count(form_.variables, column.name) == 0) continue;
       warnings.emplace_back(in_quotes(column.name),

@@ -7,6 +7,7 @@
 
 #include "claims/certificate.hpp"
 #include "core/options.hpp"
+#include "programs/tolerance.hpp"
 
 namespace riskcert::programs {
 namespace {
@@ -197,8 +198,32 @@ class ExternalInstance final : public Instance {
     return largest_of_each(residuals(values, rows));
   }
 
-  void finish(const SolveOptions& /*options*/, Decided& decided, Context& /*context*/,
-              std::vector<Message>& /*warnings*/) const override {
+  /// How far each residual varies. Under recourse it does not, so there the cells must tell.
+  [[nodiscard]] std::vector<double> sizes(std::span<const double> values,
+                                          Rows rows) const override {
+    const Matrix amounts = residuals(values, rows);
+    std::vector<double> sizes(amounts.columns());
+    double largest_cell = 0;
+    for (const double size : column_sizes(facts().cells, rows))
+      largest_cell = std::max(largest_cell, size);
+    for (std::size_t j = 0; j < sizes.size(); ++j) {
+      double least = HUGE_VAL;
+      double most = -HUGE_VAL;
+      for (std::size_t i = 0; i < amounts.rows(); ++i) {
+        const double amount = amounts.row(i).values[j];
+        if (!std::isfinite(amount)) continue;
+        least = std::min(least, amount);
+        most = std::max(most, amount);
+      }
+      // An equality's residual is never negative, and varies only by the solver's error.
+      sizes[j] = least < 0 && least < most ? most - least : largest_cell;
+    }
+    return sizes;
+  }
+
+  void finish(const SolveOptions& options, Decided& decided, Context& /*context*/,
+              std::vector<Message>& warnings) const override {
+    check_tolerance(*this, options, decided.decision, warnings);
     assume(decided.decision.certificate, "procedure-sees-only-its-rows");
   }
 

@@ -107,16 +107,13 @@ double Residuals::worst(std::span<const double> cells) const {
   return residual;
 }
 
-double Residuals::magnitude(std::span<const double> cells) const {
-  double most = 0;
-  for (const Affine& affine : constraints_) {
-    double size = std::abs(affine.constant);
-    for (std::size_t k = affine.begin; k < affine.end; ++k) {
-      size += std::abs(weights_[k].second * cells[weights_[k].first]);
-    }
-    most = std::max(most, size);
+double Residuals::magnitude(std::size_t constraint, std::span<const double> cells) const {
+  const Affine& affine = constraints_[constraint];
+  double size = std::abs(affine.constant);
+  for (std::size_t k = affine.begin; k < affine.end; ++k) {
+    size += std::abs(weights_[k].second * cells[weights_[k].first]);
   }
-  return most;
+  return size;
 }
 
 double cost_at(const Program::Form& form, std::span<const double> values) {

@@ -20,8 +20,8 @@ class Residuals {
     return of(constraints_[constraint], cells);
   }
   [[nodiscard]] double worst(std::span<const double> cells) const;
-  /// The largest sum of the sizes of a constraint's terms.
-  [[nodiscard]] double magnitude(std::span<const double> cells) const;
+  /// The sum of the sizes of a constraint's terms.
+  [[nodiscard]] double magnitude(std::size_t constraint, std::span<const double> cells) const;
 
  private:
   struct Affine {

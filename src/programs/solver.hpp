@@ -104,6 +104,9 @@ class Instance {
   /// The largest residual of each scenario.
   [[nodiscard]] virtual std::vector<double> violations(std::span<const double> values, Rows rows,
                                                        Context& context) const = 0;
+  /// How large each constraint's values are in these scenarios: what a tolerance is set against.
+  [[nodiscard]] virtual std::vector<double> sizes(std::span<const double> values,
+                                                  Rows rows) const = 0;
 
   /// A last sentence for an infeasible program.
   [[nodiscard]] virtual Message infeasible_advice(const SolveOptions& /*options*/) const {

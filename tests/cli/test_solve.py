@@ -104,3 +104,19 @@ def test_small_sample_is_advised_only_where_it_is_not_used(riskcert, files):
     arguments = ("solve", *files(rows=demands(100)))
     assert "--small-sample is usually tighter" in riskcert.run(*arguments).stdout
     assert "advice" not in riskcert.run(*arguments, "--small-sample").stdout
+
+
+def test_the_tolerance_follows_the_units_unless_it_is_given(riskcert, files):
+    rows = "demand\n" + "".join(f"{k * 37 % 101}e-11\n" for k in range(101))
+    scaled = riskcert.json("solve", *files(rows=rows), "--independent")
+    assert (scaled["decision"]["x"], scaled["certificate"]["tolerance"]) == (1e-9, 1e-16)
+    given = riskcert.json("solve", *files(rows=rows), "--independent", "--tolerance", 1e-7)
+    assert given["certificate"]["tolerance"] == 1e-7
+    assert "coarse" in given["warnings"][0]
+
+
+def test_a_variable_that_hides_a_column_from_its_constraint_is_refused(riskcert, files):
+    program, rows = files(rows="demand,x\n1,5\n2,6\n")
+    assert "is a variable" in riskcert.run("solve", program, rows).stderr
+    program.write_text(program.read_text().replace('["x >= demand"', '["x >= demand", "x >= 1"'))
+    assert "both a variable and a column" in riskcert.error("solve", program, rows)
