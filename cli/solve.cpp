@@ -50,6 +50,13 @@ class SolveCommand final : public Command {
     options.positional("SCENARIOS", "A table with named columns, one scenario a row", scenarios_);
     options.bind_all(options_);
     options.remove(option::block);
+    options.remove(option::tolerance);
+    options.custom("--tolerance", "X",
+                   "A constraint may fail by this much (default 1e-7, or scaled to unusual units)",
+                   [this](std::string_view text) {
+                     options_.tolerance = read_number("--tolerance", text);
+                     options_.is_tolerance_given = true;
+                   });
     options.bind(option::require, require_);
     options.explain(option::require,
                     "Exit with 1 unless the certificate shows this, such as 'error<=0.05'");

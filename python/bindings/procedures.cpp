@@ -52,8 +52,14 @@ nb::tuple answer_with(ProgramResult result, const std::vector<Message>& warnings
   return nb::make_tuple(result.json(), texts);
 }
 
+SolveOptions solve_options(const nb::dict& settings) {
+  auto options = options_from<SolveOptions>(settings);
+  options.is_tolerance_given = !settings.contains("default_tolerance");
+  return options;
+}
+
 nb::tuple solve_program(const Program& program, nb::handle scenarios, const nb::dict& settings) {
-  const auto options = options_from<SolveOptions>(settings);
+  const auto options = solve_options(settings);
   const Table table = table_from(scenarios);
   std::vector<Message> warnings;
   ProgramResult result = run_interruptibly(
@@ -104,7 +110,7 @@ nb::tuple solve_external(nb::handle scenarios, std::vector<std::string> variable
           }};
   std::vector<Message> warnings;
   ProgramResult result =
-      programs::solve(external, options_from<SolveOptions>(settings), {.threads = 1}, warnings);
+      programs::solve(external, solve_options(settings), {.threads = 1}, warnings);
   return answer_with(std::move(result), warnings);
 }
 

@@ -55,14 +55,25 @@ def take(data: Data, rows: Rows) -> Data:
     return taken.reset_index(drop=True) if hasattr(taken, "reset_index") else taken
 
 
-def coarse_tolerance(tolerance: float, violations: Floats) -> list[str]:
-    """A warning, if hardly any violation could exceed the tolerance."""
-    if not 0 < np.max(np.abs(violations)) < 1000 * tolerance:
+def check_tolerance(
+    tolerance: float, is_given: bool, violations: Floats, scenarios: Data
+) -> list[str]:
+    """Refuses a default that hardly any violation could exceed, and warns of a given one."""
+    least_size = 1000 * tolerance
+    if not 0 < np.max(np.abs(violations)) < least_size:
         return []
-    return [
-        f"the tolerance {tolerance} is coarse beside these violations; set it to about 1e-9 of "
-        "their size"
-    ]
+    # A function that stops at 0 shows only rounding errors in ordinary units.
+    if np.median(np.abs(violations)) < tolerance * 1e-9:
+        cells = values_of(as_rows(scenarios)).cells
+        if not abs(cells).max() < least_size:
+            return []
+    cause = f"the tolerance {tolerance} is coarse beside these violations"
+    if not is_given:
+        raise Error(
+            f"{cause}, and would hide them; state them in units near 1, or say by tolerance how "
+            "much a scenario may fail"
+        )
+    return [f"{cause}; set it to about 1e-9 of their size"]
 
 
 def _typical_size(amounts: Floats) -> float:

@@ -17,7 +17,7 @@ from . import _core, _settings
 from ._base import forget_fit, keep_parameters
 from ._errors import Error, warn_all
 from ._frames import as_array, column_of, is_frame, names_in, select
-from ._procedure import Procedure, as_rows, coarse_tolerance
+from ._procedure import Procedure, as_rows, check_tolerance
 from ._results import Json, certificate_in, claims_in
 from ._settings import Seed, Settings
 from ._table import Column, Data, Floats, Table, read_features
@@ -34,6 +34,13 @@ _SCALARS = (
     "In a program's file or dict each name is one number: give each entry a name of its own, or "
     "give ScenarioProgram a cvxpy.Problem, whose variables and parameters may be arrays"
 )
+
+
+class _Default(float):
+    """A number that the user did not give. Unlike identity, its type survives cloning."""
+
+
+_TOLERANCE = _Default(1e-7)
 
 
 def _as_json(value: object) -> object:
@@ -114,7 +121,8 @@ class ScenarioProgram(BaseEstimator):
         `violation(decision, some_scenarios)` returns, for each scenario alone, by how much the
         decision fails. What either callback raises passes through unchanged.
     tolerance : float
-        A scenario is violated when it fails by more than this.
+        A scenario is violated when it fails by more than this. If the default does not suit the
+        program's units, it is scaled from the pilot, or else the program is refused.
     penalty : float or list of float, optional
         Makes the constraints soft: each scenario adds this many times its worst violation to the
         cost. Several values give a sweep in `report_`.
@@ -186,7 +194,7 @@ class ScenarioProgram(BaseEstimator):
         *,
         solver: Callable[[Data], Any] | None = None,
         violation: Callable[[Any, Data], Data] | None = None,
-        tolerance: float = 1e-7,
+        tolerance: float = _TOLERANCE,
         penalty: float | Sequence[float] | None = None,
         discard: int = 0,
         box: float | None = None,
@@ -238,6 +246,8 @@ class ScenarioProgram(BaseEstimator):
         if self.recourse is not None and not _is_problem(self.program):
             raise Error("recourse needs the program to be a cvxpy.Problem")
         if self.program is not None and self.solver is None and self.violation is None:
+            if isinstance(self.tolerance, _Default):
+                settings["default_tolerance"] = True
             solve = self._solve_problem if _is_problem(self.program) else self._solve_program
             warnings = solve(self.program, scenarios, settings)
             self.cost_ = float(self.report_["cost"])
@@ -314,7 +324,9 @@ class ScenarioProgram(BaseEstimator):
         outcome = Procedure((as_rows(scenarios),), solver, excess, tolerance=tolerance).certify(
             settings
         )
+        is_given = not isinstance(self.tolerance, _Default)
+        warnings = check_tolerance(tolerance, is_given, outcome.violations + tolerance, scenarios)
         self.decision_, self.pilot_, self.picks_ = outcome.decision, outcome.pilot, outcome.picks
         self.report_ = outcome.result
         self.report_["certificate"]["tolerance"] = tolerance
-        self.report_["warnings"] += coarse_tolerance(tolerance, outcome.violations + tolerance)
+        self.report_["warnings"] += warnings

@@ -8,6 +8,7 @@
 #include "programs/decide.hpp"
 #include "programs/options.hpp"
 #include "programs/sizing.hpp"
+#include "programs/tolerance.hpp"
 
 namespace riskcert::programs {
 namespace {
@@ -189,6 +190,8 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
       Split::by_values(used, false, each.protocol, context)
           .draw(*each.protocol.pilot, [&](Rows rows) { return !rows.empty() || !facts.is_dear; });
   check_certified_rows(pilot);
+  scale_tolerance(instance, pilot, each, context);
+  result.options.tolerance = each.tolerance;
 
   const Job job{instance, pilot, each, context};
   std::vector<double> violations;

@@ -322,11 +322,6 @@ def test_a_time_limit_certifies_the_decision_reached():
     assert model.certificate_.support == model.failures(samples).sum() > 0
 
 
-def test_a_tolerance_that_hides_every_violation_is_pointed_out():
-    with pytest.warns(riskcert.CertificateWarning, match="coarse"):
-        ScenarioProgram(stock_problem()).fit({"demand": 1e-8 * draw()})
-
-
 def test_small_coefficients_are_not_taken_for_zero():
     x = cp.Variable(bounds=[0, 1e8])
     model = fitted(cp.Maximize(x), lambda w: [w * x <= 1e-3], 1e-10 * draw(), {})

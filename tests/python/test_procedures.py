@@ -235,14 +235,6 @@ def test_a_pretrained_model_is_certified_with_a_warning():
     assert model.certificate_.upper < 0.15
 
 
-def test_the_claim_states_its_tolerance_and_warns_of_a_coarse_one():
-    program = riskcert.ScenarioProgram(solver=lambda _: 0, violation=lambda x, rows: rows - x)
-    with pytest.warns(riskcert.CertificateWarning, match="coarse"):
-        program.fit(np.linspace(1e-9, 1e-8, 100))
-    assert program.certificate_.tolerance == 1e-7
-    assert str(program.certificate_).endswith("by more than 1e-07.")
-
-
 def test_a_sorted_file_is_certified_falsely_no_more_often_than_beta():
     false = 0
     for seed in range(60):

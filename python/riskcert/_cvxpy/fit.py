@@ -10,7 +10,6 @@ import numpy as np
 
 from .. import _core
 from .._errors import Error
-from .._procedure import coarse_tolerance
 from .._results import Json
 from .._settings import Settings
 from .._table import Data, Floats, Table
@@ -22,7 +21,6 @@ from .statement import Node, Statement, listed, name_of, read_problem
 
 # As the built-in solver's.
 _BOX = 1e9
-_SAMPLED_SCENARIOS = 100
 _LARGE = 1e7
 
 
@@ -115,10 +113,7 @@ def fit_problem(
         )
     report = json.loads(text)
     values = np.array(list(report["decision"].values()), dtype=np.float64)
-    # Without recourse the residuals show the constraints' size; with it, the samples have to.
-    some = np.arange(min(len(cells), _SAMPLED_SCENARIOS))
-    sizes = cells[some] if statement.adaptive else model.judge.residuals(values, some)
-    report["warnings"] = warnings + coarse_tolerance(tolerance, sizes)
+    report["warnings"] = warnings
     decision = statement.decision(values)
     for variable in problem.variables():
         value = decision.get(variable.name())
