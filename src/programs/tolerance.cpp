@@ -11,9 +11,10 @@ namespace riskcert::programs {
 namespace {
 
 constexpr std::size_t kSizedRows = 100;
-// Shares of a constraint's size. A tolerance above the first hides violations, and one below the
-// last is lost in rounding. A scaled one aims for the second, and stays above the third.
+// A tolerance, as a share of a constraint's size: one that hides violations, one that is worth
+// scaling, what a scaled one aims for, the least that it may be, and one that is lost in rounding.
 constexpr double kCoarse = 1e-3;
+constexpr double kRough = 1e-4;
 constexpr double kUsual = 1e-7;
 constexpr double kFinest = 1e-13;
 constexpr double kRoundingNoise = 1e-15;
@@ -30,6 +31,7 @@ struct SizeRange {
     }
   }
   [[nodiscard]] bool finds_coarse(double tolerance) const { return tolerance > kCoarse * least; }
+  [[nodiscard]] bool finds_rough(double tolerance) const { return tolerance > kRough * least; }
   [[nodiscard]] bool finds_fine(double tolerance) const {
     return tolerance < kRoundingNoise * most;
   }
@@ -89,13 +91,13 @@ void scale_tolerance(const Instance& instance, const Pilot& pilot, SolveOptions&
   if (options.is_tolerance_given || pilot.rows().empty()) return;
   const std::vector<std::size_t> rows = some_of(pilot.rows());
   const SizeRange given = given_sizes(instance, rows);
-  if (!given.finds_coarse(usual) && !given.finds_fine(usual)) return;
+  if (!given.finds_rough(usual) && !given.finds_fine(usual)) return;
   const SizeRange sizes(
       instance.sizes(pilot_decision(instance, pilot.rows(), options, context), rows));
   const double finest = kFinest * sizes.most;
-  if (sizes.finds_coarse(usual)) {
+  if (sizes.finds_rough(usual)) {
     // Other solvers have absolute tolerances of their own, so `check_tolerance` refuses them.
-    if (instance.facts().is_dear || !given.finds_coarse(usual)) return;
+    if (instance.facts().is_dear || !given.finds_rough(usual)) return;
     options.tolerance = std::min(usual, power_of_ten_near(std::max(kUsual * sizes.least, finest)));
   } else if (sizes.finds_fine(usual)) {
     options.tolerance = std::max(usual, power_of_ten_near(std::min(kUsual * sizes.least, finest)));
