@@ -205,7 +205,7 @@ def test_an_audit_page_shows_the_counts_and_any_failure(folder, results):
     summary = results["audit"]
     page = Parsed(report.render(folder / "audit"))
     (control,) = [setting for setting in summary["settings"] if not setting["sound"]]
-    assert re.search(rf"{control['name']} 20 20 0 0 {control['false']} [0-9]+% caught", page.text)
+    assert re.search(rf"{control['name']} 20 20 0 0 0 {control['false']} [0-9]+% caught", page.text)
     failed = Parsed(report.render(summary | {"passed": False, "problems": ["svm: too-many-false"]}))
     assert failed.verdict() == ("failure", "The audit failed.")
     assert "svm: too-many-false" in failed.text

@@ -19,6 +19,7 @@ from ._canvas import (
     styled,
 )
 from ._field import Field, as_result
+from ._standing import stands
 from ._wording import among
 
 if TYPE_CHECKING:
@@ -29,18 +30,17 @@ _MOST_CLAIMS = 60
 _NO_SHARES = ("auc", "brier", "loss", "mae", "mse")
 
 
-def _draw_claims(axes: "Axes", listed: list[Field]) -> None:
+def _draw_claims(axes: "Axes", listed: list[Field], has_bounds: bool) -> None:
     for place, claim in enumerate(listed):
         limit = (claim.find("upper") or claim["lower"]).number()
         estimate = claim["estimate"].number() if "estimate" in claim else limit
         colour = INK if "subgroup" not in claim else BLUE
-        if claim["status"].text() == "ok":
+        is_bound = has_bounds and claim["status"].text() == "ok"
+        if is_bound:
             axes.plot([estimate, limit], [place, place], color=colour, linewidth=2)
             axes.plot(limit, place, "|", color=colour, markersize=12, markeredgewidth=2)
         if "estimate" in claim:
-            axes.plot(
-                estimate, place, "o", color=colour if claim["status"].text() == "ok" else GREY
-            )
+            axes.plot(estimate, place, "o", color=colour if is_bound else GREY)
     axes.set_yticks(range(len(listed)), [literal(among(claim), 30) for claim in listed])
     axes.set_ylim(len(listed) - 0.5, -0.5)
     axes.grid(axis="x", color="#e6eaee")
@@ -56,8 +56,10 @@ def claims(result: object) -> "Figure":
     result : dict, estimator or path
         Any result with claims.
     """
+    stored = as_result(result)
+    has_bounds = stands(stored)
     by_metric: dict[str, list[Field]] = {}
-    for claim in as_result(result)["claims"].items()[:_MOST_CLAIMS]:
+    for claim in stored["claims"].items()[:_MOST_CLAIMS]:
         by_metric.setdefault(claim["metric"].text(), []).append(claim)
     if not by_metric:
         raise ValueError("the result has no claims")
@@ -66,15 +68,16 @@ def claims(result: object) -> "Figure":
     grid = figure.add_gridspec(len(heights), 1, height_ratios=heights)
     for k, (metric, listed) in enumerate(by_metric.items()):
         axes = styled(figure.add_subplot(grid[k]))
-        _draw_claims(axes, listed)
+        _draw_claims(axes, listed, has_bounds)
         side = "at most" if "upper" in listed[0] else "at least"
-        if all(claim["status"].text() != "ok" for claim in listed):
+        if not has_bounds or all(claim["status"].text() != "ok" for claim in listed):
             side = "estimates only"
         axes.set_title(f"{literal(metric)} ({side})", loc="left", fontsize=10)
-    axes.plot([], "|", color=INK, markersize=12, markeredgewidth=2, label="certified limit")
-    axes.plot([], "o", color=INK, label="estimate")
+    if has_bounds:
+        axes.plot([], "|", color=INK, markersize=12, markeredgewidth=2, label="certified limit")
+    axes.plot([], "o", color=INK if has_bounds else GREY, label="estimate")
     legend_below(figure, axes)
-    if (total := len(as_result(result)["claims"].items())) > _MOST_CLAIMS:
+    if (total := len(stored["claims"].items())) > _MOST_CLAIMS:
         figure.suptitle(f"The first {_MOST_CLAIMS} of {total} claims", fontsize=10)
     return figure
 

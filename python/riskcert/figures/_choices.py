@@ -9,6 +9,7 @@ from .._core import confidence, percent_up
 from . import _canvas as canvas
 from ._canvas import BLUE, GREEN, GREY, INK, ORANGE, PURPLE, RED, legend_below, literal, new_axes
 from ._field import Field, as_result
+from ._standing import check_standing, stands
 from ._wording import shown
 
 if TYPE_CHECKING:
@@ -99,8 +100,11 @@ def selection(result: object) -> "Figure":
         ("certificate", "upper", f"Upper bounds, together with {level} confidence"),
         ("cv", "cv_estimate", "Cross-validation loss: estimates, with no guarantee"),
     ):
-        if judged := [c for c in candidates if c["criterion"].text() == criterion]:
+        judged = [c for c in candidates if c["criterion"].text() == criterion]
+        if judged and (criterion == "cv" or stands(result)):
             grids[title] = _Grid(judged, score)
+    if not grids:
+        check_standing(result)
     heights = [0.9 + 0.4 * len(grid.rows) for grid in grids.values()]
     figure = canvas.new_figure(sum(heights))
     panels = figure.subplots(len(grids), squeeze=False, height_ratios=heights)
@@ -158,6 +162,7 @@ def cost_risk(result: object) -> "Figure":
         A result of `solve`, or a `ScenarioProgram`, with several penalties or risks.
     """
     result = as_result(result)
+    check_standing(result)
     setting = "risk" if result.find("risk") else "penalty"
     sweep = sorted(result["sweep"].items(), key=lambda entry: entry[setting].number())
     if setting == "risk":  # as penalties go, from the riskiest, and without the targets not met

@@ -21,6 +21,7 @@ from ._canvas import (
     styled,
 )
 from ._field import Field, as_result
+from ._standing import check_standing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -55,9 +56,10 @@ def comparison(result: object) -> "Figure":
     Parameters
     ----------
     result : dict, estimator or path
-        A result with a certificate.
+        A result with a certificate that is neither withheld nor refuted.
     """
     result = as_result(result)
+    check_standing(result)
     bars = _bars(result)
     figure, axes = new_axes(1.3 + 0.32 * len(bars))
     others = "for the exact optimum only" if "decision" in result else "for comparison only"

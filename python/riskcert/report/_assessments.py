@@ -5,6 +5,7 @@ import json
 from .. import figures
 from .._core import percent, percent_up, verdicts
 from ..figures._field import Field
+from ..figures._standing import stands
 from ..figures._wording import among, shown
 from . import _claims as claims
 from ._page import Page
@@ -38,22 +39,33 @@ def add_verdicts(page: Page, result: Field) -> None:
     if "passed" not in result and has_plain_claim(result):
         claims.add_claim(page, result)
         return
-    if claims.add_refutation(page, result):
-        return
-    claims.add_requirements(page, result)
     parts = {name: result[name].value for name in _WORDED if name in result}
     has_spreads = "model" in result or "model_digest" in result
     heading, rule, rows = verdicts(json.dumps(parts), has_spreads)
     listed = result["claims"].items()
     says_something = any(claim["status"].text() == "ok" for claim in listed)
-    headline = heading if len(listed) > 1 and says_something else claims.statement_of(result)[0]
-    page.verdict(headline, "claim" if says_something else "caution")
+    if stands(result):
+        claims.add_requirements(page, result)
+        headline = heading if len(listed) > 1 and says_something else claims.statement_of(result)[0]
+        page.verdict(headline, "claim" if says_something else "caution")
+    else:
+        claims.add_objection(page, result)
     for line in rule:
         page.paragraph(line)
     if reach := result.find("mean_half_width"):
         page.paragraph(
             f"On average the interval reaches {reach.number():.4g} to each side of the prediction."
         )
+    if not stands(result):
+        estimates = [
+            [title, among(claim), estimate, source]
+            for claim, (title, _, estimate, source) in zip(listed, rows, strict=True)
+            if estimate
+        ]
+        if estimates:
+            headings = ["Metric", "Among", "Estimate", "From"]
+            page.table("An estimate promises nothing.", headings, estimates)
+        return
     if not says_something:
         return
     page.table(
@@ -77,13 +89,18 @@ def add_verdicts(page: Page, result: Field) -> None:
 def _add_curve(page: Page, result: Field) -> None:
     if "curve" not in result:
         return
-    name = result["curve"].items()[0]["name"].text()
+    knob = result["curve"].items()[0]
+    if not knob["values"].items():  # too few rows for a bin
+        return
+    name = knob["name"].text()
     page.section(f"The choice of a {name}")
     outcome = (
         f"Only the claims above are certified, and only at the chosen {name}."
         if name.replace("-", "_") in result
         else f"No {name} was chosen, and one that is read from this chart is not certified."
     )
+    if not stands(result):
+        outcome = f"No {name} is certified."
     page.figure(
         figures.rule_curve(result),
         f"Line chart of the metrics against the {name}, with any chosen one marked.",
@@ -116,11 +133,11 @@ def _facts(result: Field) -> dict[str, str]:
 
 def assessment_page(result: Field) -> Page:
     is_fit = result["command"].text() == "fit"
-    page = Page("Certificate of a fitted model" if is_fit else "Assessment")
+    page = claims.titled(result, "Certificate of a fitted model" if is_fit else "Assessment")
     add_verdicts(page, result)
     claims.add_warnings(page, result)
     claims.add_assumptions(
-        page, [name for c in result["claims"].items() for name in c["assumptions"].items()]
+        page, result, [name for c in result["claims"].items() for name in c["assumptions"].items()]
     )
     _add_curve(page, result)
     page.section("Evidence")

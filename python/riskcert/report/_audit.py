@@ -6,12 +6,14 @@ from ..figures._wording import shown
 from ._page import Page
 from ._study import add_rerun, extent
 
-_COUNTS = ("trials", "certificates", "vacuous", "undecided", "false")
+_COUNTS = ("trials", "certificates", "withheld", "vacuous", "undecided", "false")
 
 
 def _row(name: str, counts: Field, status: str) -> list[str]:
     rate = counts["false"].count() / max(counts["trials"].count(), 1)
-    return [name, *(shown(counts[key]) for key in _COUNTS), percent(rate), status.replace("-", " ")]
+    # An older audit withheld nothing, and has no such count.
+    numbers = [shown(counts.find(k) or Field(0) if k == "withheld" else counts[k]) for k in _COUNTS]
+    return [name, *numbers, percent(rate), status.replace("-", " ")]
 
 
 def _add_table(page: Page, caption: str, settings: list[Field], total: Field | None = None) -> None:
@@ -48,7 +50,10 @@ def audit_page(summary: Field) -> Page:
     settings = summary["settings"].items()
     if sound := [setting for setting in settings if setting["sound"].boolean()]:
         page.section("Sound procedures")
-        caption = "Undecided: the bound was too near the risk to tell which is larger."
+        caption = (
+            "Withheld: a check of the rows stopped the claim, so it is not false. Undecided: the "
+            "bound was too near the risk to tell which is larger."
+        )
         _add_table(page, caption, sound, summary["sound"])
     if unsound := [setting for setting in settings if not setting["sound"].boolean()]:
         page.section("Controls")

@@ -7,6 +7,7 @@ from .. import figures
 from .._core import percent, percent_down, percent_up
 from .._results import statement
 from ..figures._field import Field
+from ..figures._standing import is_refuted, is_withheld, stands
 from ..figures._wording import shown
 from ._page import Page
 
@@ -18,6 +19,8 @@ ASSUMPTIONS = {
     "independent-blocks": "These blocks of consecutive rows, and future ones, are independent "
     "draws from one source. A trend, a season or a slow change breaks this, and no data can "
     "confirm it.",
+    "independence-asserted": "Whoever ran this vouched that the rows are independent, so the "
+    "checks that would withhold the claims were overruled. Ask on what grounds.",
     "same-classes-at-any-prevalence": "At the stated prevalence, the positive cases are like these "
     "positive rows, and the negative cases like these negative rows.",
     "settings-fixed-beforehand": "The settings, the seed and the method were chosen before the "
@@ -51,11 +54,30 @@ def explain_confidence(page: Page, beta: float) -> None:
     )
 
 
-def add_refutation(page: Page, result: Field) -> bool:
-    refutation = result["test"].find("text") if "test" in result else None
-    if refutation:
-        page.verdict(refutation.text(), "failure")
-    return refutation is not None
+def titled(result: Field, title: str) -> Page:
+    """A page that is not headed as a certificate when it is none."""
+    if stands(result):
+        return Page(title)
+    return Page(
+        f"No certificate: the claims are {'withheld' if is_withheld(result) else 'refuted'}"
+    )
+
+
+def _headline(result: Field) -> str:
+    if "certificate" in result:
+        return statement_of(result)[0]
+    return result["claims"].items()[0]["text"].text()
+
+
+def add_objection(page: Page, result: Field) -> None:
+    """Why no claim stands, and so no requirement is met."""
+    if is_withheld(result):
+        page.verdict(_headline(result), "failure")
+    if is_refuted(result):
+        page.verdict(result["test"]["text"].text(), "failure")
+    page.paragraph("Nothing on this page is a bound on new cases, and an estimate may mislead.")
+    if asked := [requirement["require"].text() for requirement in result.listed("requirements")]:
+        page.paragraph(f"No requirement is met: {', '.join(asked)}.")
 
 
 def add_requirements(page: Page, result: Field) -> None:
@@ -66,13 +88,13 @@ def add_requirements(page: Page, result: Field) -> None:
 
 
 def add_claim(page: Page, result: Field) -> None:
+    if not stands(result):
+        add_objection(page, result)
+        return
     certificate = result["certificate"]
     beta = certificate["beta"].share()
     uppers = [claim["upper"].share() for claim in certificate.listed("classes") or [certificate]]
     headline, parts, conditions, _ = statement_of(result)
-    if add_refutation(page, result):
-        page.paragraph(f"The refuted claim was: {headline}")
-        return
     add_requirements(page, result)
     page.verdict(headline, "claim" if max(uppers) < 1 else "caution")
     page.items(parts)
@@ -86,10 +108,10 @@ def add_warnings(page: Page, result: Field) -> None:
     page.listing("Warnings", [warning.text() for warning in result.listed("warnings")])
 
 
-def add_assumptions(page: Page, names: list[Field]) -> None:
+def add_assumptions(page: Page, result: Field, names: list[Field]) -> None:
     unique = dict.fromkeys(name.text() for name in names)
     page.listing(
-        "What this assumes",
+        "What this assumes" if stands(result) else "What a claim would assume",
         [f"{ASSUMPTIONS[name]} ({name})" if name in ASSUMPTIONS else name for name in unique],
     )
 
@@ -98,7 +120,7 @@ def proof_facts(result: Field) -> dict[str, str]:
     certificate = result["certificate"]
     facts = {
         "Method": f"{certificate['method'].text()}, with the bound {certificate['bound'].text()}",
-        "Proof": statement_of(result)[3],
+        "Proof" if stands(result) else "Counted": statement_of(result)[3],
     }
     if test := result.find("test"):
         facts["Test file"] = (
@@ -121,7 +143,7 @@ def share_bound(entry: Field) -> str:
 def add_comparison(page: Page, result: Field, explanation: str) -> None:
     name = result["certificate"]["bound"].text()
     entries = sorted(result.listed("comparison"), key=lambda entry: "upper" not in entry)
-    if not entries:
+    if not entries or not stands(result):
         return
     page.section("Other bounds")
     page.paragraph(explanation)
@@ -164,6 +186,8 @@ def bound_command(name: str, inputs: Mapping[str, object]) -> str:
 
 
 def add_arithmetic(page: Page, result: Field) -> None:
+    if not stands(result):
+        return
     certificate = result["certificate"]
     name = certificate["bound"].text()
     parts = certificate.listed("classes") or [certificate]
@@ -189,3 +213,6 @@ def add_settings(page: Page, result: Field) -> None:
         page.section("Settings")
         given = {name: v for name, v in options.members().items() if v.value not in (None, [])}
         page.facts({name: shown(v, 12) for name, v in given.items()}, "settings")
+    if recipe := result.find("recipe"):
+        parts = [part.text() for part in recipe.members().values() if part.value is not None]
+        page.paragraph(f"The recipe, by which verify repeats the run: {', '.join(parts)}.")

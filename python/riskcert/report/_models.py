@@ -4,6 +4,7 @@ from .. import figures
 from .._core import number_up, percent
 from ..figures._choices import varied_settings
 from ..figures._field import Field
+from ..figures._standing import stands
 from ..figures._wording import shown
 from . import _claims as claims
 from ._assessments import add_verdicts, has_plain_claim
@@ -89,12 +90,12 @@ def _add_evidence(page: Page, result: Field) -> None:
         )
 
 
-def _outcome(candidate: Field) -> list[str]:
+def _outcome(candidate: Field, has_bounds: bool) -> list[str]:
     note = "chosen" if candidate["chosen"].boolean() else ""
     if reason := candidate.find("skipped"):
         note = f"{note} skipped: {reason.text()}".strip()
     return [
-        claims.share_bound(candidate) if "upper" in candidate else "",
+        claims.share_bound(candidate) if has_bounds and "upper" in candidate else "",
         shown(candidate["cv_estimate"]) if "cv_estimate" in candidate else "",
         note,
     ]
@@ -107,16 +108,21 @@ def _add_selection(page: Page, result: Field) -> None:
         "A choice made with the certified rows is paid for: the candidates share beta. "
         "Cross-validation uses the pilot alone and costs nothing, but its scores are estimates."
     )
-    page.figure(
-        figures.selection(result),
-        "Grid of the candidates' scores; the table below has the values.",
-        "Paler is lower.",
-    )
+    if stands(result):
+        page.figure(
+            figures.selection(result),
+            "Grid of the candidates' scores; the table below has the values.",
+            "Paler is lower.",
+        )
     settings = varied_settings(candidates)
     names = list(dict.fromkeys(name for setting in settings for name in setting))
     headings = ["No.", *names, "Risk, at most", "Cross-validation estimate", "Note"]
     rows = [
-        [str(i + 1), *(setting.get(name, "") for name in names), *_outcome(candidate)]
+        [
+            str(i + 1),
+            *(setting.get(name, "") for name in names),
+            *_outcome(candidate, stands(result)),
+        ]
         for i, (candidate, setting) in enumerate(zip(candidates, settings, strict=True))
     ]
     used = [j for j in range(len(headings)) if any(row[j] for row in rows)]
@@ -149,10 +155,12 @@ def _add_verification(page: Page, result: Field) -> None:
 
 
 def model_page(result: Field) -> Page:
-    page = Page("Certificate of a saved model" if "checksum" in result else "Certificate")
+    page = claims.titled(
+        result, "Certificate of a saved model" if "checksum" in result else "Certificate"
+    )
     claims.add_claim(page, result)
     claims.add_warnings(page, result)
-    claims.add_assumptions(page, result["certificate"]["assumptions"].items())
+    claims.add_assumptions(page, result, result["certificate"]["assumptions"].items())
     _add_evidence(page, result)
     per_class = " They bound the error over all classes, not within each."
     claims.add_comparison(
@@ -172,11 +180,11 @@ def model_page(result: Field) -> Page:
 def verification_page(result: Field) -> Page:
     page = Page("Verification")
     is_partial = result["partial"].boolean()
-    holds = result["holds"].boolean() and not is_partial
+    holds = result["holds"].boolean() and not is_partial and stands(result)
     if holds:
         page.paragraph("The certificate was recomputed from its data, and it holds.")
         add_verdicts(page, result)
-        claims.add_assumptions(page, result["certificate"]["assumptions"].items())
+        claims.add_assumptions(page, result, result["certificate"]["assumptions"].items())
     else:
         verdict = result.find("verdict") or Field("The certificate was not shown to hold.")
         is_open = is_partial or ("other_data" in result and result["other_data"].boolean())

@@ -3,6 +3,7 @@
 from .. import figures
 from .._core import percent
 from ..figures._field import Field
+from ..figures._standing import stands
 from ..figures._wording import shown
 from . import _claims as claims
 from ._page import Page
@@ -22,6 +23,8 @@ def _add_decision(page: Page, result: Field) -> None:
     page.section("The decision")
     values = [[name, repr(v.number())] for name, v in result["decision"].members().items()]
     caption = "The claim is about these exact values: rounding them may break a constraint."
+    if not stands(result):
+        caption = "Nothing is claimed about these values."
     page.table(caption, ["Variable", "Value"], values)
     solver, data = result["solver"], result["data"]
     remark = "" if solver["status"].text() == "optimal" else " (not the optimum over all scenarios)"
@@ -70,12 +73,12 @@ def _add_sweep(page: Page, result: Field) -> None:
 
 
 def program_page(result: Field) -> Page:
-    page = Page("Certificate of a decision")
+    page = claims.titled(result, "Certificate of a decision")
     claims.add_claim(page, result)
     claims.add_warnings(page, result)
-    claims.add_assumptions(page, result["certificate"]["assumptions"].items())
+    claims.add_assumptions(page, result, result["certificate"]["assumptions"].items())
     _add_decision(page, result)
-    if result.listed("sweep"):
+    if result.listed("sweep") and stands(result):
         _add_sweep(page, result)
     claims.add_comparison(
         page,

@@ -3,6 +3,7 @@
 from .. import figures
 from .._core import confidence, number_up, squared_error_words
 from ..figures._field import Field
+from ..figures._standing import stands
 from ..figures._wording import shown
 from . import _claims as claims
 from ._page import Page
@@ -21,7 +22,9 @@ def _add_claim(page: Page, result: Field, bounds: list[Field]) -> None:
         f"The {options['criterion'].text()} criterion chooses degree "
         f"{result['chosen']['degree'].count()} of the {result['family'].text()} family."
     )
-    if claims.add_refutation(page, result):
+    if not stands(result):
+        claims.add_objection(page, result)
+        page.paragraph(choice)
         return
     if not bounds:
         page.verdict(f"{choice} Nothing is guaranteed about its error.", "caution")
@@ -70,6 +73,8 @@ def _add_evidence(page: Page, result: Field) -> None:
         error = shown(test.find("mean_squared_error"))
         facts["Test file"] = f"mean squared error {error} on {shown(test['rows'])} rows"
     page.facts(facts)
+    if not stands(result):
+        return
     rows = [
         [
             entry["bound"].text(),
@@ -84,17 +89,19 @@ def _add_evidence(page: Page, result: Field) -> None:
 
 
 def series_page(result: Field) -> Page:
-    page = Page("Choice of a regression series")
+    page = claims.titled(result, "Choice of a regression series")
     bounds = [entry for entry in result["comparison"].items() if entry["status"].text() == "ok"]
     _add_claim(page, result, bounds)
     claims.add_warnings(page, result)
-    claims.add_assumptions(page, [name for bound in bounds for name in bound.listed("assumptions")])
+    claims.add_assumptions(
+        page, result, [name for bound in bounds for name in bound.listed("assumptions")]
+    )
     _add_evidence(page, result)
     _add_estimates(page, result)
     page.section("How to verify it")
     page.paragraph("Run the selection again with the settings below, and recompute any bound:")
     lines = [claims.command("select", "DATA", options={"family": result["family"].text()})]
-    for bound in bounds:
+    for bound in bounds if stands(result) else ():
         inputs = {name: bound[name].value for name in _BOUND_INPUTS if name in bound}
         lines.append(claims.bound_command(bound["bound"].text(), inputs))
     page.commands(lines)
