@@ -56,15 +56,25 @@ def take(data: Data, rows: Rows) -> Data:
     return taken.reset_index(drop=True) if hasattr(taken, "reset_index") else taken
 
 
-def check_tolerance(tolerance: float, violations: Floats) -> None:
-    """Refuses the default if it would hide nearly any violation. The claim states any other."""
-    size = np.max(np.abs(violations))
-    if tolerance == DEFAULT_TOLERANCE and 0 < size < 1000 * tolerance:
+def check_tolerance(
+    tolerance: float, is_given: bool, violations: Floats, scenarios: Data
+) -> list[str]:
+    """Refuses a default that hardly any violation could exceed, and warns of a given one."""
+    least_size = 1000 * tolerance
+    if not 0 < np.max(np.abs(violations)) < least_size:
+        return []
+    # A function that stops at 0 shows only rounding errors in ordinary units.
+    if np.median(np.abs(violations)) < tolerance * 1e-9:
+        cells = values_of(as_rows(scenarios)).cells
+        if not abs(cells).max() < least_size:
+            return []
+    cause = f"the tolerance {tolerance} is coarse beside these violations"
+    if not is_given:
         raise Error(
-            f"the default tolerance {tolerance} is too coarse for constraints whose values are at "
-            f"most {size:.0e}; rescale them to be near 1, or give tolerance={size * 1e-7:.0e}. If "
-            "such values are only rounding errors, give a larger tolerance"
+            f"{cause}, and would hide them; state them in units near 1, or say by tolerance how "
+            "much a scenario may fail"
         )
+    return [f"{cause}; set it to about 1e-9 of their size"]
 
 
 def _typical_size(amounts: Floats) -> float:

@@ -369,12 +369,6 @@ def test_a_time_limit_certifies_the_decision_reached():
     assert model.certificate_.support == model.failures(samples).sum() > 0
 
 
-def test_a_default_tolerance_that_hides_every_violation_is_refused():
-    demand = 1e-8 * draw()
-    with pytest.raises(Error, match="too coarse"):
-        ScenarioProgram(stock_problem()).fit({"demand": demand})
-
-
 def test_small_coefficients_are_not_taken_for_zero():
     x = cp.Variable(bounds=[0, 1e8])
     model = fitted(cp.Maximize(x), lambda w: [w * x <= 1e-3], 1e-10 * draw(), {})

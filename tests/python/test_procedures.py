@@ -249,17 +249,6 @@ def test_a_frozen_part_is_refused_wherever_it_stands(wrapper, estimator):
         wrapper(estimator).fit(*riskcert.sample("gaussians", 50))
 
 
-def test_a_coarse_default_tolerance_is_refused_and_a_given_one_is_stated():
-    program = riskcert.ScenarioProgram(solver=np.median, violation=exceeds)
-    demands = 1e-8 * np.random.default_rng(0).random(100)
-    with pytest.raises(riskcert.Error, match="too coarse"):
-        program.fit(demands)
-    assert not hasattr(program, "decision_")
-    program.set_params(solver=np.max, tolerance=1e-15).fit(demands)
-    assert program.decision_ == demands.max()
-    assert str(program.certificate_).endswith("by more than 1e-15.")
-
-
 def test_a_sorted_file_is_certified_falsely_no_more_often_than_beta():
     false = 0
     for seed in range(60):

@@ -1,6 +1,7 @@
 """Claims, the choice of a rule, and the evidence against a deployed model."""
 
 import math
+import sys
 from typing import TYPE_CHECKING
 
 from ._canvas import (
@@ -18,6 +19,7 @@ from ._canvas import (
     styled,
 )
 from ._field import Field, as_result
+from ._standing import stands
 from ._wording import among
 
 if TYPE_CHECKING:
@@ -28,18 +30,17 @@ _MOST_CLAIMS = 60
 _NO_SHARES = ("auc", "brier", "loss", "mae", "mse")
 
 
-def _draw_claims(axes: "Axes", listed: list[Field]) -> None:
+def _draw_claims(axes: "Axes", listed: list[Field], has_bounds: bool) -> None:
     for place, claim in enumerate(listed):
         limit = (claim.find("upper") or claim["lower"]).number()
         estimate = claim["estimate"].number() if "estimate" in claim else limit
         colour = INK if "subgroup" not in claim else BLUE
-        if claim["status"].text() == "ok":
+        is_bound = has_bounds and claim["status"].text() == "ok"
+        if is_bound:
             axes.plot([estimate, limit], [place, place], color=colour, linewidth=2)
             axes.plot(limit, place, "|", color=colour, markersize=12, markeredgewidth=2)
         if "estimate" in claim:
-            axes.plot(
-                estimate, place, "o", color=colour if claim["status"].text() == "ok" else GREY
-            )
+            axes.plot(estimate, place, "o", color=colour if is_bound else GREY)
     axes.set_yticks(range(len(listed)), [literal(among(claim), 30) for claim in listed])
     axes.set_ylim(len(listed) - 0.5, -0.5)
     axes.grid(axis="x", color="#e6eaee")
@@ -55,8 +56,10 @@ def claims(result: object) -> "Figure":
     result : dict, estimator or path
         Any result with claims.
     """
+    stored = as_result(result)
+    has_bounds = stands(stored)
     by_metric: dict[str, list[Field]] = {}
-    for claim in as_result(result)["claims"].items()[:_MOST_CLAIMS]:
+    for claim in stored["claims"].items()[:_MOST_CLAIMS]:
         by_metric.setdefault(claim["metric"].text(), []).append(claim)
     if not by_metric:
         raise ValueError("the result has no claims")
@@ -65,15 +68,16 @@ def claims(result: object) -> "Figure":
     grid = figure.add_gridspec(len(heights), 1, height_ratios=heights)
     for k, (metric, listed) in enumerate(by_metric.items()):
         axes = styled(figure.add_subplot(grid[k]))
-        _draw_claims(axes, listed)
+        _draw_claims(axes, listed, has_bounds)
         side = "at most" if "upper" in listed[0] else "at least"
-        if all(claim["status"].text() != "ok" for claim in listed):
+        if not has_bounds or all(claim["status"].text() != "ok" for claim in listed):
             side = "estimates only"
         axes.set_title(f"{literal(metric)} ({side})", loc="left", fontsize=10)
-    axes.plot([], "|", color=INK, markersize=12, markeredgewidth=2, label="certified limit")
-    axes.plot([], "o", color=INK, label="estimate")
+    if has_bounds:
+        axes.plot([], "|", color=INK, markersize=12, markeredgewidth=2, label="certified limit")
+    axes.plot([], "o", color=INK if has_bounds else GREY, label="estimate")
     legend_below(figure, axes)
-    if (total := len(as_result(result)["claims"].items())) > _MOST_CLAIMS:
+    if (total := len(stored["claims"].items())) > _MOST_CLAIMS:
         figure.suptitle(f"The first {_MOST_CLAIMS} of {total} claims", fontsize=10)
     return figure
 
@@ -96,7 +100,10 @@ def rule_curve(result: object) -> "Figure":
         ]
         axes.plot(values, points, color=colour, label=literal(line["name"].text()))
     if chosen := stored.find(name.replace("-", "_")):
-        axes.axvline(max(chosen.number(), min(values)), color=INK, linestyle="--", label="chosen")
+        # A model that never abstains has the lowest of all numbers as its sureness.
+        is_lowest = chosen.number() == -sys.float_info.max
+        place = min(values, default=0) if is_lowest else chosen.number()
+        axes.axvline(place, color=INK, linestyle="--", label="chosen")
     is_relative = name == "half-width" and "mean_half_width" in stored
     axes.set_xlabel(literal(name) + (", in units of each row's own spread" if is_relative else ""))
     axes.set_ylabel("estimate")
