@@ -1,5 +1,6 @@
 #include "data/vocabulary.hpp"
 
+#include "core/digest.hpp"
 #include "data/cells.hpp"
 
 namespace riskcert {
@@ -15,6 +16,10 @@ Label label_of(const Column& column, std::size_t code) {
   Label label{std::string(trim(word)), is_declared(column) ? word : ""};
   if (const std::optional<double> number = finite_number(trim(word))) label.value = *number;
   return label;
+}
+
+double stand_in(std::string_view name) {
+  return -0x1p53 - 2 * static_cast<double>(digest_of_text(name) >> 12U);
 }
 
 Vocabulary::Vocabulary(std::span<const std::string> known) : known_(known), by_name_(known.size()) {

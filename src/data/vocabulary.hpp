@@ -30,6 +30,10 @@ struct Label {
 /// The word at a position in a text column's `words`.
 Label label_of(const Column& column, std::size_t code);
 
+/// The number that stands for a name, of which there may be millions. It is negative and huge, so
+/// that it meets no number that a file would use as a name.
+double stand_in(std::string_view name);
+
 /// A model's categories or classes, among which later words are looked up.
 class Vocabulary {
  public:

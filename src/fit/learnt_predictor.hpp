@@ -33,6 +33,7 @@ class LearntPredictor final : public Predictor {
   void store(json::object& stored) const override { stored["learnt"] = learnt_.to_json(); }
   Assessment recertify(const Model::State& state, const Table& table, Verification& verification,
                        Context& context) const override;
+  [[nodiscard]] const Matrix& centres() const { return learnt_.centres(); }
 
  private:
   learn::Predictor learnt_;

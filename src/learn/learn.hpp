@@ -54,6 +54,8 @@ class Predictor {
   /// 0 for regression.
   [[nodiscard]] std::size_t classes() const;
   [[nodiscard]] const Preprocessor& preprocessor() const;
+  /// Some of the training rows, preprocessed.
+  [[nodiscard]] const Matrix& centres() const;
   [[nodiscard]] Schema schema() const { return preprocessor().schema(); }
   [[nodiscard]] std::vector<std::string> review(const Table& table) const;
 

@@ -41,7 +41,8 @@ Matrix preprocess(const Preprocessor& preprocessor, const Table& table,
   Table part{.cells = table.cells.select(rows),
              .columns = table.columns,
              .source = table.source,
-             .file_columns = table.file_columns};
+             .file_columns = table.file_columns,
+             .reading_rules = table.reading_rules};
   for (const std::size_t i : rows)
     part.lines.push_back(table.lines.empty() ? i + 1 : table.lines[i]);
   return preprocessor.apply(part, context);
@@ -85,6 +86,7 @@ std::vector<std::string> Predictor::review(const Table& table) const {
   return preprocessor().review(table, fitted_->centres);
 }
 
+const Matrix& Predictor::centres() const { return fitted_->centres; }
 const Preprocessor& Predictor::preprocessor() const { return fitted_->preprocessor; }
 double Predictor::estimated_error() const { return fitted_->estimated_error; }
 

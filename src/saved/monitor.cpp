@@ -11,6 +11,7 @@
 #include "data/cells.hpp"
 #include "data/roles.hpp"
 #include "data/times.hpp"
+#include "saved/earlier_use.hpp"
 #include "saved/evidence_process.hpp"
 #include "saved/saved.hpp"
 
@@ -36,15 +37,6 @@ std::optional<Claim> promise_of(const Model& model, const AssessOptions& options
     return claim;
   }
   return std::nullopt;
-}
-
-std::vector<std::string> doubts_of(const Model& model, const Table& table, Context& context) {
-  std::vector<std::string> doubts = model.review(table);
-  const Matrix points = model.state().predictor->preprocessor().apply(table, context);
-  const std::string stale = earlier_use(model.state(), table, row_hashes(points, context), context);
-  if (!stale.empty())
-    doubts.push_back(stale + ", so do not rely on this answer; log only later cases");
-  return doubts;
 }
 
 }  // namespace
@@ -95,9 +87,10 @@ struct Monitor::State {
       fail(option::risk, " is ", *options.risk, ", but must be above 0 and below ", most,
            most == 1 ? ": for 5%, give 0.05" : "");
     if (options.risk && metric.side == Side::lower && risk > 0.5) {
-      warnings.push_back(concat("the risk is the share that may fail, so ", risk, " promises only ",
-                                metric.name, " ", percent(1 - risk), "; for ", metric.name, " ",
-                                percent(risk), ", give ", figure(1 - risk, 6)));
+      fail("the risk is the share that may fail, so ", risk, " promises only ", metric.name, " ",
+           percent(1 - risk), "; for ", metric.name, " ", percent(risk), ", give ",
+           figure(1 - risk, 6), "; to watch so low a promise, log each failure as a 1 under ",
+           option::loss);
     }
     process.emplace(risk);
   }
@@ -201,13 +194,19 @@ void Monitor::add(const Table& table, const Control& control) {
   const Answers answers =
       state.model ? answers_of(state.model->state(), table, options, context)
                   : answers_in(table, options, can_judge ? Extent::whole : Extent::part);
+  if (state.model) {
+    const Model::State& model = state.model->state();
+    const Matrix points = model.predictor->preprocessor().apply(table, context);
+    refuse_earlier_use(model, table, points, row_hashes(points, context), options.protocol,
+                       context);
+  }
   if (!state.process) state.start(answers, table);
   if (state.has_groups != table.roles.contains(Role::group))
     fail(table.source, " must have the same ", option::group, " as the rows before it");
   state.check_order(table);
   state.skips_unlabelled = state.skips_unlabelled || table.form.skips_unlabelled;
   std::vector<std::string> doubts =
-      state.model ? doubts_of(*state.model, table, context) : std::vector<std::string>();
+      state.model ? state.model->review(table) : std::vector<std::string>();
   doubts.insert(doubts.end(), table.warnings.begin(), table.warnings.end());
   for (const std::string& doubt : doubts) {
     if (state.warnings.size() < kMostWarnings && std::ranges::count(state.warnings, doubt) == 0)
