@@ -8,6 +8,7 @@
 #include "core/options.hpp"
 #include "core/random.hpp"
 #include "data/cells.hpp"
+#include "data/column_checks.hpp"
 #include "data/labels.hpp"
 
 namespace riskcert {
@@ -105,6 +106,7 @@ Prepared prepare(const Table& table, const Split& split, const Options& options,
   check_certified_rows(pilot);
 
   Preprocessor preprocessor = Preprocessor::fit(table, pilot, options.model.scale.value());
+  check_features(table, preprocessor, labels.codes, is_classifier);
   Examples examples{preprocessor.apply(table, context), std::move(labels.codes),
                     first_indices(rows)};
   PilotExamples pilot_examples(examples, pilot);

@@ -82,7 +82,7 @@ class ColumnEncoder {
         j_(j),
         first_coordinate_(first_coordinate),
         has_pilot_(has_pilot),
-        is_text_(is_text_column(table, j)) {
+        is_text_(encoding.kind != Kind::blank && is_text_column(table, j)) {
     if (encoding.kind != Kind::text) return;
     if (encoding.categories.front().empty()) missing_category_ = 0;
     if (is_text_) {
@@ -100,9 +100,9 @@ class ColumnEncoder {
 
   /// The column's only coordinate that may not be 0.
   [[nodiscard]] Entry encode(std::size_t row) const {
+    if (encoding_->kind == Kind::blank) return {first_coordinate_, 0};
     const double cell = table_->cells.row(row).values[j_];
     if (std::isinf(cell)) fail_as_infinite(*table_, row, j_);
-    if (encoding_->kind == Kind::blank) return {first_coordinate_, 0};
     if (encoding_->kind == Kind::number) {
       const double x = is_text_ && !std::isnan(cell) ? word_as_number(row) : cell;
       return {first_coordinate_, scaled(x, encoding_->scaling, has_pilot_, *table_, row, j_)};

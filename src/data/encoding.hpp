@@ -13,8 +13,8 @@
 namespace riskcert {
 
 struct ColumnEncoding {
-  /// A column is `blank` when all its pilot cells are missing. It becomes 0 whatever it holds,
-  /// because only the other rows could tell whether it is text.
+  /// A column is `blank` when the pilot shows nothing to learn from: it is an identifier, or has
+  /// no number and no word that came twice. It becomes 0 whatever it holds.
   enum class Kind : std::uint8_t { number, text, blank };
 
   Kind kind = Kind::number;
@@ -23,6 +23,8 @@ struct ColumnEncoding {
   std::vector<std::string> categories{};
   /// Whether new rows will often bring new words, as names do. Only warnings depend on it.
   bool is_open = false;
+  /// Of a blank column. Later tables need not have it.
+  bool is_identifier = false;
 
   [[nodiscard]] std::size_t width() const { return kind == Kind::text ? categories.size() : 1; }
   bool operator==(const ColumnEncoding& other) const {
@@ -48,7 +50,8 @@ struct RowRange {
   std::size_t end = 0;
 };
 
-/// `places` gives the column of the dense `table` for each of the encoding's columns.
+/// `places` gives the column of the dense `table` for each of the encoding's columns. Those of
+/// blank columns are not read.
 Matrix encode_dense(const Encoding& encoding, const Table& table, RowRange rows,
                     std::span<const std::size_t> places, Context& context);
 Matrix encode_sparse(const Encoding& encoding, const Table& table, RowRange rows, Context& context);

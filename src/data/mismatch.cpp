@@ -38,7 +38,7 @@ std::function<bool(std::size_t row)> test_for_unfamiliar(const ColumnEncoding& e
       // A spread of 1 stands for an unknown one.
       const bool is_far = !is_text && scaling.spread != 1 &&
                           std::abs(cell_at(row) - scaling.center) > kFarSpreads * scaling.spread;
-      return encoding.kind == ColumnEncoding::Kind::number && (std::isnan(cell_at(row)) || is_far);
+      return std::isnan(cell_at(row)) || is_far;
     };
   }
   if (!is_text) {
@@ -101,7 +101,8 @@ std::vector<std::string> unfamiliar_columns(const Encoding& encoding, const Tabl
   const std::size_t step = 1 + table.cells.rows() / kInspectedRows;
   std::vector<std::string> warnings;
   for (std::size_t k = 0; k < places.size() && warnings.size() < kMostMismatches; ++k) {
-    if (encoding.columns[k].is_open) continue;
+    if (encoding.columns[k].is_open || encoding.columns[k].kind == ColumnEncoding::Kind::blank)
+      continue;
     const auto is_unfamiliar = test_for_unfamiliar(encoding.columns[k], table, places[k]);
     std::ptrdiff_t lead = 0;
     for (std::size_t row = 0; row < table.cells.rows(); row += step)

@@ -6,6 +6,7 @@
 
 #include "core/options.hpp"
 #include "data/cells.hpp"
+#include "data/identifiers.hpp"
 #include "data/limits.hpp"
 #include "data/mismatch.hpp"
 #include "data/schema.hpp"
@@ -23,42 +24,52 @@ constexpr std::size_t kCellsPerBlock = std::size_t{1} << 19U;
 constexpr std::size_t kFewestBlockRows = 4096;
 constexpr std::size_t kFewestLoneWords = 6;
 
-ColumnEncoding fit_text(const Table& table, std::size_t j, Rows pilot) {
-  const Column& column = table.columns[j];
-  std::map<std::string, std::size_t> words;
-  for (const std::size_t i : pilot) {
-    const bool is_missing = std::isnan(table.cells.row(i).values[j]);
-    ++words[is_missing ? "" : label_of(column, word_code(table, i, j)).name()];
-  }
-  if (words.size() > kMaxCategories) {
-    fail(table.source, ", ", column_name(column_heading(table, j)), ": over the limit of ",
-         kMaxCategories, " categories");
-  }
-  if (words.size() == 1 && words.contains("")) return {.kind = ColumnEncoding::Kind::blank};
-  ColumnEncoding encoding{.kind = ColumnEncoding::Kind::text};
-  std::size_t met_once = 0;
-  for (const auto& [word, rows] : words) {
-    encoding.categories.push_back(word);
-    met_once += rows == 1 ? 1 : 0;
-  }
-  // Their share of the rows estimates the chance of a new word (Good, Biometrika 40, 1953).
-  encoding.is_open = met_once >= kFewestLoneWords && 3 * met_once > pilot.size();
-  return encoding;
-}
-
 /// A column that other rows made text would have been numeric without them, so it cannot be used.
-void check_guessed_kind(const Table& table, std::size_t j, const ColumnEncoding& encoding) {
-  const auto could_be_number = [](const std::string& word) {
-    return word.empty() || finite_number(word);
+void check_guessed_kind(const Table& table, std::size_t j, const WordCounts& words) {
+  const auto could_be_number = [](const WordCounts::value_type& entry) {
+    return entry.first.empty() || finite_number(entry.first);
   };
-  if (!table.columns[j].kind_is_guessed || encoding.kind != ColumnEncoding::Kind::text ||
-      !std::all_of(encoding.categories.begin(), encoding.categories.end(), could_be_number)) {
-    return;
-  }
+  if (!table.columns[j].kind_is_guessed || !std::ranges::all_of(words, could_be_number)) return;
   const Column heading = column_heading(table, j);
   fail(table.source, ", ", column_name(heading), ": the pilot rows hold only numbers, but other ",
        "rows hold words; to read all as categories, give ",
        option::categorical(column_argument(heading)));
+}
+
+/// Removes the words that were met once, which teach nothing and may be somebody's own. Returns
+/// whether new rows will often have a word that is not left.
+bool forget_lone_words(const WordCounts& draws, WordCounts& words) {
+  std::size_t all = 0;
+  std::size_t rare = 0;
+  for (const auto& [word, count] : draws) {
+    all += count;
+    // Their share estimates the chance of a word that came at most once (Good, Biometrika 40,
+    // 1953).
+    rare += count <= 2 ? count : 0;
+    if (count == 1 && !word.empty()) words.erase(word);
+  }
+  return 3 * rare > all;
+}
+
+ColumnEncoding fit_text(const Table& table, std::size_t j, Rows pilot) {
+  WordCounts words = count_words(table, j, pilot);
+  if (words.size() > kMaxCategories) {
+    fail(table.source, ", ", column_name(column_heading(table, j)), ": over the limit of ",
+         kMaxCategories, " categories");
+  }
+  const auto has_no_word = [&] { return words.size() == words.count(""); };
+  if (has_no_word()) return {.kind = ColumnEncoding::Kind::blank};
+  check_guessed_kind(table, j, words);
+  ColumnEncoding encoding{.kind = ColumnEncoding::Kind::text};
+  if (table.reading_rules == 1) {
+    const std::size_t lone = std::ranges::count(words, 1U, &WordCounts::value_type::second);
+    encoding.is_open = lone >= kFewestLoneWords && 3 * lone > pilot.size();
+  } else {
+    encoding.is_open = forget_lone_words(count_words(table, j, draws_of(table, j, pilot)), words);
+    if (has_no_word()) return {.kind = ColumnEncoding::Kind::blank};
+  }
+  for (const auto& [word, rows] : words) encoding.categories.push_back(word);
+  return encoding;
 }
 
 ColumnEncoding fit_number(std::vector<double>& values, Scale scale) {
@@ -84,9 +95,12 @@ std::vector<ColumnEncoding> fit_dense(const Table& table, Rows pilot, Scale scal
       }
     }
     for (std::size_t j = first; j < end; ++j) {
-      const bool is_text = is_text_column(table, j);
-      columns[j] = is_text ? fit_text(table, j, pilot) : fit_number(values[j - first], scale);
-      if (is_text) check_guessed_kind(table, j, columns[j]);
+      if (table.reading_rules > 1 && is_identifier(table, j, pilot)) {
+        columns[j] = {.kind = ColumnEncoding::Kind::blank, .is_identifier = true};
+      } else {
+        columns[j] = is_text_column(table, j) ? fit_text(table, j, pilot)
+                                              : fit_number(values[j - first], scale);
+      }
       values[j - first].clear();
     }
   }
@@ -205,7 +219,7 @@ Table Preprocessor::converted(const Table& table) const {
 
 Matrix Preprocessor::encode(const Table& table, RowRange rows, Context& context) const {
   if (schema_.is_sparse) return encode_sparse(encoding_, table, rows, context);
-  return encode_dense(encoding_, table, rows, find_columns(schema_.columns, table), context);
+  return encode_dense(encoding_, table, rows, places_in(table), context);
 }
 
 Matrix Preprocessor::apply(const Table& table, Context& context) const {
@@ -229,7 +243,7 @@ void Preprocessor::apply_in_blocks(const Table& table, Context& context,
 std::vector<std::string> Preprocessor::review(const Table& table) const {
   check_shape(table);
   if (schema_.is_sparse || table.cells.is_sparse()) return {};
-  const std::vector<std::size_t> places = find_columns(schema_.columns, table);
+  const std::vector<std::size_t> places = places_in(table);
   std::vector<std::string> warnings = misspelt_categories(schema_, encoding_, table, places);
   std::ranges::move(lost_nones(encoding_, table, places), std::back_inserter(warnings));
   std::ranges::move(unfamiliar_columns(encoding_, table, places), std::back_inserter(warnings));
@@ -260,12 +274,44 @@ std::vector<std::string> Preprocessor::review(const Table& table, const Matrix& 
   return measured.review(table);
 }
 
+std::vector<std::size_t> Preprocessor::places_in(const Table& table) const {
+  const std::vector<ColumnEncoding>& columns = encoding_.columns;
+  if (std::ranges::none_of(columns, &ColumnEncoding::is_identifier) ||
+      !has_names(schema_.columns) || !has_names(table.columns))
+    return find_columns(schema_.columns, table);
+  std::vector<Column> wanted;
+  std::vector<std::size_t> owners;
+  for (std::size_t k = 0; k < columns.size(); ++k) {
+    const Column& column = schema_.columns[k];
+    if (columns[k].is_identifier &&
+        std::ranges::count(table.columns, column.name, &Column::name) == 0)
+      continue;
+    wanted.push_back(column);
+    owners.push_back(k);
+  }
+  const std::vector<std::size_t> found = find_columns(wanted, table);
+  std::vector<std::size_t> places(columns.size(), table.cells.columns());
+  for (std::size_t w = 0; w < wanted.size(); ++w) places[owners[w]] = found[w];
+  return places;
+}
+
+std::vector<std::string> Preprocessor::identifiers() const {
+  std::vector<std::string> names;
+  for (std::size_t j = 0; j < encoding_.columns.size(); ++j) {
+    const Column& column = schema_.columns[j];
+    if (encoding_.columns[j].is_identifier)
+      names.push_back(column.name.empty() ? concat(column.position) : column.name);
+  }
+  return names;
+}
+
 Schema Preprocessor::schema() const {
   Schema schema = schema_;
   for (std::size_t j = 0; j < schema.columns.size(); ++j) {
     // A blank column may hold anything, and anything can be read as text.
     Column& column = schema.columns[j];
     column.is_text = encoding_.columns[j].kind != ColumnEncoding::Kind::number;
+    if (encoding_.columns[j].is_identifier) mark_as_spare(column);
     if (column.declared == Declared::kind) column.words = encoding_.columns[j].categories;
   }
   return schema;

@@ -18,7 +18,8 @@ inline constexpr Names<Scale, 4> kScaleNames{&option::scale,
 /// Whether any of the rows has a text or missing cell, which only a pilot can turn into a number.
 bool needs_encoding(const Table& table, std::span<const std::size_t> rows);
 
-/// A fixed map from a table's row to a point: imputation, categories and scaling.
+/// A fixed map from a table's row to a point: imputation, categories and scaling, without
+/// identifiers.
 class Preprocessor {
  public:
   /// Reads the pilot's rows and no others. An empty pilot gives the identity, which refuses text
@@ -40,6 +41,11 @@ class Preprocessor {
   [[nodiscard]] std::vector<std::string> review(const Table& table, const Matrix& points) const;
 
   [[nodiscard]] Schema schema() const;
+  /// The names, or else the positions, of the columns that it leaves out as identifiers.
+  [[nodiscard]] std::vector<std::string> identifiers() const;
+  /// Where a dense table has each of its columns. One with names may lack an identifier, whose
+  /// place is then past the end.
+  [[nodiscard]] std::vector<std::size_t> places_in(const Table& table) const;
   [[nodiscard]] const Encoding& encoding() const { return encoding_; }
   [[nodiscard]] json::value to_json() const;
 

@@ -25,6 +25,7 @@ json::object column_to_json(const Column& heading, const ColumnEncoding& column)
   stored["kind"] = std::string(kKindNames(column.kind));
   if (column.kind == ColumnEncoding::Kind::text) stored["categories"] = to_array(column.categories);
   if (column.is_open) stored["open"] = true;
+  if (column.is_identifier) stored["identifier"] = true;
   if (column.kind == ColumnEncoding::Kind::number) {
     stored["fill"] = column.scaling.fill;
     stored["center"] = column.scaling.center;
@@ -66,6 +67,8 @@ ColumnEncoding column_from_json(const Field& stored) {
   const auto kind = std::find(words.begin(), words.end(), stored["kind"].text()) - words.begin();
   if (kind == std::ssize(words)) stored["kind"].reject("must be number, text or blank");
   ColumnEncoding column{.kind = static_cast<ColumnEncoding::Kind>(kind)};
+  if (column.kind == ColumnEncoding::Kind::blank)
+    column.is_identifier = stored.find("identifier").has_value();
   if (column.kind == ColumnEncoding::Kind::number) {
     column.scaling = checked_scaling(
         {stored["fill"].number(), stored["center"].number(), stored["spread"].number()}, stored);

@@ -10,6 +10,10 @@ namespace riskcert {
 /// makes a column text, and only a declared list gives it words.
 Schema headings_of(const Table& table);
 
+/// A model's identifier: a later file with names need not have it, and its cells decide its kind.
+inline void mark_as_spare(Column& trained) { trained.kind_is_guessed = true; }
+inline bool is_spare(const Column& trained) { return trained.kind_is_guessed; }
+
 /// Sets "file_form", unless there was no file.
 void add_form(const FileForm& form, json::object& parent);
 FileForm form_in(const Field& parent);

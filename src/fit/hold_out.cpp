@@ -26,7 +26,8 @@ bool are_too_few_units(const Certificate& certificate, double risk) {
 }
 
 /// The certified rows choose the intervals' width. If they are too few for that, the pilot's width
-/// is certified as it stands; only their number decides which, so beta is spent once.
+/// is certified as it stands; only their number decides which, so beta is spent once. With
+/// subgroups it is the number in each, which depends on the draw, so each way gets half of beta.
 Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& certified,
                             AssessOptions options, Judged& judged, Context& context) {
   const bool is_unasked =
@@ -37,6 +38,9 @@ Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& 
   double risk = 1;
   for (const std::string& text : options.require)
     risk = std::min(risk, is_on_coverage(text) ? 1 - parse_demand(text).value : 1);
+  if (certified.reading_rules > 1 && certified.roles.contains(Role::subgroup) &&
+      lesson.pilot.units() == nullptr)
+    options.protocol.candidates *= 2;
 
   Assessment assessment = assess_answers(answers, certified, options, context, judged.warnings);
   const bool is_found = assessment.rule.half_width.has_value();

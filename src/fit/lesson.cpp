@@ -1,9 +1,12 @@
 #include "fit/lesson.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "assess/answers.hpp"
+#include "claims/gate.hpp"
 #include "data/cells.hpp"
+#include "data/column_checks.hpp"
 #include "data/split.hpp"
 #include "fit/task.hpp"
 
@@ -42,6 +45,29 @@ void check_metrics(const AssessOptions& options, const Table& table, const Label
       fail(metric.name, " needs ", option::positive, " to name one of the classes ",
            some_of(labels.classes));
   }
+}
+
+/// A requirement about one class chooses a threshold only if there are two classes. Certified rows
+/// must not make that choice of procedure, so the pilot has to show that there are more.
+void check_pilot_classes(const AssessOptions& options, const Table& table, const Labels& labels,
+                         const Pilot& pilot) {
+  const auto is_about_one_class = [](const std::string& requirement) {
+    return parse_demand(requirement).metric.needs == Needs::positives;
+  };
+  if (labels.classes.size() <= 2 || options.abstain ||
+      std::ranges::none_of(options.require, is_about_one_class))
+    return;
+  std::set<double> met;
+  for (const std::size_t i : pilot.rows()) met.insert(labels.codes[i]);
+  if (met.size() > 2) return;
+  const std::size_t row =
+      std::ranges::find_if(labels.codes, [&](double code) { return !met.contains(code); }) -
+      labels.codes.begin();
+  fail(table.source, ", ", line_name(table, row), ": the label ",
+       in_quotes(labels.classes[static_cast<std::size_t>(labels.codes[row])]),
+       " is too rare for the pilot to have met it, and with more than two classes ",
+       option::require, " cannot choose a threshold; correct the label or merge it with another; ",
+       "to certify the model as it is, ask with ", option::metric, " instead");
 }
 
 }  // namespace
@@ -86,6 +112,9 @@ Lesson prepare_lesson(const Table& table, FitOptions options, Context& context) 
   }
   Labels labels = labels_for(table, *options.task);
   check_metrics(options.claims, table, labels);
+  check_features(table, Preprocessor::fit(table, pilot, Scale::none), labels.codes,
+                 !labels.classes.empty());
+  if (table.reading_rules > 1) check_pilot_classes(options.claims, table, labels, pilot);
   return {table, std::move(options), std::move(labels), std::move(pilot), std::move(units)};
 }
 
