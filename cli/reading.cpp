@@ -6,6 +6,7 @@
 #include "claims/withholding.hpp"
 #include "core/names.hpp"
 #include "data/cells.hpp"
+#include "data/identifiers.hpp"
 #include "data/preprocessor.hpp"
 #include "data/roles.hpp"
 #include "data/schema.hpp"
@@ -30,6 +31,9 @@ Schema schema_foreseen(const Table& table) {
     Column& column = schema.columns[j];
     column.is_text = is_text_column(table, j) || is_all_missing(table, j);
     if (is_declared(column)) column.words = table.columns[j].words;
+  }
+  if (!schema.is_sparse) {
+    for (const std::size_t j : identifiers_in(table)) mark_as_spare(schema.columns[j]);
   }
   if (schema.target && is_declared(*schema.target))
     schema.target->words = table.target->column.words;

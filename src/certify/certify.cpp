@@ -3,6 +3,7 @@
 #include "certify/model_state.hpp"
 #include "core/random.hpp"
 #include "core/row_hash.hpp"
+#include "data/column_checks.hpp"
 
 namespace riskcert {
 
@@ -35,6 +36,8 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
                                                deadline, context),
                   .evidence = measure(evidence, prepared.examples.targets),
                   .warnings = std::vector<Message>(table.warnings.begin(), table.warnings.end())};
+  std::ranges::move(column_warnings(table, prepared.preprocessor),
+                    std::back_inserter(summary.warnings));
   check_assumptions(table, prepared.pilot, options.protocol, outcome);
   if (outcome.certificate.is_withheld()) {
     summary.comparison.clear();  // they assume the same
@@ -50,7 +53,7 @@ Model::State assemble(const Table& table, const Prepared& prepared, const Option
           .certificate = std::move(outcome.certificate),
           .replay = {digest_of(prepared.classes, hashes, prepared.examples.targets),
                      outcome.training.status, outcome.picks.rounds, outcome.picks.is_complete},
-          .seen = Sketch(hashes, table, job_of(options.model.kind) != Job::detect),
+          .seen = Sketch(points, hashes, table, job_of(options.model.kind) != Job::detect),
           .counts_from_one = counts_from_one,
           .summary = std::move(summary),
           .recipe = {std::string(kHingeLearner), table.reading_rules}};

@@ -64,6 +64,8 @@ json::object result_to_json(const Model::State& state) {
   if (state.test) result["test"] = to_json(*state.test);
   result.insert({{"data", json::object{{"rows", summary.rows},
                                        {"features", summary.features},
+                                       {"identifiers",
+                                        to_array(state.predictor->preprocessor().identifiers())},
                                        {"pilot_rows", summary.pilot_rows},
                                        {"repeated_rows", summary.repeated_rows}}},
                  {"model", state.predictor->describe(state.classes)},

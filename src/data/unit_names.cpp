@@ -33,7 +33,8 @@ bool is_listed_word(std::string_view list, std::string_view word) {
   return list.find(concat(' ', word, ' ')) != std::string_view::npos;
 }
 
-/// "homeRegion_2" has the words "home" and "region".
+}  // namespace
+
 std::vector<std::string> words_of_name(std::string_view name) {
   std::vector<std::string> words;
   bool follows_letter = false;
@@ -50,8 +51,6 @@ std::vector<std::string> words_of_name(std::string_view name) {
   for (std::string& word : words) word = fold_case(word);
   return words;
 }
-
-}  // namespace
 
 NameHint hint_in_name(std::string_view name) {
   std::vector<std::string> words = words_of_name(name);

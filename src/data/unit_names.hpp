@@ -1,8 +1,13 @@
 #pragma once
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace riskcert {
+
+/// "homeRegion_2" has the words "home" and "region". The rules of reading depend on it.
+std::vector<std::string> words_of_name(std::string_view name);
 
 enum class NameHint { unit, none, category, quantity, time };
 

@@ -7,6 +7,7 @@
 #include "claims/withholding.hpp"
 #include "core/row_hash.hpp"
 #include "data/cells.hpp"
+#include "data/column_checks.hpp"
 #include "data/roles.hpp"
 #include "data/split.hpp"
 #include "fit/learnt_predictor.hpp"
@@ -18,6 +19,8 @@ namespace {
 std::vector<Message> warnings_of(const Lesson& lesson, const Judged& judged, bool is_cut) {
   const Table& table = lesson.table;
   std::vector<Message> warnings(table.warnings.begin(), table.warnings.end());
+  std::ranges::move(column_warnings(table, judged.predictor.preprocessor()),
+                    std::back_inserter(warnings));
   if (judged.assessment.certificate.is_withheld()) return warnings;
   std::ranges::copy(judged.warnings, std::back_inserter(warnings));
   if (is_cut)
@@ -76,7 +79,7 @@ Model fit(const Table& table, const FitOptions& options, const Control& control)
   state.replay = {digest_of(state.classes, hashes, lesson.labels.codes),
                   found.is_complete ? SolveStatus::optimal : SolveStatus::time_limit,
                   judged.picks.rounds, judged.picks.is_complete, found.steps};
-  state.seen = Sketch(hashes, table, true);
+  state.seen = Sketch(points, hashes, table, true);
   state.counts_from_one = table.cells.is_sparse() && !uses_first_column(table.cells);
   Summary& summary = state.summary.emplace(
       Summary{.rows = points.rows(),

@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "core/digest.hpp"
 #include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/limits.hpp"
@@ -34,11 +33,6 @@ bool has_few_numbers(ColumnReader::Cells column) {
     if (numbers.size() > kShortList) return false;
   }
   return true;
-}
-
-/// Negative and huge, so that it meets no number that a file would use as a name.
-double stand_in(std::string_view name) {
-  return -0x1p53 - 2 * static_cast<double>(digest_of_text(name) >> 12U);
 }
 
 bool is_infinity(std::string_view cell) {
@@ -227,7 +221,7 @@ void ColumnReader::untag(std::span<double> cells) {
 }
 
 void ColumnReader::review_feature(const Column& column, std::vector<std::string>& warnings) const {
-  if (!column.kind_is_guessed || !first_word_) return;
+  if (expect_ == Expect::anything || !column.kind_is_guessed || !first_word_) return;
   const std::vector<std::string>& words = column.words;
   const std::string example =
       concat(in_quotes(first_word_->text), " (line ", first_word_->line, ")");

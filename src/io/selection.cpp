@@ -6,6 +6,7 @@
 #include "core/options.hpp"
 #include "data/cells.hpp"
 #include "data/roles.hpp"
+#include "data/schema.hpp"
 #include "data/unit_names.hpp"
 
 namespace riskcert {
@@ -35,6 +36,8 @@ Pick as_found(const Column& found, Expect expect) {
 /// A model's feature means what it did in training, whichever format the later file has.
 Pick as_trained(Column found, const Column& trained) {
   if (!is_declared(trained)) found.declared = Declared::nothing;
+  if (is_spare(trained) && !is_declared(trained))
+    return {std::move(found), trained, Expect::anything};
   if (!trained.is_text) return {std::move(found), trained, Expect::numbers};
   return {std::move(found), trained, is_declared(trained) ? Expect::declared : Expect::words};
 }
@@ -141,12 +144,17 @@ class Selector {
     return selection;
   }
 
-  Selection for_model(const Schema& model) {
+  Selection for_model(Schema model) {
     if (model.is_sparse && options_.target.empty()) {
       fail(source_, " is a table, but the model was trained on sparse rows; name the table's ",
            "target with ", option::target, ", or give ", option::target("none"));
     }
     if (model.is_sparse) return for_training();
+    std::erase_if(model.columns, [&](const Column& column) {
+      if (!is_spare(column) || column.name.empty() || !has_names(found_)) return false;
+      const std::size_t j = look_up(column.name);
+      return j == found_.size() || ignored_.contains(j);
+    });
     const std::vector<std::size_t> places =
         has_names(model.columns) && has_names(found_) ? by_name(model) : by_position(model);
     Selection selection{.file_columns = model.file_columns};

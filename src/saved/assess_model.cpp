@@ -1,46 +1,14 @@
 #include <algorithm>
 
 #include "assess/assess.hpp"
-#include "certify/hinge_predictor.hpp"
 #include "core/digest.hpp"
 #include "core/row_hash.hpp"
 #include "data/cells.hpp"
 #include "data/roles.hpp"
+#include "saved/earlier_use.hpp"
 #include "saved/saved.hpp"
 
 namespace riskcert {
-namespace {
-
-/// A file of version 1 has no sketch, but it has its support vectors and the digest of all its
-/// rows.
-bool has_seen(const Model::State& state, const Table& table,
-              const std::vector<std::uint64_t>& hashes, Context& context) {
-  const Job job = state.predictor->job();
-  if (state.version > 1) return state.seen.overlaps(hashes, table, job != Job::detect);
-  if (digest_of(state.classes, hashes, targets_for(job, table, state.classes)) ==
-      state.replay.data_digest)
-    return true;
-  const json::value result = state.stored_result;
-  const Field data = Field(result, "the model")["data"];
-  return Sketch::of_some(row_hashes(hinge_of(state).fit().centres, context), data["rows"].count(),
-                         2 * data["repeated_rows"].count())
-      .overlaps(hashes, table, false);
-}
-
-}  // namespace
-
-std::string earlier_use(const Model::State& state, const Table& table,
-                        const std::vector<std::uint64_t>& hashes, Context& context) {
-  for (const Model::State* earlier = &state; earlier != nullptr; earlier = earlier->base.get()) {
-    // An assessment that chose nothing has not used its rows up.
-    const bool has_chosen = !earlier->base || earlier->stored_result.contains("curve");
-    if (has_chosen && has_seen(*earlier, table, hashes, context))
-      return concat(table.source, " holds rows that ",
-                    earlier->base ? "chose this model's rule" : "this model was trained on",
-                    ", and they would flatter it");
-  }
-  return "";
-}
 
 void check_same_units(const Model::State& state, const Table& table,
                       std::optional<std::size_t> block) {
@@ -74,17 +42,10 @@ AssessedModel assess(const Model& model, const Table& table, const AssessOptions
          ") have nothing in common; spell them alike");
   const Matrix points = state.predictor->preprocessor().apply(table, context);
   const std::vector<std::uint64_t> hashes = row_hashes(points, context);
-  if (const std::string stale = earlier_use(state, table, hashes, context); !stale.empty())
-    fail(stale, "; assess it on fresh rows. To check its own certificate, use verify");
+  refuse_earlier_use(state, table, points, hashes, options.protocol, context);
 
   warnings.assign(table.warnings.begin(), table.warnings.end());
   for (const std::string& mismatch : model.review(table)) warnings.emplace_back(mismatch);
-  const Model::State* trained = &state;
-  while (trained->base) trained = trained->base.get();
-  if (const std::size_t shared = trained->seen.shared_groups(table); shared > 0)
-    warnings.emplace_back("the names of at least ", count_of(shared, "group"),
-                          " here were in the model's training file too; if they are the same ones, "
-                          "the claims about a new one do not hold, so leave them out");
   std::shared_ptr<const Units> units;
   Assessment assessment = assess_answers(answers, table, options, context, warnings, &units);
   Digest features;
@@ -104,7 +65,7 @@ AssessedModel assess(const Model& model, const Table& table, const AssessOptions
   assessed.certificate = assessment.certificate;
   assessed.requirements = assessment.requirements;
   assessed.rule = assessment.rule;
-  assessed.seen = Sketch(hashes, table, state.predictor->job() != Job::detect);
+  assessed.seen = Sketch(points, hashes, table, state.predictor->job() != Job::detect);
   assessed.summary.reset();
   assessed.stored_result = to_json(assessment);
   return {std::move(assessment), model_of(std::move(assessed))};

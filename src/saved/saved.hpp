@@ -15,11 +15,6 @@ bool is_new(const Rule& rule, const Model::State& state);
 AssessedModel assess(const Model& model, const Table& table, const AssessOptions& options,
                      const Control& control, std::vector<Message>& warnings);
 
-/// Says so if the table holds rows that trained the model or chose its rule, and is empty
-/// otherwise. `hashes` are of its preprocessed rows.
-std::string earlier_use(const Model::State& state, const Table& table,
-                        const std::vector<std::uint64_t>& hashes, Context& context);
-
 /// Refuses a table that lacks the groups or times by which the model was certified.
 void check_same_units(const Model::State& state, const Table& table,
                       std::optional<std::size_t> block);
