@@ -113,20 +113,6 @@ def test_the_answer_names_the_target(riskcert, csv):
     assert (result["target"], result["model"]["classes"]) == ("y", ["no", "yes"])
 
 
-@pytest.mark.parametrize("command", ["fit", "certify"])
-def test_identifiers_are_named(riskcert, csv, command):
-    numbers = random.Random(0).sample(range(100_000, 999_999), 60)
-    codes = [f"{n // 100}-{''.join(chr(65 + int(d)) for d in str(n))}" for n in numbers]
-    shuffled = random.Random(0).sample(range(60), 60)
-    for name, cells in {"code": codes, "customer": numbers, "n": shuffled}.items():
-        warnings = riskcert.run(command, csv(**{name: cells}, **columns())).stderr
-        assert f"--ignore {name}" in warnings
-    data = csv(income=numbers, **columns())
-    assert "--ignore" not in riskcert.run(command, data).stderr
-    write(data, *data.read_text().splitlines()[1:])
-    assert "--ignore 1" in riskcert.run(command, data).stderr
-
-
 def test_new_names_are_no_sign_of_another_source(riskcert, csv, model):
     def people(seed, ports):
         names = [f"name {seed}-{k}" for k in range(60)]

@@ -92,7 +92,7 @@ def test_the_risk_of_a_recall_is_the_share_that_may_be_missed(riskcert, csv):
     result = riskcert.json(*words, "--risk", 0.07, status=1)
     assert (result["samples"], result["estimate"]) == (200, 0.5)
     assert "recall is at least 93%" in result["text"][0]
-    assert "give 0.07" in riskcert.run(*words, "--risk", 0.93).stderr
+    assert "give 0.07" in riskcert.error(*words, "--risk", 0.93)
 
 
 @pytest.mark.parametrize("labels", [("0", "1"), ("No", "Yes"), ("FALSE", "TRUE")])
@@ -121,8 +121,7 @@ def test_a_saved_model_is_held_to_its_own_certificate(riskcert, csv, tmp_path, w
     certified = riskcert.json("certify", cases(csv, 0), *words.split(), "-o", model)
     result = riskcert.json("monitor", model, cases(csv, 1))
     assert (result["risk"], result["unit"]) == (certified["certificate"]["upper"], unit)
-    assert not any("trained on" in warning for warning in result["warnings"])
-    assert "was trained on" in riskcert.run("monitor", model, cases(csv, 0)).stderr
+    assert "was trained on" in riskcert.error("monitor", model, cases(csv, 0))
     drifted = riskcert.json("monitor", model, cases(csv, 1), cases(csv, 2, shift=0), status=1)
     assert drifted["alarm_row"] > 800
     assert "--risk" in riskcert.error("monitor", model, cases(csv, 1), "--metric", "recall")

@@ -83,8 +83,8 @@ TEST(Preprocessor, HugeValuesScaleOrAreNamed) {
   }));
 }
 
-TEST(Preprocessor, CategoriesAreSortedAndUnseenOnesAreZero) {
-  const Preprocessor fitted = fit_on_all(one_column({0, 2, kGap}, {"x", true, {"b", "z", "2"}}));
+TEST(Preprocessor, CategoriesAreSortedAndUnseenOrLoneOnesAreZero) {
+  const Preprocessor fitted = fit_on_all(one_column({0, 0, 1, 2, 2, kGap}, {"x", true, {"b", "z", "2"}}));
   EXPECT_EQ(encoded(fitted, one_column({0, 1, 2, kGap}, {"x", true, {"2", "z", " b"}})),
             (Numbers{0, 1, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0}));
   EXPECT_EQ(encoded(fitted, one_column({2, 3})), (Numbers{0, 1, 0, 0, 0, 0}));
@@ -95,12 +95,12 @@ TEST(Preprocessor, ManyCategoriesGiveSparsePoints) {
   Numbers cells;
   for (int i = 0; i < 500; ++i) {
     names.words.push_back(concat("n", 1000 + i));
-    cells.push_back(i);
+    cells.insert(cells.end(), 2, i);
   }
   const Table table = one_column(cells, names);
   const Matrix points = points_of(fit_on_all(table), table);
-  EXPECT_EQ(points.entries(), 500U);
-  EXPECT_EQ(points.row(123).column(0), 123U);
+  EXPECT_EQ(points.entries(), 1000U);
+  EXPECT_EQ(points.row(246).column(0), 123U);
 }
 
 TEST(Preprocessor, WithoutAPilotSharesStorageAndRefusesTextAndGaps) {
