@@ -26,7 +26,12 @@ class CoarsePoints {
   [[nodiscard]] std::vector<std::uint64_t> hashes(const Grid& grid) const;
 
  private:
-  std::vector<std::array<double, kSums>> sums_;
+  using Sums = std::array<double, kSums>;
+  [[nodiscard]] Sums sums_of(std::size_t i) const;
+
+  Matrix points_;
+  /// Of the first coordinates. Those of a very wide table are worked out when they are met.
+  std::vector<double> weights_;
 };
 
 }  // namespace riskcert

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <set>
 
 #include "bounds/binomial.hpp"
 #include "riskcert/bounds.hpp"
@@ -50,20 +51,22 @@ double chance_of_copy(std::size_t rows, std::size_t repeats) {
   return rows == 0 ? 1 : bounds::hold_out(rows, std::min(rows, repeats), kFalseRefusal).upper;
 }
 
-double if_denser(double chance) { return 1 - std::pow(1 - chance, kDenser); }
+/// An upper limit on that chance, with the margin added for the part of it that repeats have shown.
+double if_denser(double limit, double shown) {
+  return 1 - (1 - limit) * std::pow(1 - std::max(shown, 0.0), kDenser - 1);
+}
 
 bool is_beyond_chance(std::size_t shared, std::size_t trials, double chance) {
-  return shared > 0 && chance < 1 &&
-         bounds::Binomial{static_cast<double>(trials), chance}
-                 .log_above(static_cast<double>(shared - 1))
-                 .value < std::log(kFalseRefusal);
+  return chance < 1 && bounds::Binomial{static_cast<double>(trials), chance}
+                               .log_above(static_cast<double>(shared - 1))
+                               .value < std::log(kFalseRefusal);
 }
 
 }  // namespace
 
 HashSample::HashSample(const std::vector<std::uint64_t>& hashes, std::size_t most)
     : ceiling_(shortened(~0ULL)) {
-  Census census = census_of(hashes, ceiling_);
+  const Census census = census_of(hashes, ceiling_);
   chance_ = chance_of_copy(hashes.size(), census.repeats);
   least_.resize(std::min(most, census.low.size()));
   std::ranges::partial_sort_copy(census.low, least_);
@@ -88,12 +91,22 @@ json::object HashSample::to_json() const {
 }
 
 bool HashSample::overlaps(const std::vector<std::uint64_t>& hashes) const {
+  // Most hashes are ruled out by their low bits, without a search.
+  std::vector<bool> is_possible(std::bit_ceil(64 * least_.size() + 1));
+  const std::uint64_t mask = is_possible.size() - 1;
+  for (const std::uint64_t hash : least_) is_possible[hash & mask] = true;
+  std::set<std::uint64_t> found;
+  for (const std::uint64_t whole : hashes) {
+    const std::uint64_t hash = shortened(whole);
+    if (is_possible[hash & mask] && std::ranges::binary_search(least_, hash)) found.insert(hash);
+  }
+  const std::size_t shared = found.size();
+  if (shared == 0) return false;
   const Census census = census_of(hashes, ceiling_);
-  const std::size_t shared = std::ranges::count_if(
-      census.low, [&](std::uint64_t hash) { return std::ranges::binary_search(least_, hash); });
-  // Where few rows repeat, the slack in the upper limit is margin enough.
-  const double of_new = std::min(if_denser(chance_), chance_ * (1 + 10 * chance_));
-  const double of_old = if_denser(chance_of_copy(hashes.size(), census.repeats));
+  const double of_new = if_denser(chance_, chance_ - chance_of_copy(least_.size(), 0));
+  const double of_old =
+      if_denser(chance_of_copy(hashes.size(), census.repeats),
+                static_cast<double>(census.repeats) / static_cast<double>(hashes.size()));
   return is_beyond_chance(shared, census.low.size(), of_new) ||
          is_beyond_chance(shared, least_.size(), std::max(of_old, chance_));
 }
