@@ -48,7 +48,13 @@ def test_the_text_leads_with_a_claim_no_stronger_than_the_json(riskcert, rings):
     assert claim.startswith("With 99% confidence, this model misclassifies at most ")
     printed = float(claim.split("at most ")[1].split("%")[0]) / 100
     assert 0 <= printed - result["certificate"]["upper"] < 0.001
-    assert result["data"] == {"rows": 400, "features": 2, "pilot_rows": 40, "repeated_rows": 0}
+    assert result["data"] == {
+        "rows": 400,
+        "features": 2,
+        "identifiers": [],
+        "pilot_rows": 40,
+        "repeated_rows": 0,
+    }
     assert result["test"] == {"rows": 400, "error": result["evidence"]["training_error"]}
     assert result["solver"]["status"] == "optimal"
     for entry in result["comparison"]:
@@ -84,7 +90,7 @@ def test_predict_matches_columns_by_name_and_needs_no_target(riskcert, rings, mo
 
 
 def test_predicted_labels_cannot_become_formulas(riskcert, write, tmp_path):
-    data = write("x,y\n" + "".join(f"{i},{'=1+1' if i < 20 else '@a'}\n" for i in range(40)))
+    data = write("x,y\n" + "".join(f"{i / 4},{'=1+1' if i < 20 else '@a'}\n" for i in range(40)))
     riskcert.run("certify", data, "-o", tmp_path / "m.json")
     answers = rows_of(riskcert.run("predict", tmp_path / "m.json", data).stdout)[1:]
     assert {row[0] for row in answers} == {"'=1+1", "'@a"}

@@ -104,7 +104,7 @@ def test_groups_are_counted_whole(riskcert, write, model):
     assert riskcert.json("verify", model, data)["holds"]
     assert "hold-out" in riskcert.error("fit", data, *words, "--method", "pick-to-learn")
     again = write(crossed(400, seed=1).assign(patient=np.arange(400) // 5), "again.csv")
-    assert "at least 80 groups" in riskcert.run("assess", model, again).stderr
+    assert "a group of this name" in riskcert.error("assess", model, again)
 
 
 def test_a_subgroup_that_falls_in_the_pilot_fails_the_requirement(riskcert, write):

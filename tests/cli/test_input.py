@@ -77,7 +77,7 @@ def test_the_delimiter_and_header_are_remembered(riskcert, tmp_path, model):
     later = write(tmp_path / "later.csv", "b,a", "0,4", "0,0")
     assert riskcert.json("predict", model, later)["prediction"] == ["yes", "no"]
 
-    data = write(data, "0,1,2", *(f"{k},{k % 7},{2 * (k % 2)}" for k in range(3, 40)))
+    data = write(data, "0,1,2", *(f"{k % 11},{k % 7},{2 * (k % 2)}" for k in range(3, 40)))
     assert "--header no" in riskcert.error("certify", data)
     riskcert.run("certify", data, "--header", "no", "-o", model)
     assert riskcert.json("verify", model, data)["holds"]
@@ -93,13 +93,15 @@ def test_an_assessment_remembers_its_file(riskcert, tmp_path):
 
 
 def test_a_category_in_another_case_or_spacing_is_named(riskcert, csv, model):
-    places = ["north", "New York"] * 30
+    places = ["north", "north", "New York", "New York"] * 15
     riskcert.run("certify", csv(**columns(), place=places), "--target", "y", "-o", model)
     later = csv(a=[0] * 9, b=[0] * 9, place=["North", "New  York", "west", *places[:6]])
     warning = riskcert.run("predict", model, later).stderr
     assert '"North" (line 2) is not "north", "New  York" (line 3) is not "New York"' in warning
     assert "west" not in warning
-    riskcert.run("certify", csv(place=["K\u00f6ln", "Bonn"] * 30, **columns()), "-o", model)
+    riskcert.run(
+        "certify", csv(place=["K\u00f6ln", "K\u00f6ln", "Bonn"] * 20, **columns()), "-o", model
+    )
     later = csv(a=[0] * 3, b=[0] * 3, place=["Ko\u0308ln", "Bonn", "Bonn"])
     assert 'is not "K\u00f6ln"' in riskcert.run("predict", model, later).stderr
 
@@ -116,7 +118,7 @@ def test_the_answer_names_the_target(riskcert, csv):
 def test_new_names_are_no_sign_of_another_source(riskcert, csv, model):
     def people(seed, ports):
         names = [f"name {seed}-{k}" for k in range(60)]
-        return csv(name=names, port=ports * 30, **columns(seed))
+        return csv(name=names, port=sorted(ports * 30), **columns(seed))
 
     riskcert.run("fit", people(0, ["S", "C"]), "-o", model)
     assert riskcert.run("predict", model, people(1, ["S", "C"])).stderr == ""

@@ -45,7 +45,9 @@ def test_other_spellings_of_a_class_are_still_one(command, tmp_path):
 def test_a_declared_na_is_a_category_in_a_frame_too(command, tmp_path):
     region = np.array(["NA", "EU", "?"])[CODES]
     head = "@relation r\n@attribute x numeric\n@attribute c {NA,EU}\n@attribute y {0,1}\n@data\n"
-    rows = (f"{x},{c},{int(c == 'NA')}\n" for x, c in zip(X, region, strict=True))
+    labels = (region == "NA").astype(int)
+    labels[0] ^= 1  # or the region would be a copy of the target
+    rows = (f"{x},{c},{y}\n" for x, c, y in zip(X, region, labels, strict=True))
     (tmp_path / "rows.arff").write_text(head + "".join(rows))
     command("fit", tmp_path / "rows.arff", "-o", tmp_path / "model.json")
     model = riskcert.load(tmp_path / "model.json")

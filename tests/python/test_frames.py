@@ -277,9 +277,10 @@ class Absent:
 sys.meta_path.insert(0, Absent())
 import polars as pl, riskcert
 from sklearn.dummy import DummyClassifier
-X = pl.DataFrame({"a": [1, None, 4] * 20, "k": pl.Series(["x", "y"] * 30, dtype=pl.Categorical)})
+X = pl.DataFrame({"a": [1, None, 4] * 20, "k": pl.Series(list("xyxz") * 15, dtype=pl.Categorical)})
+y = pl.Series(["x", "y"] * 30, dtype=pl.Categorical)
 for model in (riskcert.SVC(C=10), riskcert.PickToLearn(DummyClassifier())):
-    print(model.fit(X, X["k"]).score(X, X["k"]))
+    print(model.fit(X, y).score(X, y))
 """
     folder = Path(riskcert.__file__).parents[1]
     done = subprocess.run(

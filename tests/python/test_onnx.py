@@ -166,7 +166,7 @@ def lessons():
     counts[:, :3] = random.integers(0, 9, (300, 3))
     counts[::10, 0] = 900  # which spoils the view that divides by a column's largest value
     X = scipy.sparse.csr_matrix(counts * 1.0)
-    for y in counts[:, 1], np.minimum(counts[:, 0], 9):
+    for y in np.minimum(counts[:, 1], 7), np.minimum(counts[:, 0], 8):
         yield riskcert.AutoRegressor(), X[:200], y[:200], X
 
 
