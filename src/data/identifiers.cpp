@@ -172,7 +172,7 @@ bool may_be_serials(const Table& table, std::size_t j, std::span<const std::size
     cells.push_back(cell);
   }
   std::ranges::sort(cells);
-  return 2 * std::ranges::unique(cells).size() <= cells.size();
+  return 2 * (std::unique(cells.begin(), cells.end()) - cells.begin()) >= std::ssize(cells);
 }
 
 /// Whether the target's rank differs between the bands of `rows`, by the test of Kruskal and Wallis
@@ -186,9 +186,8 @@ bool target_follows(const Target& target, const std::vector<std::size_t>& rows) 
   std::vector<double> totals(bands);
   double squares = 0;
   for (std::size_t k = 0; k < rows.size(); ++k) {
-    const auto equal = std::ranges::equal_range(sorted, target.cells[rows[k]]);
-    const auto rank =
-        static_cast<double>((equal.begin() - sorted.begin()) - (sorted.end() - equal.end()));
+    const auto [low, high] = std::equal_range(sorted.begin(), sorted.end(), target.cells[rows[k]]);
+    const auto rank = static_cast<double>((low - sorted.begin()) - (sorted.end() - high));
     totals[k * bands / rows.size()] += rank;
     squares += rank * rank;
   }

@@ -84,7 +84,7 @@ class CopyTest {
       cells.push_back(cell);
     }
     std::ranges::sort(cells);
-    const std::size_t different = cells.size() - std::ranges::unique(cells).size();
+    const std::size_t different = std::unique(cells.begin(), cells.end()) - cells.begin();
     return is_enough(cells.size(), commonest) && 2 * cells.size() >= by_target_.size() &&
            values > kLevelsOfQuantity &&
            10 * std::min(values, different) >= 9 * std::max(values, different);
@@ -122,7 +122,7 @@ std::optional<std::size_t> find_target_copy(const Table& table, std::span<const 
     for (std::size_t k = 0; k < row.values.size(); ++k) columns.push_back(row.column(k));
   }
   std::ranges::sort(columns);
-  columns.erase(std::ranges::unique(columns).begin(), columns.end());
+  columns.erase(std::unique(columns.begin(), columns.end()), columns.end());
 
   const CopyTest test(table, targets, are_classes);
   std::optional<std::size_t> first;
