@@ -19,7 +19,6 @@ from ._values import ranks, values_of
 
 Decision = TypeVar("Decision")
 
-DEFAULT_TOLERANCE = 1e-7
 # Sums over several threads differ from run to run by far less than this share.
 _ROUNDING = 1e-9
 # And single-precision sums from one size of batch to another by less than this.

@@ -290,8 +290,6 @@ class ScenarioProgram(Pickled):
         else:
             self._text = (Path(given).read_text(encoding="utf-8"), os.fspath(given))
         program = _core.Program(*self._text)
-        if settings["tolerance"] == DEFAULT_TOLERANCE:  # the library must not take it as chosen
-            settings["tolerance"] = None
         text, warnings = program.solve(_named_table(scenarios, program.columns()), settings)
         self.report_ = json.loads(text)
         self.decision_ = {name: float(value) for name, value in self.report_["decision"].items()}
