@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import struct
 
 import pytest
@@ -158,3 +159,93 @@ def test_a_coarse_file_assumes_random_order_unless_the_seed_is_fresh(riskcert, t
     again = riskcert.json("certify", data, "--seed", fresh["options"]["seed"])["certificate"]
     assert again["upper"] == fresh["certificate"]["upper"]
     assert "rows-in-random-order" in again["assumptions"]
+
+
+def reworded(value):
+    if isinstance(value, dict):
+        prose = {"text", "description"}
+        return {k: "Trust me." if k in prose else reworded(v) for k, v in value.items()}
+    return [reworded(item) for item in value] if isinstance(value, list) else value
+
+
+@pytest.mark.parametrize("command", ["fit", "certify"])
+def test_prose_is_neither_compared_nor_repeated(riskcert, sampled, tmp_path, command):
+    data, model = sampled("rings"), tmp_path / "model.json"
+    riskcert.run(command, data, "--require", "error<=0.9", "-o", model)
+    honest = riskcert.run("verify", model, data).stdout
+
+    def reword(document):
+        document.update(
+            {key: reworded(document[key]) for key in ("claims", "requirements", "model")}
+        )
+
+    forge(model, reword)
+    assert "Trust me." in model.read_text()
+    assert riskcert.run("verify", model, data).stdout == honest
+
+
+@pytest.mark.parametrize("command", ["fit", "certify"])
+@pytest.mark.parametrize(("factor", "status"), [(1.01, 0), (0.999, 1)])
+def test_a_stored_limit_may_be_weaker_only(riskcert, sampled, tmp_path, command, factor, status):
+    data, model = sampled("rings"), tmp_path / "model.json"
+    riskcert.run(command, data, "-o", model)
+
+    def move_the_limit(document):
+        document["claims"][0]["upper"] *= factor
+        document["certificate"]["upper"] *= max(factor, 1)
+
+    forge(model, move_the_limit)
+    riskcert.run("verify", model, data, status=status)
+
+
+@pytest.mark.parametrize("part", ["learner", "reading", "bounds", "search"])
+def test_a_procedure_that_this_version_lacks_is_named(riskcert, sampled, tmp_path, part):
+    data, model = sampled("rings", 100), tmp_path / "model.json"
+    assert riskcert.json("fit", data, "-o", model)["recipe"]["learner"] == "ridge/1"
+    forge(model, lambda document: document["recipe"].update({part: f"{part}/9"}))
+    assert f"{part}/9" in riskcert.error("verify", model, data)
+
+
+def test_posing_as_version_one_hides_no_edited_claim(riskcert, sampled, tmp_path):
+    data, model = sampled("rings"), tmp_path / "model.json"
+    riskcert.run("certify", data, "--scale", "none", "--gamma", "1", "-o", model)
+
+    def pose(document):
+        document["version"], document["claims"][0]["upper"] = 1, 0.001
+
+    forge(model, pose)
+    assert "has the limit 0.001" in riskcert.run("verify", model, data, status=1).stdout
+
+
+@pytest.mark.parametrize("command", ["fit", "certify"])
+def test_a_classifier_takes_no_half_width(riskcert, sampled, tmp_path, command):
+    data, model = sampled("rings", 100), tmp_path / "model.json"
+    riskcert.run(command, data, "-o", model)
+    forge(model, lambda document: document.update(half_width=1))
+    assert "half-width" in riskcert.error("verify", model, data)
+    assert "half-width" in riskcert.error("assess", model, sampled("rings", 100, seed=1))
+
+
+def test_a_threshold_may_not_be_rounded_onto_a_tie(riskcert, csv, tmp_path):
+    draws = random.Random(0)
+    ill = [draws.randrange(2) for _ in range(900)]
+    data = csv(ill=ill, stars=[min(5, draws.randint(1, 4) + label) for label in ill])
+    result = tmp_path / "result.json"
+    words = ["--target", "ill", "--score", "stars", "--require", "specificity>=0.85"]
+    stored = riskcert.json("assess", data, *words, "-o", result)
+    assert stored["threshold"] == 4.000000000000001
+    riskcert.run("verify", result, data)
+    result.write_text(json.dumps(stored | {"threshold": 4}))
+    assert "threshold" in riskcert.run("verify", result, data, status=1).stdout
+
+
+def test_a_requirement_may_not_be_marked_as_met(riskcert, sampled, tmp_path):
+    data, model = sampled("rings"), tmp_path / "model.json"
+    for edit in (
+        lambda document: document["requirements"][0].update(met=True),
+        lambda document: document["requirements"][0].update(verdict="met"),
+        lambda document: document.update(passed=True),
+    ):
+        riskcert.run("certify", data, "--require", "error<=0.001", "-o", model, status=1)
+        forge(model, edit)
+        assert "do not show" in riskcert.run("verify", model, data, status=1).stdout
