@@ -8,9 +8,10 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 #include "data/cells.hpp"
-#include "data/column_scores.hpp"
+#include "data/column_view.hpp"
 #include "data/roles.hpp"
 #include "data/samples.hpp"
+#include "data/times.hpp"
 #include "data/unit_names.hpp"
 #include "data/vocabulary.hpp"
 
@@ -200,17 +201,9 @@ bool target_follows(const Target& target, const std::vector<std::size_t>& rows) 
 }  // namespace
 
 bool looks_like_date(std::string_view word) {
-  std::string shape;
-  for (const char c : fold_case(word.substr(0, 16))) {
-    const char kind = c >= '0' && c <= '9' ? '9' : c;
-    const char mark = kind >= 'a' && kind <= 'z' ? 'a' : kind;
-    if (!shape.ends_with(mark)) shape += mark;
-  }
   // Telephone and social security numbers have the shape too, but start with three digits.
   const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
-  const auto shapes = {"9-9-9", "9/9/9", "9.9.9", "9-a-9", "9 a 9", "a 9, 9", "9:9"};
-  return digits != 3 && digits <= 4 &&
-         std::ranges::any_of(shapes, [&](const char* start) { return shape.starts_with(start); });
+  return digits != 3 && digits <= 4 && looks_like_time(word);
 }
 
 bool looks_like_date(double number) {

@@ -33,7 +33,7 @@ std::vector<std::size_t> identifiers_in(const Table& table);
 /// numbered. A model that sees it looks far better on these rows than on new ones.
 std::optional<std::size_t> identifier_that_predicts(const Table& table);
 
-/// Starts like 2024-01-31, 31/1/24, 31.01.2024, 31-Jan-2024 or 12:30.
+/// As `looks_like_time`, but not 555-01-2345.
 bool looks_like_date(std::string_view word);
 /// Like 20240131.
 bool looks_like_date(double number);

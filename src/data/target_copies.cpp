@@ -6,7 +6,7 @@
 #include <set>
 
 #include "data/cells.hpp"
-#include "data/column_scores.hpp"
+#include "data/column_view.hpp"
 #include "data/limits.hpp"
 #include "data/samples.hpp"
 

@@ -12,7 +12,8 @@ namespace riskcert {
 /// 2024-01-31T08:30:00+01:00. One without a zone is taken as UTC.
 std::optional<double> parse_time(std::string_view text);
 
-/// Whether it starts like 2024-01-31, 31/1/24, 31.01.2024, 31-Jan-2024 or 12:30.
+/// Whether it starts like 2024-01-31, 31/1/24, 31.01.2024, 31-Jan-2024 or 12:30. The rules of
+/// reading depend on it.
 bool looks_like_time(std::string_view word);
 
 /// Completes a message about a cell that `parse_time` refused.

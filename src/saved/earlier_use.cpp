@@ -6,7 +6,7 @@
 #include "certify/hinge_predictor.hpp"
 #include "core/row_hash.hpp"
 #include "data/cells.hpp"
-#include "data/column_scores.hpp"
+#include "data/column_view.hpp"
 #include "data/identifiers.hpp"
 #include "data/roles.hpp"
 #include "fit/learnt_predictor.hpp"

@@ -84,7 +84,9 @@ def test_categorical_keeps_the_values_that_recur(riskcert, csv, tmp_path):
 @pytest.mark.parametrize("command", TRAINERS[:3])
 def test_no_word_that_was_met_once_is_stored(riskcert, csv, tmp_path, command):
     model = tmp_path / "model.json"
-    towns = [f"Hamlet{k}" if k % 5 < 3 else "London" for k in range(300)]
+    towns = [
+        f"Hamlet{k}" if k < 180 else "London" for k in np.random.default_rng(2).permutation(300)
+    ]
     notes = [f"called about the matter of Secret{k}" for k in range(300)]
     dates = pd.date_range("2020-01-01", periods=300).strftime("%Y-%m-%d")
     data = csv(town=towns, note=notes, joined=dates, **signal())
