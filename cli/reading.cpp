@@ -133,19 +133,19 @@ void check_test(const Table& test, const Table& training, Job job,
 
 Model test_and_save(Model::State state, const std::function<Test(const Model&)>& run_test,
                     const std::optional<std::string>& output) {
-  const auto save_model = [&](const Model& model) {
-    if (output) save(*output, model.serialize());
+  const auto save = [&](const Model& model) {
+    if (output) save_model(*output, model);
   };
   try {
     if (run_test) state.test = run_test(model_of(state));
   } catch (...) {
-    save_model(model_of(state));
+    save(model_of(state));
     throw;
   }
   if (state.test && !state.test->refutation.empty())
     std::ranges::for_each(state.requirements, withhold);
   Model model = model_of(std::move(state));
-  save_model(model);
+  save(model);
   return model;
 }
 
