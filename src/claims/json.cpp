@@ -109,7 +109,7 @@ Claim claim_from_json(const Field& stored, double joint_beta) {
 /// A result from before requirements held their shortfall has it among its claims, unless no rule
 /// was found.
 std::optional<Claim> shortfall_among(const Field& result, const std::string& require) {
-  if (!result.find("certificate")) return std::nullopt;
+  if (!result.find("certificate") || require.starts_with("risk")) return std::nullopt;
   const Demand demand = parse_demand(require);
   for (const Claim& claim : certificate_in(result).claims) {
     if (claim.metric == demand.metric.name && claim.estimate && !demand.allows(claim.limit))

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "claims/pick_budget.hpp"
+#include "claims/wording.hpp"
 #include "programs/decide.hpp"
 #include "programs/discarder.hpp"
 #include "programs/sizing.hpp"
@@ -168,9 +169,10 @@ Requirement shortfall(const Job& job, const Target& target, const Decided& first
                                  : "",
                    ".")};
   }
-  return {asked, Requirement::Verdict::too_few_rows, needed,
-          concat("Requirement not met: too few scenarios to show ", asked, "; there are ", rows,
-                 ", and about ", *needed, " would do.")};
+  Requirement requirement{asked, Requirement::Verdict::too_few_rows, needed};
+  requirement.shortfall = Claim{.metric = target.subject.metric, .samples = rows};
+  requirement.text = requirement_words(requirement);
+  return requirement;
 }
 
 }  // namespace
