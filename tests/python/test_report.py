@@ -42,6 +42,21 @@ RUNS = {
     "verify": "verify saved.json odd.csv",
     "bound": "bound scenario-two-sided --samples 1000 --support 200",
     "loss": "bound vc-bounded-loss --samples 1e5 --dimension 3 --empirical 2 --loss-max 9",
+    "withheld": "certify patients.csv --require error<=0.5 -o withheld-model.json",
+    "withheld-select": "select patients.csv -C 1,10 --gamma 1",
+    "withheld-fit": "fit patients.csv",
+    "withheld-series": "select patients.csv --family polynomial --max-degree 1 --loss-max 1",
+    "withheld-assess": "assess patients.csv --target y --score x1 --require recall>=0.5 "
+    "--metric specificity",
+    "withheld-solve": "solve program.json patients.csv --risk 0.1,0.2",
+    "withheld-verify": "verify withheld-model.json patients.csv",
+    "vouched": "certify patients.csv --independent",
+    "scoped": "certify districts.csv",
+    "refuted": "certify rings.csv --test flipped.csv --require error<=0.9 -o refuted-model.json",
+    "refuted-fit": "fit rings.csv --test flipped.csv --metric recall,specificity",
+    "unmet": "certify rings.csv --require error<=0.001 -o unmet-model.json",
+    "tuned": "assess unmet-model.json fresh.csv --tune --require recall>=0.9",
+    "monitor": "monitor unmet-model.json fresh.csv",
     "vacuous": "certify rings.csv -C 1e-9 --gamma 1e6",
     "wrong-data": "verify saved.json other.csv",
     "series-unbounded": "select wave.csv --family trigonometric --max-degree 2",
@@ -87,8 +102,12 @@ class Parsed(HTMLParser):
             self.elements[-1][2] += data.removesuffix("\n")
 
     def verdict(self):
-        (found,) = [(a["class"], t) for _, a, t in self.elements if "verdict" in a.get("class", "")]
-        return found[0].split()[1], found[1].strip()
+        (found,) = self.verdicts()
+        return found
+
+    def verdicts(self):
+        found = [(a.get("class", "").split(), text) for _, a, text in self.elements]
+        return [(names[1], text.strip()) for names, text in found if "verdict" in names]
 
     def attributes(self, tag):
         return [attributes for name, attributes, _ in self.elements if name == tag]
@@ -109,10 +128,21 @@ def folder(tmp_path_factory):
         "minimize": "top",
         "scenario_constraints": ["top >= x1"],
     }
+    rng = np.random.default_rng(0)
+    of = np.arange(800) // 20
+    rows = np.c_[of, rng.normal(size=(40, 2))[of] + 0.01 * rng.normal(size=(800, 2)), of % 3 == 0]
+    np.savetxt(folder / "patients.csv", rows, "%g", ",", header="patient,x1,x2,y", comments="")
+    of = rng.integers(0, 24, 800)
+    rows = zip(of, rng.normal(size=800), (of % 3 == 0) ^ (rng.random(800) < 0.05), strict=True)
+    districts = "district,x,y\n" + "".join(f"d{d},{x},{int(y)}\n" for d, x, y in rows)
+    fresh = run(["sample", "rings", "--rows", "400", "--seed", "1"])
     (folder / "data").mkdir()
     for name, text in {
         "rings.csv": rings,
         "odd.csv": odd,
+        "districts.csv": districts,
+        "fresh.csv": fresh,
+        "flipped.csv": re.sub(r",(-?)1\n", lambda sign: ",1\n" if sign[1] else ",-1\n", fresh),
         "other.csv": "".join(odd.splitlines(keepends=True)[:-1]),
         "wave.csv": run(["sample", "wave", "--rows", "400"]),
         "program.json": json.dumps(program),
@@ -182,6 +212,65 @@ def test_each_result_gets_its_verdict(name, tone, words, pictures, folder, unren
         assert "confidence, this" not in page.text
 
 
+@pytest.mark.parametrize(
+    "name",
+    [name for name in RUNS if name.startswith(("withheld", "refuted"))]
+    + ["withheld-model", "refuted-model"],
+)
+def test_a_page_leads_with_withholding_or_refutation_and_has_no_bound(name, folder, unrendered):
+    page = Parsed(report.render(folder / f"{name}.json"))
+    tone, words = page.verdict()
+    assert tone == "failure"
+    assert re.search("refutes" if name.startswith("refuted") else "withheld|holds no claim", words)
+    assert not re.search("confidence,|Requirement met|Other bounds|, at most|Proof", page.text)
+    assert not any(" bound " in line for line in page.commands())
+    assert ("No certificate" in page.text) == (name != "withheld-verify")
+
+
+def test_a_withheld_claim_keeps_its_estimate(results, unrendered):
+    estimate = results["withheld-assess"]["claims"][1]["estimate"]
+    text = Parsed(report.render(results["withheld-assess"])).text
+    assert f"specificity all {100 * estimate:.3g}%" in text
+
+
+def test_no_figure_draws_a_bound_that_does_not_stand(results):
+    for figure, name in [
+        (figures.comparison, "withheld"),
+        (figures.comparison, "refuted"),
+        (figures.selection, "withheld-select"),
+        (figures.cost_risk, "withheld-solve"),
+    ]:
+        with pytest.raises(ValueError, match="no bound to draw"):
+            figure(results[name])
+    for name in ("withheld-assess", "refuted-fit"):
+        drawn = figures.claims(results[name]).axes
+        assert {line.get_marker() for axes in drawn for line in axes.lines} == {"o"}
+
+
+@pytest.mark.parametrize(
+    ("name", "tone", "words"),
+    [
+        ("unmet-model", "failure", "Requirement not met"),
+        ("solve-risks", "failure", "too few scenarios to show risk<=0.001"),
+        ("tuned", "caution", "not about the model as it was given"),
+        ("scoped", "claim", 'from the same 24 values of "district"'),
+        ("monitor", "claim", "No alarm"),
+    ],
+)
+def test_a_page_leads_with_what_limits_its_claim(name, tone, words, folder, unrendered):
+    first = Parsed(report.render(folder / f"{name}.json")).verdicts()[0]
+    assert first[0] == tone
+    assert words in first[1]
+
+
+@pytest.mark.parametrize("name", ["unmet", "withheld", "withheld-series", "tuned", "solve-risks"])
+def test_stored_sentences_are_not_shown(name, results, unrendered):
+    stored = copy.deepcopy(results[name])
+    for part in stored["claims"] + stored.get("requirements", []):
+        part["text"] = "All is well."
+    assert report.render(stored) == report.render(results[name])
+
+
 def test_the_page_carries_what_qualifies_the_claim(results, unrendered):
     def text(name):
         return Parsed(report.render(results[name])).text
@@ -191,6 +280,8 @@ def test_the_page_carries_what_qualifies_the_claim(results, unrendered):
     assert results["error"]["error"] in text("error")
     assert "INCOMPLETE: 2 of 4 trials" in text("sound-study")
     assert "independent draws from the same source" in text("detector")
+    assert "vouched that the rows are independent" in text("vouched")
+    assert results["vouched"]["recipe"]["learner"] in text("vouched")
     assert "fails by more than 1e-07" in text("solve")
     conditions = {entry["bound"]: entry["conditions"] for entry in results["bounds"]["bounds"]}
     assert conditions["scenario-two-sided"] in text("bound")
@@ -388,7 +479,7 @@ def test_a_damaged_result_is_drawn_or_refused_but_never_crashes(results, unrende
         ('"schema_version": 1', '"schema_version": 2', "its schema_version is 2"),
         ('"certificate"', '"other"', "it is not a result with a claim"),
         ('"upper": 0.', '"upper": 7.', "certificate.upper is 7."),
-        ('"beta"', '"bet"', "certificate.beta is missing"),
+        ('"beta"', '"bet"', 'certificate has no "beta"'),
     ],
 )
 def test_bad_input_names_its_cause_and_keeps_the_old_page(

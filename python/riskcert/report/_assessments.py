@@ -34,6 +34,15 @@ def _reasons(listed: list[Field]) -> list[str]:
     return [f"Where {', '.join(names)} has no claim: {why}." for why, names in metrics.items()]
 
 
+def _add_new_rule(page: Page, result: Field) -> None:
+    """A saved model holds its new rule, but a result may be read beside the old model."""
+    if "new_rule" in result and result["new_rule"].boolean() and "checksum" not in result:
+        page.verdict(
+            "This is about the model under a new rule, and not about the model as it was given.",
+            "caution",
+        )
+
+
 def add_verdicts(page: Page, result: Field) -> None:
     """The requirements, the rule and every claim."""
     if "passed" not in result and has_plain_claim(result):
@@ -45,6 +54,7 @@ def add_verdicts(page: Page, result: Field) -> None:
     listed = result["claims"].items()
     says_something = any(claim["status"].text() == "ok" for claim in listed)
     if stands(result):
+        _add_new_rule(page, result)
         claims.add_requirements(page, result)
         headline = heading if len(listed) > 1 and says_something else claims.statement_of(result)[0]
         page.verdict(headline, "claim" if says_something else "caution")

@@ -63,16 +63,10 @@ def titled(result: Field, title: str) -> Page:
     )
 
 
-def _headline(result: Field) -> str:
-    if "certificate" in result:
-        return statement_of(result)[0]
-    return result["claims"].items()[0]["text"].text()
-
-
 def add_objection(page: Page, result: Field) -> None:
     """Why no claim stands, and so no requirement is met."""
     if is_withheld(result):
-        page.verdict(_headline(result), "failure")
+        page.verdict(result["claims"].items()[0]["text"].text(), "failure")
     if is_refuted(result):
         page.verdict(result["test"]["text"].text(), "failure")
     page.paragraph("Nothing on this page is a bound on new cases, and an estimate may mislead.")

@@ -1,9 +1,27 @@
-"""The two things that a page asks of the compiled library."""
+"""What a page asks of the compiled library."""
 
+import json
 import tempfile
 from pathlib import Path
 
-from .._core import Model, describe_bounds
+from .._core import Model, describe_bounds, restate
+from ..figures._field import Field
+
+_STATED = ("certificate", "claims", "requirements", "model")
+
+
+def restated(result: Field) -> Field:
+    """The result with its sentences made afresh from its numbers."""
+    if "certificate" not in result and "family" not in result:
+        return result
+    members = {name: member.value for name, member in result.members().items()}
+    parts = {name: members[name] for name in _STATED if name in result}
+    if "certificate" not in result:
+        parts["options"] = {"beta": result["options"]["beta"].share()}
+    fresh = json.loads(restate(json.dumps(parts)))
+    return Field(
+        members | {name: fresh[name] for name in ("claims", "requirements") if name in fresh}
+    )
 
 
 def theorem_of(bound: str) -> str:

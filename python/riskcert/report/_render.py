@@ -11,7 +11,7 @@ from ..figures._wording import shown
 from ._assessments import assessment_page, monitor_page
 from ._audit import audit_page
 from ._bounds import bound_list_page, bound_page, plan_page
-from ._library import check_model_file
+from ._library import check_model_file, restated
 from ._models import model_page, verification_page
 from ._page import Page
 from ._programs import program_page
@@ -32,6 +32,7 @@ def _page_for(result: Field, folder: Path | None) -> Page:
     if "schema_version" in result and result["schema_version"].value != _SCHEMA_VERSION:
         version = shown(result["schema_version"])
         raise ValueError(f"its schema_version is {version}, and this riskcert reads version 1")
+    result = restated(result)
     command = shown(result.find("command"))
     if command == "audit":
         return audit_page(result)
