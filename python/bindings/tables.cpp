@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "bindings.hpp"
+#include "data/cells.hpp"
 #include "data/preprocessor.hpp"
 #include "data/roles.hpp"
 #include "riskcert/sample.hpp"
@@ -41,7 +42,10 @@ nb::tuple sample_arrays(std::string_view distribution, std::size_t rows, std::ui
 
 /// The columns' centres, spreads and categories, as JSON.
 std::string outline_of(nb::handle given) {
-  const Table table = table_from(given);
+  Table table = table_from(given);
+  // As a guess, a column of words leaves its identifiers and lone words out of the outline.
+  for (Column& column : table.columns)
+    column.kind_is_guessed = std::ranges::count_if(column.words, std::not_fn(finite_number)) > 2;
   const Pilot pilot = Pilot::draw(table.cells.rows(), option::kBelowOne, 0);
   return to_text(Preprocessor::fit(table, pilot, Scale::standard).to_json());
 }

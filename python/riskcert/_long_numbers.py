@@ -38,6 +38,8 @@ def _group_name(cell: object) -> object:
     number = _exact(cell)
     if number is None or (number.copy_abs() < 2**53 and Decimal(repr(float(number))) == number):
         return cell
+    if 0 <= number.adjusted() < 40 and number == int(number):
+        return f"id {int(number)}"  # which the library matches with the same digits in a file
     # Not spelled out in full, since an id such as "1e999999" may be a hash.
     sign, digits, exponent = number.as_tuple()
     text = "".join(map(str, digits))

@@ -48,12 +48,17 @@ class SupportVectorEstimator(CertifiedEstimator):
         self.fit_status_ = int(self._training["solver"]["status"] != "optimal")
         self.shape_fit_ = (self._training["data"]["rows"], self._training["data"]["features"])
         self._support_vectors = None if X is None else _take_rows(X, self.support_)
+        if is_frame(self._support_vectors) and self._training["data"].get("identifiers"):
+            self._support_vectors = None  # a pickle would hand on the people's names
 
     @property
     def support_vectors_(self) -> Data:
         """The rows `support_` of X: a frame if X has text, else an array or sparse matrix."""
         if self._support_vectors is None:
-            raise AttributeError("a model file does not hold rows of X; take X[model.support_]")
+            raise AttributeError(
+                "rows of X are not kept in a model file, or if they hold identifiers; "
+                "take X[model.support_]"
+            )
         return self._support_vectors
 
     @property

@@ -37,6 +37,10 @@ std::uint64_t hash_of_name(std::string_view name) {
 
 /// The same for a word as for the number that the command reads in its place.
 std::uint64_t hash_of_group(std::string_view word) {
+  // Python keeps long numbers apart as "id 9007199254740993".
+  if (word.starts_with("id ") &&
+      std::abs(finite_number(word.substr(3)).value_or(0)) >= kInexactWholeNumbers)
+    word.remove_prefix(3);
   const std::optional<double> number = finite_number(trim(word));
   const bool is_exact = number && std::abs(*number) < kInexactWholeNumbers;
   return hash_of_name(spell_number(is_exact ? *number : stand_in(trim(word))));

@@ -1,5 +1,7 @@
 #include "claims/protocol.hpp"
 #include "claims/withholding.hpp"
+#include "data/cells.hpp"
+#include "data/identifiers.hpp"
 #include "data/split.hpp"
 
 namespace riskcert {
@@ -50,6 +52,15 @@ ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& proced
   const Outcomes outcomes = outcomes_of(pilot, rounds.counted());
   Doubts doubts =
       doubts_under(resolved, observations_of(values ? *values : unknown, outcomes), pilot.units());
+  // The procedure sees every column, so none can be left out for it.
+  if (const auto j = values && !doubts.objection && !resolved.is_independent
+                         ? identifier_that_predicts(*values)
+                         : std::nullopt) {
+    doubts.objection = {Objection::Kind::leak,
+                        concat(column_name(column_heading(*values, *j)),
+                               " is a row number or other identifier that goes with the target, so "
+                               "it gives the answers away; leave it out")};
+  }
   if (doubts.objection) doubts.objection->takes_units = procedure.event != "violation";
   heed(doubts, resolved, certificate);
   if (!certificate.is_withheld()) warnings = rounds.doubts();

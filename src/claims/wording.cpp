@@ -153,7 +153,7 @@ Message objection_words(const Claim& claim) {
   const auto& [kind, seen, column, takes_units] = claim.objection.value();
   if (kind == reversed_score) return seen;
   if (kind == leak)
-    return {seen, "; or give ", option::independent, " if nothing was fitted on them"};
+    return {seen, "; or give ", option::independent, " if you know that nothing leaks"};
   const Message vouch(option::independent, " if you know that the ", draw_of(claim),
                       "s are independent");
   if (kind == overlap)

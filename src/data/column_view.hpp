@@ -44,9 +44,8 @@ class ColumnView {
   }
   /// Empty if it holds only numbers.
   [[nodiscard]] std::string_view first_word() const {
-    return heading_ == nullptr || heading_->words.empty()
-               ? ""
-               : std::string_view(heading_->words.front());
+    if (heading_ == nullptr || heading_->words.empty()) return {};
+    return heading_->words.front();
   }
   /// Its name and position, without its words.
   [[nodiscard]] Column heading() const;

@@ -243,8 +243,7 @@ WordCounts count_words(const Table& table, std::size_t j, std::span<const std::s
 bool is_identifier(const Table& table, std::size_t j, std::span<const std::size_t> rows) {
   if (table.cells.rows() < kSmallestNamedTable) return false;
   const bool is_text = is_text_column(table, j);
-  if (is_text && !table.columns[j].kind_is_guessed && table.columns[j].declared != Declared::kind)
-    return false;
+  if (is_text && is_made_categorical(table.columns[j])) return false;
   const bool has_groups = table.roles.contains(Role::group);
   if (!is_text && !has_groups && !may_be_serials(table, j, rows)) return false;
   const std::vector<std::size_t> draws = draws_of(table, j, rows);

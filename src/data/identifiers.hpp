@@ -21,6 +21,11 @@ std::vector<std::size_t> draws_of(const Table& table, std::size_t j,
 using WordCounts = std::map<std::string, std::size_t>;
 WordCounts count_words(const Table& table, std::size_t j, std::span<const std::size_t> rows);
 
+/// Whether the user or the file said that a text column holds categories. All its words are kept.
+inline bool is_made_categorical(const Column& column) {
+  return !column.kind_is_guessed && column.declared != Declared::kind;
+}
+
 /// Whether these rows, and no others, show column j to be an identifier. They must be a random
 /// sample, or consecutive. A column that the user made categorical is none.
 bool is_identifier(const Table& table, std::size_t j, std::span<const std::size_t> rows);

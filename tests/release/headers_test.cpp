@@ -117,7 +117,8 @@ TEST(Release, Models) {
   is<vector<string>(const Table&) const>(&Model::review);
   is<Model(const Table&, const Options&, const Control&)>(certify);
   is<Model(const Table&, const Search&, const Control&)>(select);
-  is<Verification(const Model&, const Table&, const Control&)>(verify);
+  static_assert(
+      std::is_same_v<decltype(verify(std::declval<Model>(), Table{}, Control{})), Verification>);
   is<bool() const>(&Verification::holds);
   is<Estimate(const Model&, const Table&, Resampling, size_t, const Control&)>(estimate);
   starts_with(&Protocol::method, &Protocol::beta, &Protocol::seed, &Protocol::pilot,

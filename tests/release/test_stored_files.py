@@ -63,3 +63,12 @@ def test_a_model_opens_in_python(entry, stored):
 @each(lambda entry: entry["independent"])
 def test_a_file_verifies(entry, stored):
     assert run("verify", stored, entry)["holds"]
+
+
+@each(lambda entry: not entry["independent"])
+def test_a_file_that_its_rows_contradict_does_not_verify(entry, stored):
+    result = run("verify", stored, entry, status=1)
+    assert result["contradicted"]
+    assert '"patient"' in result["verdict"]
+    words = [COMMAND, "verify", stored, entry["release"] / entry["data"], "--independent"]
+    subprocess.run(words, capture_output=True, check=True)
