@@ -1,3 +1,5 @@
+import itertools
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -55,10 +57,11 @@ def test_programs_without_a_solution_are_named(riskcert, files):
     assert 'unbounded: "x"' in riskcert.error("solve", *files(sense="maximize"))
 
 
-def test_a_time_series_gets_a_warning(riskcert, files):
-    rows = "demand\n" + "".join(f"{day}\n" for day in range(200))
-    (warning,) = riskcert.json("solve", *files(rows=rows))["warnings"]
-    assert "not independent" in warning
+def test_a_time_series_is_withheld(riskcert, files):
+    draw = random.Random(0)
+    walk = itertools.accumulate(draw.gauss(0, 1) for _ in range(200))
+    rows = "demand\n" + "".join(f"{level}\n" for level in walk)
+    assert riskcert.json("solve", *files(rows=rows), status=1)["claims"][0]["status"] == "withheld"
 
 
 def test_bad_scenarios_name_their_place(riskcert, files):
@@ -80,7 +83,7 @@ def test_examples_keep_their_promise_on_new_scenarios(riskcert, tmp_path, name, 
 
 
 def demands(count):
-    return "demand\n" + "".join(f"{i * 37 % count}\n" for i in range(count))
+    return "demand\n" + "".join(f"{i}\n" for i in random.Random(0).sample(range(count), count))
 
 
 def test_a_risk_is_a_requirement_that_leads_the_answer(riskcert, files):

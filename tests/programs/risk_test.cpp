@@ -197,7 +197,7 @@ TEST(Risk, OutliersAreDiscardedAndNotPriced) {
 
 TEST(Risk, ScenariosThatWereNeverPickedDoNotSetThePenalty) {
   const Program program = Portfolio::program();
-  const SolveOptions options{.protocol = {.pilot = 0}, .risks = {0.2}};
+  const SolveOptions options{.protocol = {.pilot = 0, .is_independent = true}, .risks = {0.2}};
   // The first picks are made from the corners of the box, so rows near 0 are never among them.
   const auto decide = [&](double size) {
     std::vector<double> cells = Portfolio::draw(500, 0);
