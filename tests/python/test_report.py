@@ -286,6 +286,9 @@ def test_the_page_carries_what_qualifies_the_claim(results, unrendered):
     conditions = {entry["bound"]: entry["conditions"] for entry in results["bounds"]["bounds"]}
     assert conditions["scenario-two-sided"] in text("bound")
     assert all(line in text("bounds") for line in conditions.values())
+    scoped = copy.deepcopy(results["series"])
+    scoped["claims"][0]["scope"] = {"column": "district", "values": 24}
+    assert 'the same 24 values of "district"' in Parsed(report.render(scoped)).verdict()[1]
     later = copy.deepcopy(results["detector"])
     later["certificate"] |= {"event": "overheating", "assumptions": ["a-new-assumption"]}
     later["claims"][0] |= {"metric": "overheating", "assumptions": ["a-new-assumption"]}

@@ -32,7 +32,12 @@ def _add_claim(page: Page, result: Field, bounds: list[Field]) -> None:
     beta = options["beta"].share()
     words = ", and ".join(map(_loss_claim, bounds))
     page.paragraph(choice)
-    page.verdict(f"With {confidence(beta)} confidence, on new rows {words}.", "claim")
+    source = ""
+    if scope := next(
+        (claim["scope"] for claim in result.listed("claims") if "scope" in claim), None
+    ):
+        source = f' from the same {scope["values"].count()} values of "{scope["column"].text()}"'
+    page.verdict(f"With {confidence(beta)} confidence, on new rows{source} {words}.", "claim")
     claims.explain_confidence(page, beta)
 
 
