@@ -12,6 +12,7 @@ namespace {
 
 Predictions predict_by_rule(const Model::State& state, const Table& table, bool has_all_scores,
                             const Control& control) {
+  check_indices(state, table);
   Context context(control);
   const Rule& rule = state.rule;
   Findings findings = state.predictor->predict(
@@ -39,6 +40,14 @@ Predictions predict_by_rule(const Model::State& state, const Table& table, bool 
 
 }  // namespace
 
+void check_indices(const Model::State& state, const Table& table) {
+  if (state.counts_from_one && table.cells.is_sparse() && uses_first_column(table.cells))
+    fail(
+        table.source,
+        " has index 0, which the training file had not; if it counts from 0, add 1 to every index; "
+        "if it counts alike, delete the entries of index 0, which the model cannot use");
+}
+
 const Certificate& Model::certificate() const { return state_->certificate; }
 
 const Options& Model::options() const { return state_->options; }
@@ -61,6 +70,7 @@ std::string Model::report_json() const {
   json::object result = result_to_json(*state_);
   if (state_->summary) return to_document(result);
   if (result.contains("model")) result["model"] = state_->predictor->describe(state_->classes);
+  if (state_->test) result["test"] = to_json(*state_->test);
   return to_document(restated(std::move(result)));
 }
 
@@ -87,11 +97,6 @@ std::vector<bool> Model::failures(const Table& table, const Control& control) co
 
 std::vector<std::string> Model::review(const Table& table) const {
   std::vector<std::string> warnings = state_->predictor->review(table);
-  if (state_->counts_from_one && table.cells.is_sparse() && uses_first_column(table.cells)) {
-    warnings.push_back(concat(table.source,
-                              " has index 0, which the training file had not; if it counts from 0, "
-                              "every feature is shifted"));
-  }
   if (!table.target || state_->classes.empty()) return warnings;
   const std::vector<double> codes = class_codes(table, state_->classes);
   Target unknown{table.target->column};

@@ -64,6 +64,7 @@ std::vector<double> positive_scores(const std::vector<std::string>& classes, con
 
 Answers answers_of(const Model::State& state, const Table& table, const AssessOptions& options,
                    Context& context) {
+  check_indices(state, table);
   const Job job = state.predictor->job();
   if (job != Job::classify && (options.threshold || options.abstain || options.positive))
     fail(options.threshold ? option::threshold

@@ -59,6 +59,9 @@ inline Model model_of(Model::State state) {
   return Model(std::make_shared<const Model::State>(std::move(state)));
 }
 
+/// Refuses sparse rows that may count their indices from 0, when the training rows did not.
+void check_indices(const Model::State& state, const Table& table);
+
 /// What the model says of each row, under its own rule unless the options set another.
 Answers answers_of(const Model::State& state, const Table& table, const AssessOptions& options,
                    Context& context);

@@ -4,6 +4,7 @@
 
 #include "claims/certificate.hpp"
 #include "claims/metrics.hpp"
+#include "claims/rounding.hpp"
 #include "claims/wording.hpp"
 
 namespace riskcert {
@@ -41,7 +42,8 @@ std::optional<Test> test_in(const Field& result) {
   if (!stored) return std::nullopt;
   Test test{(*stored)["rows"].count(), (*stored)["error"].number()};
   if (stored->find("refutes") && (*stored)["refutes"].boolean())
-    test.refutation = (*stored)["text"].text();
+    test.refutation = concat("The test file refutes the certificate: ", percent(test.error),
+                             " of its ", count_of(test.rows, "row"), " fail.");
   return test;
 }
 

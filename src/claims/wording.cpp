@@ -135,9 +135,11 @@ std::string shortfall_words(const Requirement& requirement, const Claim& claim) 
                   "; a better model or method is needed.");
   const std::string opening =
       concat("Requirement not met: too few ", draw_of(claim), "s to show ", asked, "; ", evidence);
-  return requirement.needed ? concat(opening, ", and about ", *requirement.needed, " such ",
-                                     draw_of(claim), "s would do.")
-                            : opening + ", which falls short, so more would probably refute it.";
+  if (!requirement.needed)
+    return opening + ", which falls short, so more would probably refute it.";
+  return concat(
+      opening, ", and about ", *requirement.needed, " such ", draw_of(claim), "s would do",
+      claim.estimate || claim.counted > 0 ? " 9 times in 10, if the rate stays as it is." : ".");
 }
 
 }  // namespace

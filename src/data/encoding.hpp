@@ -25,6 +25,8 @@ struct ColumnEncoding {
   bool is_open = false;
   /// Of a blank column. Later tables need not have it.
   bool is_identifier = false;
+  /// Of a text column that was made categorical, so that words met once are kept too.
+  bool keeps_all_words = false;
 
   [[nodiscard]] std::size_t width() const { return kind == Kind::text ? categories.size() : 1; }
   bool operator==(const ColumnEncoding& other) const {

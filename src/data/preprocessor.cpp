@@ -61,7 +61,8 @@ ColumnEncoding fit_text(const Table& table, std::size_t j, Rows pilot) {
   if (has_no_word()) return {.kind = ColumnEncoding::Kind::blank};
   check_guessed_kind(table, j, words);
   ColumnEncoding encoding{.kind = ColumnEncoding::Kind::text};
-  if (table.reading_rules == 1 || is_made_categorical(table.columns[j])) {
+  encoding.keeps_all_words = table.reading_rules > 1 && is_made_categorical(table.columns[j]);
+  if (table.reading_rules == 1 || encoding.keeps_all_words) {
     const std::size_t lone = std::ranges::count(words, 1U, &WordCounts::value_type::second);
     encoding.is_open = lone >= kFewestLoneWords && 3 * lone > pilot.size();
   } else {

@@ -25,6 +25,7 @@ json::object column_to_json(const Column& heading, const ColumnEncoding& column)
   stored["kind"] = std::string(kKindNames(column.kind));
   if (column.kind == ColumnEncoding::Kind::text) stored["categories"] = to_array(column.categories);
   if (column.is_open) stored["open"] = true;
+  if (column.keeps_all_words) stored["all_words"] = true;
   if (column.is_identifier) stored["identifier"] = true;
   if (column.kind == ColumnEncoding::Kind::number) {
     stored["fill"] = column.scaling.fill;
@@ -69,6 +70,7 @@ ColumnEncoding column_from_json(const Field& stored) {
   ColumnEncoding column{.kind = static_cast<ColumnEncoding::Kind>(kind)};
   if (column.kind == ColumnEncoding::Kind::blank)
     column.is_identifier = stored.find("identifier").has_value();
+  column.keeps_all_words = stored.find("all_words").has_value();
   if (column.kind == ColumnEncoding::Kind::number) {
     column.scaling = checked_scaling(
         {stored["fill"].number(), stored["center"].number(), stored["spread"].number()}, stored);

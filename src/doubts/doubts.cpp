@@ -7,6 +7,7 @@
 #include "data/roles.hpp"
 #include "data/samples.hpp"
 #include "doubts/checks.hpp"
+#include "doubts/sorting.hpp"
 
 namespace riskcert {
 namespace {
@@ -38,6 +39,29 @@ Doubts inspect_rows(const Observations& seen, bool has_order) {
   return doubts;
 }
 
+/// Leaves the outcomes as they are.
+void keep_rows(std::span<const std::size_t> rows, Observations& seen) {
+  seen.rows = rows.size();
+  for (std::vector<ColumnView>* columns : {&seen.features, &seen.others, &seen.sort_keys}) {
+    for (ColumnView& column : *columns) column = column.of_rows(rows);
+  }
+  if (seen.target) seen.target = seen.target->of_rows(rows);
+}
+
+/// Classes that take turns are as good as sorted.
+Doubts inspect_in_turns(Observations seen, std::size_t period) {
+  std::vector<std::size_t> order;
+  std::vector<double> turns;
+  for (std::size_t turn = 0; turn < period; ++turn) {
+    for (std::size_t row = turn; row < seen.rows; row += period) order.push_back(row);
+    turns.resize(order.size(), static_cast<double>(turn));
+  }
+  keep_rows(order, seen);
+  for (ColumnView& outcome : seen.outcomes) outcome = outcome.of_rows(order);
+  seen.sort_keys.emplace_back(turns);
+  return inspect_rows(seen, true);
+}
+
 /// Each unit's mean, over the rows that count.
 std::vector<double> unit_means(const ColumnView& outcome, const Units& units) {
   std::vector<double> means(units.size());
@@ -65,11 +89,7 @@ Doubts inspect_groups(Observations seen, const Units& groups) {
     sizes[u] = static_cast<double>(groups[u].size());
     are_apart = are_apart && groups[u].back() - firsts[u] + 1 == groups[u].size();
   }
-  seen.rows = groups.size();
-  for (ColumnView& column : seen.features) column = column.of_rows(firsts);
-  for (ColumnView& column : seen.others) column = column.of_rows(firsts);
-  for (ColumnView& column : seen.sort_keys) column = column.of_rows(firsts);
-  if (seen.target) seen.target = seen.target->of_rows(firsts);
+  keep_rows(firsts, seen);
   seen.sort_keys.emplace_back(sizes);
   return inspect_rows(seen, are_apart);
 }
@@ -118,7 +138,10 @@ Observations observations_of(const Table& table, const Outcomes& outcomes) {
 }
 
 Doubts inspect(const Observations& seen, const Units* units) {
-  if (units == nullptr) return inspect_rows(seen, true);
+  if (units == nullptr) {
+    const auto period = seen.target ? period_of(*seen.target, seen.rows) : std::nullopt;
+    return period ? inspect_in_turns(seen, *period) : inspect_rows(seen, true);
+  }
   if (units->overlap) return {Objection{Objection::Kind::overlap, "the groups overlap in time"}};
   std::vector<std::vector<double>> means;
   for (const ColumnView& outcome : seen.outcomes) means.push_back(unit_means(outcome, *units));

@@ -106,11 +106,10 @@ Sequence coarser(const Sequence& sequence) {
 }
 
 /// A long sequence is tested at several scales, which share the chance of a false alarm.
-std::optional<Pattern> find_at_any_scale(const Sequence& sequence, std::size_t shuffles,
-                                         bool has_lags) {
-  if (sequence.rows() <= kLongestTested) return find_pattern(sequence, shuffles, has_lags);
-  if (const auto slow = find_at_any_scale(coarser(sequence), 2 * shuffles, false)) return slow;
-  if (!find_pattern(liveliest_windows(sequence), 2 * shuffles, has_lags)) return std::nullopt;
+std::optional<Pattern> find_at_any_scale(const Sequence& sequence, std::size_t shuffles) {
+  if (sequence.rows() <= kLongestTested) return find_pattern(sequence, shuffles);
+  if (const auto slow = find_at_any_scale(coarser(sequence), 2 * shuffles)) return slow;
+  if (!find_pattern(liveliest_windows(sequence), 2 * shuffles)) return std::nullopt;
   return Pattern::alike;
 }
 
@@ -177,17 +176,14 @@ std::size_t shuffles_of_outcome(std::size_t k, std::size_t outcomes) {
 std::optional<Objection> check_order(const Observations& seen) {
   constexpr std::string_view kOrder = "in the order of the rows";
   const Starts starts = find_strata(seen);
-  const auto takes_turns = [&](const ColumnView& column) { return is_periodic(column, seen.rows); };
-  const bool has_turns = (seen.target && takes_turns(*seen.target)) ||
-                         std::ranges::any_of(seen.others, takes_turns) ||
-                         std::ranges::any_of(seen.features, takes_turns) ||
-                         std::ranges::any_of(seen.outcomes, takes_turns);
+  const auto takes_turns = [&](const ColumnView& column) {
+    return period_of(column, seen.rows).has_value();
+  };
   const bool are_strata_short = 4 * starts.size() > seen.rows;
   for (std::size_t k = 0; k < seen.outcomes.size(); ++k) {
     const ColumnView& outcome = seen.outcomes[k];
-    if (const auto pattern =
-            find_at_any_scale(sequence_of(outcome, starts, true),
-                              shuffles_of_outcome(k, seen.outcomes.size()), !has_turns))
+    if (const auto pattern = find_at_any_scale(sequence_of(outcome, starts, true),
+                                               shuffles_of_outcome(k, seen.outcomes.size())))
       return objection_to_outcomes(*pattern, kOrder);
     if (are_strata_short && has_bursts_throughout(outcome, seen.rows))
       return objection_to_outcomes(Pattern::alike, kOrder);
@@ -199,12 +195,12 @@ std::optional<Objection> check_order(const Observations& seen) {
     return hint_in_name(column.heading().name) == NameHint::time || takes_turns(column) ||
            is_sorted_by(column, seen.rows);
   });
-  if (!features.empty() && find_pattern(sample_of(features, starts), kShufflesOfOthers, !has_turns))
+  if (!features.empty() && find_pattern(sample_of(features, starts), kShufflesOfOthers))
     return Objection{Objection::Kind::neighbours,
                      "neighbouring rows are alike, as in a time series"};
   if (!seen.target || takes_turns(*seen.target)) return std::nullopt;
   const std::array target{ColumnScores(*seen.target, scattered_sample(seen.rows, kRowsForScale))};
-  if (!find_pattern(sample_of(target, starts), kShufflesOfOthers, !has_turns)) return std::nullopt;
+  if (!find_pattern(sample_of(target, starts), kShufflesOfOthers)) return std::nullopt;
   return Objection{Objection::Kind::neighbours,
                    "neighbouring rows have like targets, as in a time series"};
 }
@@ -214,7 +210,7 @@ std::optional<Objection> check_order_in_time(std::span<const ColumnView> outcome
   for (std::size_t k = 0; k < outcomes.size(); ++k) {
     // These are the only tests, so each may be a little less strict.
     if (const auto pattern = find_at_any_scale(sequence_of(outcomes[k], {0, blocks}, false),
-                                               shuffles_of_outcome(k, outcomes.size()) / 2, true))
+                                               shuffles_of_outcome(k, outcomes.size()) / 2))
       return objection_to_outcomes(*pattern, "from block to block");
   }
   return std::nullopt;

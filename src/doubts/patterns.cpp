@@ -17,6 +17,7 @@ namespace {
 constexpr std::size_t kLongestLag = 24;
 // There are many lags, and they are the least likely sign, so each must show more.
 constexpr double kLagHandicap = 1;
+constexpr double kLeastInflation = 1.2;
 // Losses that rise are the likeliest drift, and the one that makes a claim false.
 constexpr double kRiseBonus = 0.4;
 // Below this, no shuffles are needed to know that it is chance.
@@ -44,7 +45,7 @@ struct Moments {
 class OrderStatistic {
  public:
   /// Centres each stratum, and drops those that say nothing of order.
-  OrderStatistic(const Sequence& given, bool has_lags) : sequence_{given.width} {
+  OrderStatistic(const Sequence& given) : sequence_{given.width} {
     for (std::size_t k = 0; k + 1 < given.starts.size(); ++k) add_stratum(given, k);
     std::size_t longest = 0;
     for (std::size_t k = 0; k < squares_.size(); ++k) longest = std::max(longest, size_of(k));
@@ -54,7 +55,7 @@ class OrderStatistic {
     skewness_ = std::pow(sum_of_powers(3), 2) / std::pow(sum_of_powers(2), 3) * std::sqrt(count);
     for (std::size_t span = 2; span == 2 || 2 * span <= longest; span *= 3)
       sums_.emplace_back(span, moments_of_sums(span, pooling));
-    for (std::size_t lag = 2; has_lags && lag <= std::min(kLongestLag, longest / 4); ++lag)
+    for (std::size_t lag = 2; lag <= std::min(kLongestLag, longest / 4); ++lag)
       lags_.emplace_back(lag, moments_of_lag(lag, pooling));
   }
 
@@ -92,7 +93,12 @@ class OrderStatistic {
       largest = std::max(largest, unskewed((spreads[s] - moments.mean) / deviation, skewness));
     }
     for (std::size_t s = 0; s < lags_.size(); ++s) {
-      const auto [mean, variance] = lags_[s].second;
+      const auto& [lag, moments] = lags_[s];
+      const auto [mean, variance] = moments;
+      // Values that only take turns are alike at some lag too, but they steady a mean.
+      std::size_t longer = 0;
+      while (longer + 1 < sums_.size() && sums_[longer].first < 3 * lag) ++longer;
+      if (spreads[longer] < kLeastInflation * sums_[longer].second.mean) continue;
       largest = std::max(
           largest, unskewed((products[s] - mean) / std::sqrt(variance), skewness_) - kLagHandicap);
     }
@@ -224,8 +230,8 @@ class OrderStatistic {
 
 }  // namespace
 
-std::optional<Pattern> find_pattern(const Sequence& sequence, std::size_t shuffles, bool has_lags) {
-  OrderStatistic statistic(sequence, has_lags);
+std::optional<Pattern> find_pattern(const Sequence& sequence, std::size_t shuffles) {
+  OrderStatistic statistic(sequence);
   if (statistic.is_empty()) return std::nullopt;
   const double trend = statistic.trend();
   const auto strength = [](double z) { return z > 0 ? z + kRiseBonus : -z; };

@@ -24,8 +24,7 @@ struct Sequence {
 enum class Pattern { alike, rises, falls };
 
 /// The pattern that none of so many `shuffles` matches, if there is one. A random order shows one
-/// with a chance of at most 1 / (shuffles + 1). `has_lags` also tries rows that are 2 to 24 apart,
-/// for series that are interleaved.
-std::optional<Pattern> find_pattern(const Sequence& sequence, std::size_t shuffles, bool has_lags);
+/// with a chance of at most 1 / (shuffles + 1).
+std::optional<Pattern> find_pattern(const Sequence& sequence, std::size_t shuffles);
 
 }  // namespace riskcert

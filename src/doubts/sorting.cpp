@@ -15,7 +15,7 @@ namespace {
 using Starts = std::vector<std::size_t>;
 
 constexpr std::size_t kMostSortKeys = 6;
-constexpr std::size_t kLongestPeriod = 64;
+constexpr std::size_t kLongestPeriod = 1000;
 
 bool is_same(double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); }
 
@@ -114,17 +114,22 @@ bool is_sorted_by(const ColumnView& column, std::size_t rows) {
   return rows > 0 && (column.text() == nullptr ? is_monotone : is_gathered)(column, {0, rows});
 }
 
-bool is_periodic(const ColumnView& column, std::size_t rows) {
+std::optional<std::size_t> period_of(const ColumnView& column, std::size_t rows) {
   const auto repeats_after = [&](std::size_t period) {
     for (std::size_t i = period; i < rows; ++i) {
       if (!is_same(column[i], column[i - period])) return false;
     }
     return true;
   };
-  for (std::size_t period = 1; period <= std::min(kLongestPeriod, rows / 3); ++period) {
-    if (repeats_after(period)) return period > 1;
+  // A period holds a change, so a column that is nearly constant needs few passes.
+  std::size_t first_change = 1;
+  while (first_change < std::min(rows, kLongestPeriod) && is_same(column[first_change], column[0]))
+    ++first_change;
+  for (std::size_t period = first_change + 1; period <= std::min(kLongestPeriod, rows / 2);
+       ++period) {
+    if (repeats_after(period)) return period;
   }
-  return false;
+  return std::nullopt;
 }
 
 std::vector<std::size_t> find_strata(const Observations& seen) {

@@ -13,7 +13,7 @@ std::vector<std::size_t> find_strata(const Observations& seen);
 /// Whether the column only rises or only falls, and is not constant.
 bool is_sorted_by(const ColumnView& column, std::size_t rows);
 
-/// Whether it repeats exactly after a few rows, as labels that take turns do.
-bool is_periodic(const ColumnView& column, std::size_t rows);
+/// After how many rows it repeats exactly, as labels that take turns do.
+std::optional<std::size_t> period_of(const ColumnView& column, std::size_t rows);
 
 }  // namespace riskcert

@@ -210,9 +210,6 @@ std::vector<UnitEvidence> strong_evidence(const Observations& seen,
     const UnitSample sample = sample_units(candidate.column, rows);
     const std::size_t fewest = candidate.is_named ? kFewestNamedUnits : kFewestUnnamedUnits;
     if (sample.sizes.size() < fewest || (candidate.is_ordered && sample.is_bunched)) continue;
-    // An amount that a few rows happen to share.
-    if (candidate.is_ordered && rows.size() == seen.rows && 5 * sample.values > 3 * rows.size())
-      continue;
     // A named column has had a sharper test of its target and outcomes.
     for (std::size_t k = 0; k < (candidate.is_named ? 1 : parts.size()); ++k) {
       UnitEvidence evidence = gather_evidence(candidate, sample, parts[k], k > 0);
@@ -264,9 +261,11 @@ Doubts check_unit_columns(const Observations& seen) {
   if (candidates.empty()) return doubts;
   const std::vector<UnitEvidence> suspects = strong_evidence(seen, candidates, scale_rows);
   for (std::size_t k = 0; k < std::min(suspects.size(), kMostSuspectsTested); ++k) {
+    // An amount that a few rows happen to share is no unit.
+    const UnitCandidate& candidate = suspects[k].candidate;
+    if (candidate.is_ordered && 2 * count_values(candidate.column, seen.rows) > seen.rows) continue;
     if (is_beyond_shuffles(suspects[k]))
-      return doubts_about(suspects[k].candidate, seen.rows,
-                          seen.are_answers ? "answers" : "features");
+      return doubts_about(candidate, seen.rows, seen.are_answers ? "answers" : "features");
   }
   return doubts;
 }

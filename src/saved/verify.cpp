@@ -184,8 +184,13 @@ Table as_trained_on(const Model& model, Table table, Verification& result) {
   const Schema schema = model.schema();
   if (!schema.is_sparse && !table.cells.is_sparse() && !table.columns.empty()) {
     const std::vector<std::size_t> places = find_columns(schema.columns, table);
-    for (std::size_t k = 0; k < places.size(); ++k)
-      table.columns[places[k]].declared = schema.columns[k].declared;
+    const Encoding& encoding = model.state().predictor->preprocessor().encoding();
+    for (std::size_t k = 0; k < places.size(); ++k) {
+      Column& column = table.columns[places[k]];
+      column.declared = schema.columns[k].declared;
+      if (table.reading_rules > 1 && column.is_text && !is_declared(column))
+        column.kind_is_guessed = !encoding.columns[k].keeps_all_words;
+    }
   }
   if (!table.target || !schema.target) return table;
   Column& target = table.target->column;

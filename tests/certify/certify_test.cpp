@@ -354,8 +354,8 @@ TEST(Certify, TwoClassesOfZeroRowsLeaveTheOthersTheirCertificate) {
     cells.push_back(i < 8 ? 0 : (i % 2 == 0 ? 1 : -1) * (3 + static_cast<double>(i) / 400));
   }
   const Table table{.cells = Matrix::dense(400, 1, cells), .target = Target{.cells = labels}};
-  const Model model =
-      certify(table, {.model = {.scale = Scale::none, .kernel = KernelKind::linear}});
+  const Model model = certify(
+      table, {{.scale = Scale::none, .kernel = KernelKind::linear}, {.is_independent = true}});
   EXPECT_LT(model.certificate().upper, 0.2);
 }
 

@@ -347,8 +347,7 @@ def test_a_saved_model_refuses_its_training_rows_however_they_come(riskcert, csv
 def test_a_model_keeps_its_chosen_threshold(riskcert, csv, saved, tmp_path, positive):
     fresh, tuned = patients(csv, 1), tmp_path / "tuned.json"
     words = ["assess", saved[0], fresh, "--require", "recall>=0.95", "--positive", positive]
-    assert "not about the model as it was given" in riskcert.run(*words).stdout
-    assert "save that model with -o" in riskcert.json(*words)["warnings"][-1]
+    assert "under a new rule, which is not saved" in riskcert.run(*words, "--tune").stdout
     result = riskcert.json(*words, "-o", tuned)
     answers = printed(riskcert, "predict", tuned, fresh)
     said = answers.prediction == positive
@@ -391,7 +390,7 @@ def test_the_result_for_a_model_names_it_by_its_digest(riskcert, csv, saved, tmp
     [
         lambda result: result.update(threshold=0.9),
         lambda result: result["claims"][1].update(lower=0.99),
-        lambda result: result["claims"][1].update(text="All is well."),
+        lambda result: result["claims"][1].update(samples=9),
         lambda result: result["claims"].pop(),
         lambda result: result["requirements"][0].update(require="recall>=0.99"),
         lambda result: result["certificate"].update(upper=0.001),

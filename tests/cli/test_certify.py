@@ -114,7 +114,7 @@ def test_a_damaged_model_is_bad_input(riskcert, rings, model, write):
     for damaged, cause in [
         (text[: len(text) // 2], "not valid JSON"),
         ("{}", "not a riskcert model"),
-        (text.replace('"version": 2', '"version": 7'), "version 7"),
+        (text.replace('"version": 3', '"version": 7'), "version 7"),
         (text.replace('"centres": [0', '"centres": [99999'), "centres"),
         (text.replace('"offsets": [', '"offsets": [1, '), "parts"),
     ]:
@@ -261,7 +261,8 @@ def test_spambase_reaches_its_known_optimum(riskcert, shared_data, write):
         deviation = (sum((value - mean) ** 2 for value in column) / len(column)) ** 0.5
         column[:] = [(value - mean) / deviation for value in column]
     data = write("".join(",".join(map(str, row)) + "\n" for row in zip(*columns, strict=True)))
-    result = riskcert.json("certify", data, "-C", 10, "--scale", "none", "--gamma", 1 / 57)
+    words = ["-C", 10, "--scale", "none", "--gamma", 1 / 57, "--independent"]
+    result = riskcert.json("certify", data, *words)
     assert result["solver"]["objective"] == pytest.approx(4898.421, abs=5e-4)
 
 
@@ -286,12 +287,12 @@ def test_a_test_file_that_means_something_else_gets_a_warning(riskcert, write, c
     assert warning in said if warning else "later.csv" not in said
 
 
-def test_rows_that_count_from_zero_get_a_warning(riskcert, write, tmp_path):
+def test_rows_that_count_from_zero_are_refused(riskcert, write, tmp_path):
     def rows(first):
         return "".join(f"{i % 2} {first}:{i % 2 + i / 50} {first + 1}:1\n" for i in range(30))
 
     riskcert.run("certify", write(rows(1)), "-o", tmp_path / "m.json")
-    assert "index 0" in riskcert.run("predict", tmp_path / "m.json", write(rows(0))).stderr
+    assert "index 0" in riskcert.error("predict", tmp_path / "m.json", write(rows(0)))
     assert riskcert.run("predict", tmp_path / "m.json", write(rows(1)), "-o", "-").stderr == ""
 
 

@@ -96,6 +96,9 @@ def test_no_word_that_was_met_once_is_stored(riskcert, csv, tmp_path, command):
     assert not any(word in stored for word in ("Hamlet", "Secret", "2020-0"))
     assert riskcert.run("predict", model, data).stderr == ""
     assert riskcert.json("verify", model, data)["holds"]
+    riskcert.run(*command, data, "--categorical", "town", "-o", model)
+    assert "Hamlet" in model.read_text() and "Secret" not in model.read_text()
+    assert riskcert.json("verify", model, data)["holds"]
 
 
 def test_what_one_group_repeats_was_met_once(riskcert, csv, tmp_path):

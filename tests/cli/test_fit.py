@@ -205,7 +205,7 @@ def test_verify_notices_another_model_or_a_better_claim(riskcert, write, model, 
     honest, greedy = (json.loads(path.read_text()) for path in (model, tmp_path / "greedy.json"))
     for change, problem in [
         ({"options": honest["options"] | {"pilot": 0.49}}, "another model"),
-        ({"claims": greedy["claims"]}, '"claims"'),
+        ({"claims": greedy["claims"]}, "other counts"),
     ]:
         model.write_text(json.dumps(honest | change))
         assert problem in riskcert.json("verify", model, data, status=1)["problems"][0]

@@ -50,7 +50,7 @@ def test_line_one_names_the_model_that_a_new_rule_is_about(riskcert, model, draw
     assert recall_of(riskcert, tuned, draw(2)) > 0.95
     riskcert.run("verify", tuned, later)
     assert "not saved" in first_line(model, "--require", "recall>=0.95", "--tune")
-    assert first_line(model, "--threshold", "0.5").startswith("With 99% confidence")
+    assert first_line(model, "--threshold", "0.5").startswith("The answer is")
     later = draw(3)
     assert f"not about {tuned}" in first_line(tuned, "--threshold", "0.5")
 

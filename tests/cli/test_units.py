@@ -88,7 +88,7 @@ def test_subgroups_that_cut_across_groups_are_listed_beforehand(riskcert, csv):
 def test_remembering_a_patient_earns_nothing_with_groups(riskcert, csv, tmp_path, command):
     rows, model = clinic().sample(frac=1, random_state=0), tmp_path / "model.json"
     words = [command, csv(**rows), "-C", 100, "--gamma", 50]
-    by_row = riskcert.json(*words, "--ignore", "patient", "--method", "hold-out")
+    by_row = riskcert.json(*words, "--ignore", "patient", "--method", "hold-out", "--independent")
     result = riskcert.json(*words, "--group", "patient", "-o", model)
     assert by_row["certificate"]["upper"] < 0.2 < 0.5 < result["certificate"]["upper"]
     assert (result["certificate"]["method"], result["data"]["features"]) == ("hold-out", 3)
@@ -159,22 +159,22 @@ def test_groups_may_be_the_blocks(riskcert, csv):
     path = csv(wrong=[0] * 120, at=range(120), week=np.arange(120) // 7, shift=np.arange(120) % 3)
     result = riskcert.json("assess", path, *TIMED, "--group", "week")
     assert (result["claims"][0]["unit"], result["claims"][0]["samples"]) == ("block", 18)
-    assert not warned(result, "overlap")
-    assert warned(riskcert.json("assess", path, *TIMED, "--group", "shift"), "overlap in time")
+    shifts = riskcert.json("assess", path, *TIMED, "--group", "shift", status=1)
+    assert "overlap in time" in shifts["claims"][0]["reason"]
 
 
 @pytest.mark.parametrize(
     ("chances", "cause"),
     [
         (np.full(3000, 0.2), None),
-        (np.linspace(0, 0.5, 3000), "rise over time"),
-        (0.3 + 0.25 * np.cos(np.linspace(0, 8 * np.pi, 3000)), "are alike"),
+        (np.linspace(0, 0.5, 3000), "get worse from block to block"),
+        (0.3 + 0.25 * np.cos(np.linspace(0, 8 * np.pi, 3000)), "in runs from block to block"),
     ],
 )
-def test_blocks_that_contradict_the_assumption_are_warned_of(riskcert, csv, chances, cause):
+def test_blocks_that_contradict_the_assumption_are_withheld(riskcert, csv, chances, cause):
     path = csv(wrong=np.random.default_rng(0).binomial(1, chances), at=range(3000))
-    result = riskcert.json("assess", path, *TIMED, "--block", 30)
-    assert warned(result, cause) if cause else not result["warnings"]
+    result = riskcert.json("assess", path, *TIMED, "--block", 30, status=1 if cause else 0)
+    assert cause in result["claims"][0]["reason"] if cause else not result["warnings"]
 
 
 def test_a_block_length_is_suggested(riskcert, csv):
@@ -209,15 +209,6 @@ def test_claims_that_need_independent_rows_refuse_groups(riskcert, csv, words):
     assert "takes no --group" in riskcert.error("assess", csv(**clinic()), *given)
 
 
-@pytest.mark.parametrize("is_shuffled", [False, True])
-def test_a_unit_is_noticed_unasked(riskcert, csv, is_shuffled):
-    rows = clinic().sample(frac=1, random_state=0) if is_shuffled else clinic()
-    path = csv(**rows)
-    assert warned(riskcert.json("certify", path), "--group patient")
-    assert warned(riskcert.json("assess", path, "--loss", "y"), "--group patient")
-    assert warned(riskcert.json("certify", path, "--ignore", "patient"), "cop")
-
-
 def test_a_category_that_predicts_the_label_is_no_unit(riskcert, csv):
     random = np.random.default_rng(0)
     sex, region = random.integers(0, 2, 800), random.integers(0, 12, 800)
@@ -230,8 +221,9 @@ def test_a_category_that_predicts_the_label_is_no_unit(riskcert, csv):
 def test_the_voice_recordings_are_certified_for_a_new_patient(riskcert, csv, shared_data, tmp_path):
     rows, model = pd.read_csv(shared_data / "parkinsons.csv.gz"), tmp_path / "model.json"
     known, others = (csv(**rows[(rows.patient % 3 == 0) == new]) for new in (False, True))
-    by_row = riskcert.json("certify", known, "--method", "hold-out", "-C", 100, "-o", model)
-    assert warned(by_row, "--group patient")
+    by_row = riskcert.json("certify", known, "--method", "hold-out", "-C", 100, status=1)
+    assert "--group patient" in by_row["claims"][0]["reason"]
+    riskcert.run("certify", known, "--method", "hold-out", "-C", 100, "--independent", "-o", model)
     riskcert.run("monitor", model, others, status=1)
     result = riskcert.json("certify", known, "--group", "patient", "-C", 100, "--test", others)
     assert result["certificate"]["upper"] > result["test"]["error"]
@@ -240,13 +232,14 @@ def test_the_voice_recordings_are_certified_for_a_new_patient(riskcert, csv, sha
 def test_the_brain_waves_are_certified_for_a_later_block(riskcert, csv, shared_data, tmp_path):
     rows, model = pd.read_csv(shared_data / "eeg_eye_state.csv.gz"), tmp_path / "model.json"
     early, late = (csv(at=range(k, k + 5000), **rows[k : k + 5000]) for k in (0, 5000))
-    by_row = riskcert.json("certify", early, "--ignore", "at", "--method", "hold-out", "-o", model)
-    assert warned(by_row, "--time")
+    by_row = ["certify", early, "--ignore", "at", "--method", "hold-out"]
+    assert "--time" in riskcert.json(*by_row, status=1)["claims"][0]["reason"]
+    riskcert.run(*by_row, "--independent", "-o", model)
     riskcert.run("monitor", model, late, status=1)
     words = ["certify", early, "--time", "at"]
     block = re.search(r"try --block (\d+)", riskcert.error(*words))[1]
     result = riskcert.json(*words, "--block", block, "--test", late)
-    assert result["certificate"]["upper"] > result["test"]["error"] or warned(result, "contradict")
+    assert result["certificate"]["upper"] > result["test"]["error"]
 
 
 def test_rows_of_one_day_are_not_sorted_into_blocks_by_their_outcome(riskcert, csv):

@@ -82,7 +82,7 @@ def test_hiding_the_patients_does_not_help(riskcert, csv):
     assert_withheld(ignored, "unit-column")
     visits = csv(visit=range(800), **table)
     assert_withheld(riskcert.json("certify", visits, "--group", "visit", status=1), "unit-column")
-    for shuffled, evidence in ((True, "copies"), (False, "neighbours")):
+    for shuffled, evidence in ((True, "copies"), (False, "bursts")):
         table = patients(shuffled=shuffled)
         del table["patient"]
         assert_withheld(riskcert.json("certify", csv(**table), status=1), evidence)

@@ -85,7 +85,7 @@ TEST(Preprocessor, HugeValuesScaleOrAreNamed) {
 
 TEST(Preprocessor, CategoriesAreSortedAndUnseenOrLoneOnesAreZero) {
   const Preprocessor fitted =
-      fit_on_all(one_column({0, 0, 1, 2, 2, kGap}, {"x", true, {"b", "z", "2"}}));
+      fit_on_all(one_column({0, 0, 1, 2, 2, kGap}, {"x", true, {"b", "z", "2"}, true}));
   EXPECT_EQ(encoded(fitted, one_column({0, 1, 2, kGap}, {"x", true, {"2", "z", " b"}})),
             (Numbers{0, 1, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0}));
   EXPECT_EQ(encoded(fitted, one_column({2, 3})), (Numbers{0, 1, 0, 0, 0, 0}));

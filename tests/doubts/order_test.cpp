@@ -39,7 +39,7 @@ TEST(Patterns, AreFoundByChanceNoMoreOftenThanTheShufflesAllow) {
         if (i == 40) sequence.end_stratum();
       }
       sequence.end_stratum();
-      found += find_pattern(sequence, 99, true) ? 1 : 0;
+      found += find_pattern(sequence, 99) ? 1 : 0;
     }
     EXPECT_LE(found, 27) << kind;  // three deviations above 1%
     EXPECT_GT(found, 0) << kind;
@@ -79,7 +79,7 @@ TEST(Order, SeesShortMemoryPairsAndInterleavedSeries) {
 
 TEST(Order, SeesASparseSeries) {
   std::vector<std::uint32_t> indices;
-  for (std::uint32_t i = 0; i < 500; ++i) indices.push_back(i / 10 % 7);
+  for (std::uint32_t i = 0; i < 500; ++i) indices.push_back(scramble(i / 10) % 7);
   Table table{Matrix::sparse(7, first_indices(501), indices, std::vector<double>(500, 1))};
   EXPECT_TRUE(shows("neighbouring", table));
   table.cells = table.cells.select(Random(0).permutation(500));

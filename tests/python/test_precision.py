@@ -141,7 +141,7 @@ def test_a_long_id_means_the_same_group_in_a_later_table():
     model = riskcert.SVC().fit(*riskcert.sample("gaussians", len(ids)), groups=ids)
     X, y = riskcert.sample("gaussians", len(ids), seed=1)
     assert riskcert.assess(y, model=model, X=X, groups=ids + 100).status == "ok"
-    with pytest.raises((riskcert.Error, riskcert.CertificateWarning), match="100 group"):
+    with pytest.raises(riskcert.Error, match="a group of this name"):
         riskcert.assess(y, model=model, X=X, groups=ids.astype(str))
 
 

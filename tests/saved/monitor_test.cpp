@@ -111,7 +111,7 @@ TEST(AssessModel, RefusesItsTrainingRowsAndKeepsTheChosenThreshold) {
   const Model model = certify(training);
   EXPECT_THROW(assess(model, training), Error);
   const Table fresh = sample("gaussians", 500, 2);
-  const AssessedModel made = assess(model, fresh, {.require = {"recall>=0.95"}});
+  const AssessedModel made = assess(model, fresh, {.require = {"recall>=0.95"}, .tune = true});
   ASSERT_TRUE(made.assessment.passed());
   const Predictions said = Model::deserialize(made.model.serialize()).predict(fresh);
   std::uint64_t missed = 0;
