@@ -9,9 +9,8 @@ from pathlib import Path
 
 import numpy as np
 import riskcert
-from harness import Timing, Work, measure, print_header, print_row
+from harness import COMMAND, Timing, Work, measure, print_header, print_row
 
-COMMAND = Path(__file__).resolve().parent.parent / "build" / "riskcert"
 METHODS = ("scenario", "hold-out", "pick-to-learn")
 FEATURES = 10
 TRAINING_ROWS = 10_000
@@ -82,14 +81,14 @@ def certifying(folder: Path) -> None:
     timed = [(method, limit) for method in METHODS for limit in (0.5, 2)]
     for method, limit in [("scenario", None), *timed]:
         flags = ["--time-limit", limit] if limit else []
-        command = run_command("certify", data, "--method", method, *flags)
+        command = run_command("certify", data, "--independent", "--method", method, *flags)
         python = run_fit("riskcert", data, method=method, time_limit=limit)
         shown = f"{limit} s" if limit else "none"
         print_row([method, shown, cost(command), cost(python), f"{python.summary} MB"])
 
 
 def predicting(folder: Path) -> None:
-    model = riskcert.SVC().fit(*clouds(100, TRAINING_ROWS // 5))
+    model = riskcert.SVC(independent=True).fit(*clouds(100, TRAINING_ROWS // 5))
     riskcert.save(model, folder / "model.json")
     print_header(
         "Predicting 100 classes", "rows", "the table and the answers", "command", "Python, beyond X"

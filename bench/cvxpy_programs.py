@@ -146,7 +146,7 @@ CASES: dict[str, Callable[[], Case]] = {
 
 
 def certified(case: Case) -> riskcert.ScenarioProgram:
-    program = riskcert.ScenarioProgram(case.build(None), recourse=case.recourse)
+    program = riskcert.ScenarioProgram(case.build(None), recourse=case.recourse, independent=True)
     return program.fit({"w": case.samples})
 
 

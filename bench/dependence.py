@@ -1,11 +1,7 @@
-"""False alarms and delays of `monitor`, dependent real files, and unasked warnings."""
+"""False alarms and delays of `monitor`, and dependent real files."""
 
 import os
 import re
-import warnings
-from collections import Counter
-from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -18,19 +14,6 @@ DEPLOYMENTS = int(os.environ.get("DEPLOYMENTS", 2000))
 ROWS = 5000
 RISK = 0.1
 PATIENT_ROWS = 20
-WARNINGS = {
-    "unit column": "looks like a unit",
-    "near-copies": "near-copies",
-    "repeats": "repeat an earlier row",
-    "neighbours alike": "neighbouring rows",
-    "blocks contradict": "blocks contradict",
-    "few units": "rests on only",
-}
-CLASSIFIED = [
-    "mnist_1v3", "lol", "winequality_white", "ionosphere", "abalone", "ailerons", "spambase",
-    "banknote", "dota2", "monks2", "magic", "letter", "thyroid",
-]  # fmt: skip
-REGRESSED = ["abalone_rings", "airfoil", "concrete"]
 
 
 def independent(random: np.random.Generator) -> np.ndarray:
@@ -89,18 +72,6 @@ def delays() -> None:
         print_row([good, worse, f"{middle:.0f}", f"{most:.0f}", np.count_nonzero(late <= 0)])
 
 
-def warnings_of(fit: Callable[[], object]) -> list[str]:
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        fit()
-    text = " ".join(str(warning.message) for warning in caught)
-    return [name for name, words in WARNINGS.items() if words in text]
-
-
-def counts(said: Counter[str]) -> str:
-    return ", ".join(f"{warning} {times}" for warning, times in said.items())
-
-
 def span(values: list[float], digits: int = 3) -> str:
     return f"{np.median(values):.{digits}f} ({min(values):.{digits}f} to {max(values):.{digits}f})"
 
@@ -108,7 +79,7 @@ def span(values: list[float], digits: int = 3) -> str:
 def deploy(name: str, splits: list[tuple[pd.DataFrame, pd.DataFrame]], unit: str = "row") -> None:
     """Certifies on each split's early rows, with a new seed. The late ones give the later error."""
     bounds, errors, alarms = [], [], []
-    said: Counter[str] = Counter()
+    withheld = 0
     for seed, (early, late) in enumerate(splits):
         features = [column for column in early if column not in ("label", unit)]
         units, weighed_by = {}, late.index
@@ -117,7 +88,9 @@ def deploy(name: str, splits: list[tuple[pd.DataFrame, pd.DataFrame]], unit: str
         elif unit != "row":
             units = {"time": np.arange(len(early)), "block": int(unit)}
         model = riskcert.HoldOut(HistGradientBoostingClassifier(), random_state=seed)
-        said.update(warnings_of(partial(model.fit, early[features], early.label, **units)))
+        checked = model.fit(early[features], early.label, **units).certificate_
+        withheld += checked.status == "withheld"
+        model.set_params(independent=True).fit(early[features], early.label, **units)
         failures = (late.label != model.predict(late[features])).astype(float)
         bounds.append(model.certificate_.upper)
         errors.append(failures.groupby(weighed_by).mean().mean())
@@ -125,7 +98,7 @@ def deploy(name: str, splits: list[tuple[pd.DataFrame, pd.DataFrame]], unit: str
             alarms.append(riskcert.monitor(failures, bounds[-1]).alarm_row or np.inf)
     above = f"{np.count_nonzero(np.greater_equal(bounds, errors))} of {len(splits)}"
     alarm = span(alarms, 0) if alarms else ""
-    print_row([name, unit, span(bounds), span(errors), above, counts(said), alarm])
+    print_row([name, unit, span(bounds), span(errors), above, withheld, alarm])
 
 
 def suggested_block(rows: pd.DataFrame) -> int:
@@ -137,8 +110,10 @@ def suggested_block(rows: pd.DataFrame) -> int:
 
 
 def real_files() -> None:
-    names = "case", "unit", "bound", "later error", "bound above it", "warnings", "alarm at row"
-    print_header("Boosted trees with a hold-out: median (range) over seeds", *names)
+    names = "case", "unit", "bound", "later error", "bound above it", "withheld", "alarm at row"
+    print_header(
+        "Boosted trees with a hold-out, vouching for the rows: median (range) over seeds", *names
+    )
     voices = frame("parkinsons")
     everyone = np.unique(voices.patient)
 
@@ -157,29 +132,7 @@ def real_files() -> None:
         deploy("eeg_eye_state, in blocks", [split], str(block))
 
 
-def unasked() -> None:
-    names = "data set", "10 samples of 200 rows", "10 samples of up to 2000", "the file, in order"
-    print_header("Warnings on sets whose rows are taken to be independent", *names)
-    for name in CLASSIFIED + REGRESSED:
-        table = frame(name)
-        kind = riskcert.SVR if name in REGRESSED else riskcert.SVC
-        samples = [
-            [table.sample(min(rows, len(table)), random_state=seed) for seed in range(10)]
-            for rows in (200, 2000)
-        ]
-        cells = []
-        for parts in [*samples, [table]]:
-            said: Counter[str] = Counter()
-            for part in parts:
-                # The warnings do not depend on the model, so a small pilot saves time.
-                model = kind(method="hold-out", pilot=min(0.7, 300 / len(part)))
-                said.update(warnings_of(partial(model.fit, part.iloc[:, :-1], part.iloc[:, -1])))
-            cells.append(counts(said))
-        print_row([name, *cells])
-
-
 def dependence() -> None:
     false_alarms()
     delays()
     real_files()
-    unasked()

@@ -26,11 +26,11 @@ OTHER_SETS = ["a9a", "magic", "letter", "thyroid", "parkinsons", *BUNDLED]
 REGRESSION_SETS = ["abalone_rings", "airfoil", "concrete"]
 RISK = 0.1
 
-auto = partial(riskcert.AutoClassifier, n_jobs=THREADS)
+auto = partial(riskcert.AutoClassifier, independent=True, n_jobs=THREADS)
 CLASSIFIERS = {
     "fit": auto,
     "fit, Pick-to-Learn": partial(auto, method="pick-to-learn"),
-    "random forest": partial(riskcert.HoldOut, RandomForestClassifier()),
+    "random forest": partial(riskcert.HoldOut, RandomForestClassifier(), independent=True),
 }
 
 
@@ -77,7 +77,7 @@ def classification() -> None:
 
 
 def our_intervals(X: np.ndarray, y: np.ndarray, fresh: np.ndarray, seed: int) -> np.ndarray:
-    model = riskcert.AutoRegressor(risk=RISK, random_state=seed, n_jobs=THREADS)
+    model = riskcert.AutoRegressor(risk=RISK, independent=True, random_state=seed, n_jobs=THREADS)
     return model.fit(X, y).predict_interval(fresh)
 
 
@@ -88,7 +88,10 @@ def peer_intervals(
     half = len(y) // 2
     model = kind(random_state=seed).fit(X[:half], y[:half])
     reach = riskcert.assess(
-        y[half:], prediction=model.predict(X[half:]), require=f"coverage>={1 - RISK}"
+        y[half:],
+        prediction=model.predict(X[half:]),
+        require=f"coverage>={1 - RISK}",
+        independent=True,
     ).half_width
     return model.predict(fresh)[:, np.newaxis] + [-reach, reach]
 

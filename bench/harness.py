@@ -3,7 +3,9 @@
 import ctypes
 import math
 import multiprocessing
+import resource
 import statistics
+import subprocess
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+COMMAND = Path(__file__).resolve().parents[1] / "build" / "riskcert"
 REPEATS = 3
 # A short run is at the mercy of whatever else the machine does, so it is repeated more often.
 MOST_REPEATS = 15
@@ -98,6 +101,19 @@ def race(
     if best is None:
         raise SystemExit(f"no peer agrees with our answer: {timings}")
     return timings, best
+
+
+def processor_seconds(*words: object, complaint: str = "") -> float:
+    """The least of two runs of the command, which must succeed or make that complaint."""
+    times = []
+    for _ in range(2):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        done = subprocess.run([COMMAND, *map(str, words)], capture_output=True, text=True)
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        if complaint not in done.stderr or (done.returncode != 0) != bool(complaint):
+            raise SystemExit(f"{words}: {done.stdout}{done.stderr}")
+        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return min(times)
 
 
 def ratio(peer: Timing, ours: Timing) -> str:

@@ -57,7 +57,9 @@ def rbf() -> None:
     for name in RBF_CASES:
         X, y, C = rbf_case(name)
         settings = {"C": C, "gamma": gamma_for(X)} | CACHE
-        ours = measure(fitting(riskcert.SVC(scale="none", **settings), X, y, certified))
+        ours = measure(
+            fitting(riskcert.SVC(independent=True, scale="none", **settings), X, y, certified)
+        )
         optimum = ours.summary["objective"]
         peers = {
             peer.__name__: fitting(peer.SVC(**settings), X, y, dual_objective)
@@ -75,7 +77,8 @@ def threads() -> None:
     for name in RBF_CASES[1:]:
         X, y, C = rbf_case(name)
         models = [
-            riskcert.SVC(C=C, gamma=gamma_for(X), scale="none", n_jobs=jobs) for jobs in (1, 2)
+            riskcert.SVC(independent=True, C=C, gamma=gamma_for(X), scale="none", n_jobs=jobs)
+            for jobs in (1, 2)
         ]
         one, two = (measure(fitting(m, X, y, lambda m: m.dual_coef_)) for m in models)
         if not np.array_equal(one.summary, two.summary):
@@ -90,7 +93,10 @@ def large() -> None:
     )
     X, y = load("dota2")
     settings = {"gamma": gamma_for(X), "cache_size": 2000}
-    ours = measure(fitting(riskcert.SVC(scale="none", **settings), X, y, certified), repeats=1)
+    ours = measure(
+        fitting(riskcert.SVC(independent=True, scale="none", **settings), X, y, certified),
+        repeats=1,
+    )
     peer = measure(fitting(sklearnex.svm.SVC(**settings), X, y), 1.5 * ours.seconds, repeats=1)
     gap = ours.summary["gap"] / ours.summary["objective"]
     print_row(
@@ -103,9 +109,14 @@ def text() -> None:
     print_header("RBF on sparse text", "riskcert", "LIBSVM", "ratio", "riskcert, linear kernel")
     X, y = generated_text(20000, 60)
     settings = {"gamma": 1.0, "cache_size": 1000}
-    ours = measure(fitting(riskcert.SVC(scale="none", **settings), X, y, certified), repeats=1)
+    ours = measure(
+        fitting(riskcert.SVC(independent=True, scale="none", **settings), X, y, certified),
+        repeats=1,
+    )
     peer = measure(fitting(svm.SVC(**settings), X, y), 6 * ours.seconds, repeats=1)
-    linear = measure(fitting(riskcert.SVC(kernel="linear", scale="none"), X, y), repeats=1)
+    linear = measure(
+        fitting(riskcert.SVC(independent=True, kernel="linear", scale="none"), X, y), repeats=1
+    )
     print_row([ours, peer, ratio(peer, ours), linear])
 
 
@@ -124,7 +135,7 @@ def predict() -> None:
     for name in ("spambase", "mnist_1v3"):
         X, y, C = rbf_case(name)
         settings = {"C": C, "gamma": gamma_for(X)}
-        ours = measure(predicting(riskcert.SVC(scale="none", **settings), X, y))
+        ours = measure(predicting(riskcert.SVC(independent=True, scale="none", **settings), X, y))
         peer = measure(predicting(sklearnex.svm.SVC(**settings), X, y))
         if np.mean(ours.summary[0] != peer.summary[0]) > 0.001:
             raise SystemExit(f"{name}: the predictions differ")
@@ -147,7 +158,11 @@ def family() -> None:
         def outputs(model: BaseEstimator, X: np.ndarray = X) -> np.ndarray:
             return getattr(model, "decision_function", model.predict)(X[::50])
 
-        ours = measure(fitting(getattr(riskcert, kind)(scale="none", **common), X, y, outputs))
+        ours = measure(
+            fitting(
+                getattr(riskcert, kind)(scale="none", independent=True, **common), X, y, outputs
+            )
+        )
         peers = {
             peer.__name__: fitting(getattr(peer, kind)(**common), X, y, outputs)
             for peer in (sklearnex.svm, svm)

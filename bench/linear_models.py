@@ -29,7 +29,9 @@ def peer_fitting(model: BaseEstimator, X: Features, y: np.ndarray) -> Work:
 
 
 def ours_fitting(X: Features, y: np.ndarray, C: float) -> Work:
-    return fitting(riskcert.SVC(kernel="linear", C=C, scale="none"), X, y, certified)
+    return fitting(
+        riskcert.SVC(independent=True, kernel="linear", C=C, scale="none"), X, y, certified
+    )
 
 
 def linear_case(name: str, C: float) -> None:

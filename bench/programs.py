@@ -9,7 +9,6 @@ from pathlib import Path
 
 from program_cases import Case, absolute, control, dense, knapsack, network, power_flow, smoothing
 
-COMMAND = Path(__file__).resolve().parents[1] / "build" / "riskcert"
 CASES = {
     "dense rows": partial(dense, 20, 100_000),
     "dense rows, more variables": partial(dense, 100, 3_000),
@@ -31,7 +30,15 @@ CASES = {
 def measure(name: str, case: Case) -> str:
     """One row of the table."""
     with tempfile.TemporaryDirectory() as folder:
-        words = [str(COMMAND), "solve", *case.write(Path(folder)), "--json", "--threads", "1"]
+        words = [
+            str(COMMAND),
+            "solve",
+            *case.write(Path(folder)),
+            "--json",
+            "--independent",
+            "--threads",
+            "1",
+        ]
         results = [
             json.loads(subprocess.run(words, capture_output=True, check=True).stdout)
             for _ in range(3)

@@ -16,6 +16,7 @@ import settings_grid
 import small_samples
 import target_risk
 import thresholds
+import withholding
 
 BENCH = Path(__file__).resolve().parent
 BUILT = BENCH.parent / "build" / "bench"
@@ -48,6 +49,7 @@ PARTS = {
     "thresholds": thresholds.thresholds,
     "assess": thresholds.long_file,
     "dependence": dependence.dependence,
+    "withholding": withholding.withholding,
     "programs": command(sys.executable, BENCH / "programs.py"),
     "risk": target_risk.target_risk,
     "small-samples": small_samples.small_samples,

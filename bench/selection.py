@@ -54,7 +54,7 @@ def grid() -> None:
         *("case", "rows", "select", "GridSearchCV", "ratio"),
         *("select on a tenth", "all over a tenth"),
     )
-    search = riskcert.CertifiedSearch(riskcert.SVC())
+    search = riskcert.CertifiedSearch(riskcert.SVC(independent=True))
     for name in ("spambase", "magic"):
         X, y = standardised(name)
         ours = timed(search, X, y)
@@ -72,9 +72,9 @@ def time_limit() -> None:
     )
     for name in ("magic", "lol", "ailerons", "eeg_eye_state"):
         X, y = load(name)
-        timings = [timed(riskcert.SVC(), X, y)]
+        timings = [timed(riskcert.SVC(independent=True), X, y)]
         for multiple in multiples:
-            limited = riskcert.SVC(time_limit=multiple * timings[0].seconds)
+            limited = riskcert.SVC(independent=True, time_limit=multiple * timings[0].seconds)
             timings.append(timed(riskcert.CertifiedSearch(limited), X, y))
         print_row([name, *(f"{upper(timing):.3f} ({timing})" for timing in timings)])
 
@@ -88,7 +88,13 @@ def against_exhaustive(method: str, names: list[str], rows: int) -> None:
     for name in names:
         X, y = load(name, rows)
         raced, whole = (
-            timed(riskcert.CertifiedSearch(riskcert.SVC(method=method), exhaustive=flag), X, y)
+            timed(
+                riskcert.CertifiedSearch(
+                    riskcert.SVC(independent=True, method=method), exhaustive=flag
+                ),
+                X,
+                y,
+            )
             for flag in (False, True)
         )
         losses.append(upper(raced) - upper(whole))
@@ -118,11 +124,13 @@ def outcomes(X: np.ndarray, y: np.ndarray, seed: int) -> dict[str, tuple[float, 
         return model.certificate_.upper, float(np.mean(model.predict(X[unused]) != y[unused]))
 
     def searched(method: str) -> riskcert.CertifiedSearch:
-        return riskcert.CertifiedSearch(riskcert.SVC(method=method, random_state=seed))
+        return riskcert.CertifiedSearch(
+            riskcert.SVC(independent=True, method=method, random_state=seed)
+        )
 
     picking = searched("pick-to-learn")
     found = {
-        "scenario, C = 1, untuned": outcome(riskcert.SVC(random_state=seed)),
+        "scenario, C = 1, untuned": outcome(riskcert.SVC(independent=True, random_state=seed)),
         "scenario, best of the grid": outcome(searched("scenario")),
         "Pick-to-Learn, tuned on the pilot": outcome(picking),
     }
@@ -134,10 +142,12 @@ def outcomes(X: np.ndarray, y: np.ndarray, seed: int) -> dict[str, tuple[float, 
         "scale": chosen["scale"],
         "random_state": seed,
     }
-    found["hold-out, tuned on the pilot"] = outcome(riskcert.SVC(method="hold-out", **tuned))
+    found["hold-out, tuned on the pilot"] = outcome(
+        riskcert.SVC(independent=True, method="hold-out", **tuned)
+    )
     found["no certificate: those settings, all rows"] = (
         np.nan,
-        outcome(riskcert.SVC(pilot=0.5, **tuned))[1],
+        outcome(riskcert.SVC(independent=True, pilot=0.5, **tuned))[1],
     )
     return found
 

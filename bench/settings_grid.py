@@ -24,7 +24,7 @@ def compare(name: str, share: float, C: float) -> float:
     """Prints a row, and returns the faster peer's time over ours."""
     X, y = grid_case(name)
     settings = {"C": C, "gamma": share * gamma_for(X), "cache_size": 1000}
-    work = fitting(riskcert.SVC(scale="none", **settings), X, y, certified)
+    work = fitting(riskcert.SVC(independent=True, scale="none", **settings), X, y, certified)
     ours = measure(work, most_repeats=3)
     best = Timing(MOST_RATIO * ours.seconds, was_cut_off=True)
     timings = []

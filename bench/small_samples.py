@@ -36,7 +36,7 @@ class Case:
             "minimize": self.cost,
             "scenario_constraints": self.constraints,
         }
-        model = riskcert.ScenarioProgram(program, penalty=self.penalty, **options)
+        model = riskcert.ScenarioProgram(program, penalty=self.penalty, independent=True, **options)
         return model.fit({f"z{j}": column for j, column in enumerate(cells.T)}).report_
 
 

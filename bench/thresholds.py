@@ -1,8 +1,6 @@
 """The thresholds that `assess` chooses, beside MAPIE's, and its time on ten million rows."""
 
 import os
-import resource
-import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
@@ -14,14 +12,13 @@ import numpy as np
 import pandas as pd
 import riskcert
 from cases import load
-from harness import print_header, print_row
+from harness import print_header, print_row, processor_seconds
 from mapie.risk_control import BinaryClassificationController
 from mapie.risk_control.fwer_control import FWERFixedSequenceTesting
 from scipy.special import expit, logit
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.linear_model import LogisticRegression
 
-COMMAND = Path(__file__).resolve().parents[1] / "build" / "riskcert"
 DRAWS = int(os.environ.get("DRAWS", 100))
 BETA = 0.05
 RECALL = 0.95
@@ -76,7 +73,9 @@ def populations() -> Iterator[Population]:
 
 
 def ours(y: np.ndarray, scores: np.ndarray, metric: str, level: float) -> float | None:
-    return riskcert.assess(y, score=scores, require=f"{metric}>={level}", beta=BETA).threshold
+    return riskcert.assess(
+        y, score=scores, require=f"{metric}>={level}", beta=BETA, independent=True
+    ).threshold
 
 
 def controller(metric: str, level: float, **settings: object) -> BinaryClassificationController:
@@ -169,19 +168,6 @@ def thresholds() -> None:
         compare(metric, cases)
 
 
-def processor_seconds(*words: object, complaint: str = "") -> float:
-    """The least of two runs of the command, which must succeed or make that complaint."""
-    times = []
-    for _ in range(2):
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run([COMMAND, *map(str, words)], capture_output=True, text=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        if complaint not in done.stderr or (done.returncode != 0) != bool(complaint):
-            raise SystemExit(f"{words}: {done.stdout}{done.stderr}")
-        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return min(times)
-
-
 def long_file() -> None:
     random = np.random.default_rng(0)
     y = random.random(1_000_000) < 0.3
@@ -197,7 +183,17 @@ def long_file() -> None:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "scores.csv"
         path.write_text("ill,p\n" + 10 * block)
-        assess = ["assess", path, "--target", "ill", "--score", "p", "--threads", 1]
+        assess = [
+            "assess",
+            path,
+            "--target",
+            "ill",
+            "--score",
+            "p",
+            "--independent",
+            "--threads",
+            1,
+        ]
         # This mistake is noticed as soon as the file has been read.
         reading = processor_seconds(*assess, "--lower", "p", complaint="go together")
         start = time.process_time()

@@ -27,11 +27,16 @@ class ColumnView {
   explicit ColumnView(std::span<const double> values) : first_(values.data()) {}
 
   double operator[](std::size_t i) const {
-    if (rows_ != nullptr) i = rows_[i];
+    i = stored_row(i);
     return sparse_ == nullptr ? first_[i * stride_] : cell_at(*sparse_, i, index_);
   }
 
-  /// Its cells in these rows only.
+  /// Where row i of the view is stored.
+  [[nodiscard]] std::size_t stored_row(std::size_t i) const {
+    return rows_ == nullptr ? i : rows_[i];
+  }
+
+  /// Its cells in these stored rows only.
   [[nodiscard]] ColumnView of_rows(std::span<const std::size_t> rows) const {
     ColumnView part = *this;
     part.rows_ = rows.data();

@@ -30,15 +30,6 @@ bool counts_rows(const ColumnScores& scores, std::size_t rows,
   return most - least < 2 * static_cast<double>(rows);
 }
 
-Doubts inspect_rows(const Observations& seen, bool has_order) {
-  if (seen.rows < kFewestRowsInspected) return {};
-  Doubts doubts = check_unit_columns(seen);
-  if (!doubts.objection) doubts.objection = check_copies(seen);
-  if (!doubts.objection && has_order) doubts.objection = check_order(seen);
-  if (!doubts.objection && !seen.are_answers) doubts.objection = check_near_copies(seen);
-  return doubts;
-}
-
 /// Leaves the outcomes as they are.
 void keep_rows(std::span<const std::size_t> rows, Observations& seen) {
   seen.rows = rows.size();
@@ -48,18 +39,34 @@ void keep_rows(std::span<const std::size_t> rows, Observations& seen) {
   if (seen.target) seen.target = seen.target->of_rows(rows);
 }
 
-/// Classes that take turns are as good as sorted.
-Doubts inspect_in_turns(Observations seen, std::size_t period) {
+/// Classes that take turns may explain a pattern, which must then remain within each class.
+bool remains_within_turns(Observations seen, std::size_t period) {
   std::vector<std::size_t> order;
   std::vector<double> turns;
   for (std::size_t turn = 0; turn < period; ++turn) {
     for (std::size_t row = turn; row < seen.rows; row += period) order.push_back(row);
     turns.resize(order.size(), static_cast<double>(turn));
   }
-  keep_rows(order, seen);
+  std::vector<std::size_t> stored = order;
+  for (std::size_t& row : stored) row = seen.target->stored_row(row);
+  keep_rows(stored, seen);
   for (ColumnView& outcome : seen.outcomes) outcome = outcome.of_rows(order);
   seen.sort_keys.emplace_back(turns);
-  return inspect_rows(seen, true);
+  return check_order(seen).has_value();
+}
+
+Doubts inspect_rows(const Observations& seen, bool has_order) {
+  if (seen.rows < kFewestRowsInspected) return {};
+  Doubts doubts = check_unit_columns(seen);
+  if (!doubts.objection) doubts.objection = check_copies(seen);
+  if (!doubts.objection && has_order) {
+    doubts.objection = check_order(seen);
+    const auto period =
+        doubts.objection && seen.target ? period_of(*seen.target, seen.rows) : std::nullopt;
+    if (period && !remains_within_turns(seen, *period)) doubts.objection.reset();
+  }
+  if (!doubts.objection && !seen.are_answers) doubts.objection = check_near_copies(seen);
+  return doubts;
 }
 
 /// Each unit's mean, over the rows that count.
@@ -138,10 +145,7 @@ Observations observations_of(const Table& table, const Outcomes& outcomes) {
 }
 
 Doubts inspect(const Observations& seen, const Units* units) {
-  if (units == nullptr) {
-    const auto period = seen.target ? period_of(*seen.target, seen.rows) : std::nullopt;
-    return period ? inspect_in_turns(seen, *period) : inspect_rows(seen, true);
-  }
+  if (units == nullptr) return inspect_rows(seen, true);
   if (units->overlap) return {Objection{Objection::Kind::overlap, "the groups overlap in time"}};
   std::vector<std::vector<double>> means;
   for (const ColumnView& outcome : seen.outcomes) means.push_back(unit_means(outcome, *units));

@@ -97,7 +97,8 @@ def test_no_word_that_was_met_once_is_stored(riskcert, csv, tmp_path, command):
     assert riskcert.run("predict", model, data).stderr == ""
     assert riskcert.json("verify", model, data)["holds"]
     riskcert.run(*command, data, "--categorical", "town", "-o", model)
-    assert "Hamlet" in model.read_text() and "Secret" not in model.read_text()
+    assert "Hamlet" in model.read_text()
+    assert "Secret" not in model.read_text()
     assert riskcert.json("verify", model, data)["holds"]
 
 

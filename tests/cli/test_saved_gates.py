@@ -31,7 +31,8 @@ def recall_of(riskcert, model, data):
 def test_a_gate_judges_the_model_as_it_is(riskcert, model, draw):
     later = draw(1)
     result = riskcert.json("assess", model, later, "--require", "recall>=0.95", status=1)
-    assert result["threshold"] is None and not result["new_rule"]
+    assert result["threshold"] is None
+    assert not result["new_rule"]
     assert result["requirements"][0]["verdict"] == "refuted"
     assert result["claims"][0]["estimate"] == pytest.approx(recall_of(riskcert, model, later))
     assert "--tune" in riskcert.error(
@@ -46,7 +47,8 @@ def test_line_one_names_the_model_that_a_new_rule_is_about(riskcert, model, draw
         return riskcert.run("assess", given, later, *words).stdout.splitlines()[0]
 
     line = first_line(model, "--require", "recall>=0.95", "-o", tuned)
-    assert f"met by {tuned}" in line and f"not shown for {model}" in line
+    assert f"met by {tuned}" in line
+    assert f"not shown for {model}" in line
     assert recall_of(riskcert, tuned, draw(2)) > 0.95
     riskcert.run("verify", tuned, later)
     assert "not saved" in first_line(model, "--require", "recall>=0.95", "--tune")
@@ -68,7 +70,8 @@ def test_a_failed_requirement_is_saved_and_recorded(riskcert, draw, tmp_path, co
     data, path = draw(0, 400), tmp_path / "failed.json"
     riskcert.run(*command, data, "--require", "error<=0.01", "-o", path, status=1)
     stored = json.loads(path.read_text())
-    assert stored["passed"] is False and not stored["requirements"][0]["met"]
+    assert stored["passed"] is False
+    assert not stored["requirements"][0]["met"]
     assert "Requirement not met" in riskcert.run("verify", path, data).stdout
 
 
@@ -78,6 +81,7 @@ def test_a_refutation_is_recorded_and_fails_verify(riskcert, draw, tmp_path, com
     words = ["--test", draw(1, shift=0), "--require", "error<=0.15", "-o", path]
     riskcert.run(*command, data, *words, status=1)
     stored = json.loads(path.read_text())
-    assert stored["test"]["refutes"] and not stored["passed"]
+    assert stored["test"]["refutes"]
+    assert not stored["passed"]
     assert not stored["requirements"][0]["met"]
     assert "refuted" in riskcert.run("verify", path, data, status=1).stdout.splitlines()[0]

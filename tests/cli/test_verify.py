@@ -152,7 +152,9 @@ def test_later_scenarios_can_refute_a_decision(riskcert, sampled, tmp_path):
 def test_a_coarse_file_assumes_random_order_unless_the_seed_is_fresh(riskcert, tmp_path):
     data, model = tmp_path / "coarse.csv", tmp_path / "model.json"
     data.write_text("x,y\n" + "0,a\n" * 50 + "1,a\n" * 5 + "1,b\n" * 45)
-    assert "random order" in riskcert.run("certify", data, "--method", "hold-out", "--seed", 0).stdout
+    assert (
+        "random order" in riskcert.run("certify", data, "--method", "hold-out", "--seed", 0).stdout
+    )
     fresh = riskcert.json("certify", data, "--seed", "random", "-o", model)
     assert "rows-in-random-order" not in fresh["certificate"]["assumptions"]
     assert riskcert.json("verify", model, data)["holds"]

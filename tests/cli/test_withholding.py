@@ -37,7 +37,8 @@ def assert_withheld(result, evidence):
     assert result["claims"]
     for claim in result["claims"]:
         assert (claim["status"], claim["evidence"]["kind"]) == ("withheld", evidence)
-        assert claim.get("upper", 1) >= 1 and claim.get("lower", 0) == 0
+        assert claim.get("upper", 1) >= 1
+        assert claim.get("lower", 0) == 0
         assert "--independent" in claim["reason"]
     assert not any(requirement["met"] for requirement in result.get("requirements", []))
     assert not result.get("passed")
@@ -72,7 +73,8 @@ def test_each_way_on_gives_a_claim_that_verifies(riskcert, csv, tmp_path):
     assert claim["upper"] > 0.5
     riskcert.run("verify", model, data)
     (claim,) = riskcert.json("certify", data, "--independent", "-o", model)["claims"]
-    assert claim["status"] == "ok" and "independence-asserted" in claim["assumptions"]
+    assert claim["status"] == "ok"
+    assert "independence-asserted" in claim["assumptions"]
     assert "vouched" in riskcert.run("verify", model, data).stdout
 
 
@@ -152,7 +154,9 @@ def test_scenarios_in_a_series_are_withheld_and_only_vouching_is_offered(riskcer
         assert_withheld(decision, "bursts")
         assert decision["decision"]["x"] > 1
     first = riskcert.run(*words, status=1).stdout.splitlines()[0]
-    assert "--independent" in first and "--group" not in first and "--time" not in first
+    assert "--independent" in first
+    assert "--group" not in first
+    assert "--time" not in first
     riskcert.run(*words, "--independent")
     riskcert.run("solve", program, csv(z=np.sort(demands)), "--risk", "0.1")
 
@@ -186,7 +190,8 @@ def test_a_sorted_table_of_two_rows_gets_a_fresh_recorded_seed(riskcert, csv, tm
         return result
 
     first, second = certified(np.sort(label)), certified(np.sort(label))
-    assert first["options"]["fresh_seed"] and first["options"]["seed"] != second["options"]["seed"]
+    assert first["options"]["fresh_seed"]
+    assert first["options"]["seed"] != second["options"]["seed"]
     assert "rows-in-random-order" not in first["certificate"]["assumptions"]
     again = certified(np.sort(label), "--seed", first["options"]["seed"])
     assert again["certificate"]["support"] == first["certificate"]["support"]
