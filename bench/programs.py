@@ -7,6 +7,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+from harness import COMMAND
 from program_cases import Case, absolute, control, dense, knapsack, network, power_flow, smoothing
 
 CASES = {

@@ -20,6 +20,7 @@ constexpr std::size_t kRepeatsProbed = 16;
 constexpr std::size_t kRowsComparedWithRepeats = 2048;
 // Real tables hold a few copies, and so few move an error rate by less than a bound's margin.
 constexpr double kManyRepeats = 0.125;
+constexpr double kRoundingOfCells = 1e-6;
 constexpr double kSurpriseInTable = 6;
 constexpr double kSurpriseInClass = 4;
 
@@ -80,7 +81,8 @@ class Isolation {
       std::ranges::sort(sorted);
       double step = HUGE_VAL;
       for (std::size_t k = 1; k < sorted.size(); ++k) {
-        if (sorted[k] > sorted[k - 1]) step = std::min(step, sorted[k] - sorted[k - 1]);
+        if (sorted[k] - sorted[k - 1] > kRoundingOfCells * (sorted.back() - sorted.front()))
+          step = std::min(step, sorted[k] - sorted[k - 1]);
       }
       steps_.push_back(column.text() == nullptr ? step : 0);
     }
@@ -202,7 +204,9 @@ std::optional<Objection> check_copies(const Observations& seen) {
     if (isolation.holds_for_most(own.repeated, 1, kSurpriseInClass))
       return objection(own.words(), " of one class are exact copies, as after oversampling");
   }
-  if (are_many(all) && isolation.holds_for_most(all.repeated, 2, kSurpriseInTable))
+  // A model's answers move together, so they count as one column.
+  const std::size_t fewest = seen.are_answers ? 1 + seen.features.size() : 2;
+  if (are_many(all) && isolation.holds_for_most(all.repeated, fewest, kSurpriseInTable))
     return objection(all.words(), " are exact copies, which chance does not explain");
   return std::nullopt;
 }
