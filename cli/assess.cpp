@@ -1,11 +1,23 @@
 #include "assess/assess.hpp"
 
+#include <filesystem>
+
 #include "assess/options.hpp"
 #include "cli/commands.hpp"
 #include "cli/reading.hpp"
 
 namespace riskcert::cli {
 namespace {
+
+bool holds_model(const std::string& path) {
+  try {
+    if (!std::filesystem::is_regular_file(path)) return false;
+    static_cast<void>(Model::load(path));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
 
 class AssessCommand final : public Command {
  public:
@@ -59,6 +71,9 @@ class AssessCommand final : public Command {
       fail(
           "name the model's answers with --prediction, --score, --lower and --upper, or --loss; or "
           "give a saved MODEL before the DATA");
+    if (output_ && holds_model(*output_))
+      fail("-o ", *output_,
+           " would overwrite a model with a result; to assess that model, give it before the DATA");
     reading_.holds_answers = true;
     Assessment assessment =
         assess(read_table(first_, reading_, console.control()), options_, console.control());

@@ -96,7 +96,7 @@ class PlanCommand final : public Command {
 
   [[nodiscard]] std::string size_words(const SamplePlan& plan) const {
     const bounds::Count samples = plan.fewest.samples.value();
-    const std::string size =
+    std::string size =
         samples == 1 && plan.counts == "rows" ? "1 row" : concat(samples, " ", plan.counts);
     if (!options_.group) return size;
     return concat(size, " (one for each ", harmless(*options_.group),

@@ -134,7 +134,7 @@ struct Selection {
 };
 
 /// Fits every member to a dense table of numbers, and chooses the one with the least estimate.
-Selection select(const Table& table, const Options& options, const Control& control = {});
+Selection select(const Table& table, const Options& given, const Control& control = {});
 
 /// One value a row. Columns are matched by name if both sides have names, else by order.
 std::vector<double> predict(const Model& model, const Table& table);

@@ -36,7 +36,7 @@ def spell(option: str, value: str) -> str:
     if option == "categorical":
         return f'column {value if value.isidentifier() else repr(value)} the dtype "category"'
     if option == "group":
-        return "that column as groups=, and leave it out of X"
+        return "that column as groups= (and not in X)"
     if option == "ignore":
         return f"X.drop(columns={value!r})"
     if value == "inf":

@@ -13,7 +13,7 @@ void check_assess_options(const AssessOptions& options);
 
 /// `table` gives the rows' units, subgroups and lines, and seeds the pilot if one is needed. The
 /// claims are not yet checked against the rows, for which it hands over the `units`.
-Assessment assess_answers(const Answers& answers, const Table& table, const AssessOptions& options,
+Assessment assess_answers(const Answers& answers, const Table& table, const AssessOptions& given,
                           Context& context, std::vector<Message>& warnings,
                           std::shared_ptr<const Units>* units = nullptr);
 

@@ -168,10 +168,13 @@ Message objection_words(const Claim& claim) {
     return {lead,    "a longer ",   option::block,
             " or ",  option::group, kind == trend ? " (though none covers a lasting drift)" : "",
             ", or ", vouch};
-  const Message group = kind == unit_column
-                            ? Message(option::group(column), " to count each value once")
-                            : Message(option::group, " to name each row's patient or other source");
-  return {lead, group, ", ", option::time, " for a series, or ", vouch};
+  if (!column.empty())
+    return {lead,         option::group(column), " to count each value once, ",
+            option::time, " for a series, or ",  vouch};
+  if (claim.unit == Unit::group)
+    return {lead, "a coarser ", option::group, ", ", option::time, " for a series, or ", vouch};
+  return {lead,         option::group,        " to name each row's patient or other source, ",
+          option::time, " for a series, or ", vouch};
 }
 
 Message withheld_words(const Claim& claim) {

@@ -14,12 +14,13 @@ namespace {
 constexpr std::string_view kUnitNouns =
     " account animal author batch client clinic conversation customer device doc document donor"
     " driver employee farm firm hospital household individual machine member mrn participant"
-    " patient person player prompt query question recording respondent run school sensor serial"
-    " session site speaker specimen station student subj subject trial unit user vehicle volunteer"
-    " writer ";
+    " patient patno person player prompt query question recording respondent run school sensor "
+    "serial"
+    " session site speaker specimen station student subj subject trial unit user usubj vehicle"
+    " volunteer writer ";
 constexpr std::string_view kCategoryNouns =
     " area brand category city class cluster color colour country county department district"
-    " education ethnicity gender industry job label language manager mgr model nationality"
+    " education ethnicity gender industry job label language manager method mgr model nationality"
     " occupation province race region religion role season sector sex state status system type"
     " weekday zone ";
 constexpr std::string_view kQuantityNouns = " age count grade level rating score size ";
@@ -27,6 +28,10 @@ constexpr std::string_view kMomentNouns = " at date datetime dt timestamp ts ";
 // Alone these say when. After another word, as in "lead_time", they say how long.
 constexpr std::string_view kTimeNouns =
     " day epoch hour minute month quarter step t time week year ";
+constexpr std::string_view kOtherTimeWords =
+    " clock created days elapsed frame hours logged minutes modified ms received sec second"
+    " seconds secs sent seq sequence tick updated when ";
+constexpr std::string_view kTraitNouns = " age bmi height income salary weight ";
 constexpr std::string_view kIdentifierWords = " id uid uuid guid pid qid ";
 constexpr std::string_view kNumberingWords = " code idx index key name no nr num number ";
 
@@ -75,6 +80,19 @@ NameHint hint_in_name(std::string_view name) {
     return words.size() == 1 && !is_numbered ? NameHint::time : NameHint::quantity;
   const bool is_unit_noun = is_listed_word(kUnitNouns, noun);
   return is_identifier || (is_unit_noun && !is_numbered) ? NameHint::unit : NameHint::none;
+}
+
+bool mentions_time(std::string_view name) {
+  return std::ranges::any_of(words_of_name(name), [](const std::string& word) {
+    return is_listed_word(kMomentNouns, word) || is_listed_word(kTimeNouns, word) ||
+           is_listed_word(kOtherTimeWords, word);
+  });
+}
+
+bool names_trait(std::string_view name) {
+  return std::ranges::any_of(words_of_name(name), [](const std::string& word) {
+    return is_listed_word(kTraitNouns, word);
+  });
 }
 
 }  // namespace riskcert

@@ -16,4 +16,10 @@ enum class NameHint { unit, none, category, quantity, time };
 /// `created_at` a time.
 NameHint hint_in_name(std::string_view name);
 
+/// Whether any of its words has to do with time, as in `day_of_year` and `lead_time` alike.
+bool mentions_time(std::string_view name);
+
+/// Whether it names a measure that all the rows of one person share, such as `height_cm`.
+bool names_trait(std::string_view name);
+
 }  // namespace riskcert

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <map>
+#include <numeric>
 
 #include "core/random.hpp"
 #include "core/text.hpp"
@@ -146,6 +147,50 @@ struct Repeats {
   }
 };
 
+/// For a few of the distinct rows with this label, how many rows with that label differ from it in
+/// just one column, for each of its own repeats. Ascending.
+std::vector<double> company_of(const ColumnView& target, std::span<const ColumnView> columns,
+                               std::span<const DistinctRow> distinct, double label) {
+  std::vector<DistinctRow> own;
+  std::ranges::copy_if(distinct, std::back_inserter(own),
+                       [&](const DistinctRow& row) { return target[row.row] == label; });
+  std::vector<double> company;
+  for (const std::size_t k : evenly_spaced(own.size(), kRepeatsProbed)) {
+    double near = 0;
+    for (const DistinctRow& other : own) {
+      std::size_t differences = 0;
+      for (std::size_t j = 0; j < columns.size() && differences < 2; ++j)
+        differences += bits_of(columns[j][other.row]) != bits_of(columns[j][own[k].row]) ? 1 : 0;
+      near += differences == 1 ? static_cast<double>(other.count) : 0;
+    }
+    company.push_back(near / static_cast<double>(own[k].count));
+  }
+  std::ranges::sort(company);
+  return company;
+}
+
+/// In a coarse table every row is near some other. But the few rows of an oversampled class repeat
+/// far more than those of the most varied class, and unlike those they have no company.
+std::optional<double> scattered_class(const ColumnView& target, std::span<const ColumnView> columns,
+                                      std::span<const DistinctRow> distinct,
+                                      const std::map<double, Repeats>& classes) {
+  constexpr double kFewestScattered = 10;
+  constexpr double kMoreRepeats = 3;
+  const auto& [varied_label, varied] = *std::ranges::max_element(
+      classes, {}, [](const auto& entry) { return entry.second.distinct; });
+  for (const auto& [label, own] : classes) {
+    if (own.distinct < kFewestScattered ||
+        2 * static_cast<double>(own.repeated.size()) < own.distinct ||
+        own.rows / own.distinct < kMoreRepeats * varied.rows / varied.distinct)
+      continue;
+    const std::vector<double> usual = company_of(target, columns, distinct, varied_label);
+    const double mean = std::reduce(usual.begin(), usual.end()) / static_cast<double>(usual.size());
+    const std::vector<double> company = company_of(target, columns, distinct, label);
+    if (mean >= 1 && company[company.size() / 2] < std::min(1.0, mean / 8)) return label;
+  }
+  return std::nullopt;
+}
+
 /// Chance gives some rows fewer repeats and some more. A file that was appended to itself does not.
 std::optional<std::size_t> common_count(std::span<const DistinctRow> distinct) {
   constexpr std::size_t kFewestDistinct = 40;
@@ -188,6 +233,11 @@ std::optional<Objection> check_copies(const Observations& seen) {
     if (is_by_class && !std::isnan((*seen.target)[row.row]))
       classes[(*seen.target)[row.row]].add(row);
   }
+  constexpr std::string_view kOversampled = " of one class are exact copies, as after oversampling";
+  if (const auto label = classes.empty()
+                             ? std::nullopt
+                             : scattered_class(*seen.target, columns, distinct, classes))
+    return objection(classes.at(*label).words(), kOversampled);
   const auto are_many = [](const Repeats& repeats) {
     return repeats.repeated.size() >= kFewestRepeated && repeats.share() > kManyRepeats;
   };
@@ -202,7 +252,7 @@ std::optional<Objection> check_copies(const Observations& seen) {
   const Isolation isolation(seen, std::move(columns), distinct);
   for (const auto& [label, own] : classes) {
     if (isolation.holds_for_most(own.repeated, 1, kSurpriseInClass))
-      return objection(own.words(), " of one class are exact copies, as after oversampling");
+      return objection(own.words(), kOversampled);
   }
   // A model's answers move together, so they count as one column.
   const std::size_t fewest = seen.are_answers ? 1 + seen.features.size() : 2;

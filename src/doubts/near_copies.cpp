@@ -12,6 +12,7 @@
 #include "core/text.hpp"
 #include "data/samples.hpp"
 #include "doubts/checks.hpp"
+#include "doubts/linked_columns.hpp"
 
 namespace riskcert {
 namespace {
@@ -260,10 +261,17 @@ std::optional<Objection> check_near_copies(const Observations& seen) {
   if (!seen.target || columns.size() < kFewestColumnsForClumps || seen.rows < kFewestRowsForClumps)
     return std::nullopt;
   // A thinner sample makes large clumps small.
+  const auto has_clumps_in = [&](std::span<const ColumnScores> chosen) {
+    return has_clumps(seen,
+                      probe_among(seen, chosen, scattered_sample(seen.rows, kRowsPerOrthant / 2)));
+  };
+  const auto has_hidden_clumps = [&] {
+    const std::vector<ColumnScores> linked = linked_columns(columns, seen.rows);
+    return linked.size() >= kFewestColumnsForClumps && linked.size() < columns.size() &&
+           has_clumps_in(linked);
+  };
   if (has_clumps(seen, std::move(probes)) ||
-      (seen.rows > kRowsPerOrthant &&
-       has_clumps(seen,
-                  probe_among(seen, columns, scattered_sample(seen.rows, kRowsPerOrthant / 2)))))
+      (seen.rows > kRowsPerOrthant && has_clumps_in(columns)) || has_hidden_clumps())
     return objection(
         "the rows form small clumps of near-copies that share their target, as several "
         "rows of one patient do");

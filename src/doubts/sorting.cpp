@@ -76,22 +76,39 @@ Starts split_by(const ColumnView& column, const Starts& starts) {
   return finer;
 }
 
+/// Whether every eighth of the rows adds the same amount, within this share of the whole range. A
+/// sorted measurement is seldom so straight.
+bool grows_steadily(const ColumnView& column, std::size_t rows, double tolerance) {
+  const double range = column[rows - 1] - column[0];
+  for (std::size_t eighth = 1; eighth < 8; ++eighth) {
+    const std::size_t i = eighth * rows / 8;
+    const double share = static_cast<double>(i) / static_cast<double>(rows - 1);
+    if (!(std::abs((column[i] - column[0]) / range - share) <= tolerance)) return false;
+  }
+  return true;
+}
+
 /// Whether a column that is in order, with so many runs of one value, holds times or row numbers.
-bool is_clock(const ColumnView& column, std::size_t rows, std::size_t runs) {
-  const NameHint hint = hint_in_name(column.heading().name);
+bool is_clock(const ColumnView& column, std::size_t rows, std::size_t runs, bool is_feature) {
+  const std::string name = column.heading().name;
+  const NameHint hint = hint_in_name(name);
   if (!column.first_word().empty()) return looks_like_time(column.first_word());
   if (hint == NameHint::time || (hint == NameHint::unit && runs == rows)) return true;
+  if (mentions_time(name) && grows_steadily(column, rows, 0.1)) return true;
   const auto [least, most] = std::minmax({column[0], column[rows - 1]});
   // Like 20240131, or the seconds or smaller units since 1970, from 1990 on.
   if (least >= 19000101 && most <= 21001231) return true;
   for (const double unit : {1.0, 1e3, 1e6, 1e9}) {
     if (least >= 6e8 * unit && most < 2.5e9 * unit && most < 1.5 * least) return true;
   }
-  // So many measurements in so small a range of whole numbers would have had ties.
+  if (runs < rows) return false;
   const auto count = static_cast<double>(rows);
-  return runs == rows && least == std::floor(least) &&
-         column[rows / 2] == std::floor(column[rows / 2]) && most - least + 1 >= count &&
-         count * count >= 10 * (most - least);
+  const bool is_whole =
+      least == std::floor(least) && column[rows / 2] == std::floor(column[rows / 2]);
+  // Serial numbers with gaps, or a fixed step. A feature with a fixed step is a designed grid.
+  if (!is_feature && grows_steadily(column, rows, is_whole ? 0.1 : 0.1 / count)) return true;
+  // So many measurements in so small a range of whole numbers would have had ties.
+  return is_whole && most - least + 1 >= count && count * count >= 10 * (most - least);
 }
 
 /// Files that are each sorted by class give a few runs of every class when they are joined.
@@ -147,7 +164,9 @@ std::vector<std::size_t> find_strata(const Observations& seen) {
     if (!(key.text() == nullptr && is_monotone(key, starts)) && !is_gathered(key, starts))
       return false;
     Starts finer = split_by(key, starts);
-    if (!is_clock(key, seen.rows, finer.size() - 1)) starts = std::move(finer);
+    const bool is_feature =
+        seen.has_features_among_others || std::ranges::find(seen.others, key) == seen.others.end();
+    if (!is_clock(key, seen.rows, finer.size() - 1, is_feature)) starts = std::move(finer);
     return true;
   };
   for (std::size_t round = 0; round < kMostSortKeys; ++round) {

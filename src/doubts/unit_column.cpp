@@ -28,6 +28,7 @@ constexpr std::size_t kColumnsAtEachEnd = 512;
 constexpr std::size_t kMostUnitCandidates = 24;
 constexpr std::size_t kColumnsComparedInUnits = 24;
 constexpr std::size_t kUnitShuffles = 24;
+constexpr std::size_t kExactUnitShuffles = 1000;
 constexpr std::size_t kMostSuspectsTested = 4;
 
 struct UnitCandidate {
@@ -35,6 +36,8 @@ struct UnitCandidate {
   bool is_named = false;
   /// Whether it might be a measurement.
   bool is_ordered = false;
+  /// A target that jumps from each height to the next belongs to people, and not to heights.
+  bool is_trait = false;
 };
 
 /// Named columns first, then text, then numbers from the table's edges inwards.
@@ -54,12 +57,15 @@ std::vector<UnitCandidate> unit_candidates(const Observations& seen,
     if (std::ranges::any_of(glimpse, has_fraction)) continue;
     const std::string name = column.heading().name;
     const NameHint hint = hint_in_name(name);
-    if (hint == NameHint::quantity || hint == NameHint::time ||
+    const bool is_trait =
+        hint != NameHint::unit && column.first_word().empty() && names_trait(name);
+    if ((hint == NameHint::quantity && !is_trait) || hint == NameHint::time ||
         looks_like_time(column.first_word()))
       continue;
     // Whoever asks for a claim about each site means these sites.
     const bool is_named = hint == NameHint::unit && name != seen.subgroups;
-    candidates.push_back({column, is_named, hint != NameHint::unit && column.first_word().empty()});
+    candidates.push_back(
+        {column, is_named, hint != NameHint::unit && column.first_word().empty(), is_trait});
   }
   std::stable_sort(candidates.begin(), candidates.end(), [](const auto& a, const auto& b) {
     return std::tuple(!a.is_named, a.is_ordered) < std::tuple(!b.is_named, b.is_ordered);
@@ -140,7 +146,8 @@ double share_between_units(const UnitEvidence& evidence, bool is_ordered) {
 
 double share_needed(const UnitEvidence& evidence) {
   if (evidence.candidate.is_named) return 0.05;
-  if (evidence.sizes.size() > kMostCategories) return evidence.is_in_target ? 0.25 : 0.12;
+  if (evidence.sizes.size() > kMostCategories && !evidence.candidate.is_trait)
+    return evidence.is_in_target ? 0.25 : 0.12;
   return evidence.is_in_target ? 0.45 : 0.25;
 }
 
@@ -148,21 +155,31 @@ double share_needed(const UnitEvidence& evidence) {
 /// few rows, rare labels and columns that move together.
 bool is_beyond_shuffles(UnitEvidence evidence) {
   Random random(0);
-  double sum = 0;
-  double squares = 0;
-  for (std::size_t k = 0; k < kUnitShuffles; ++k) {
+  const auto shuffled_share = [&] {
     const std::vector<std::size_t> order = random.permutation(evidence.columns.front().size());
     for (std::vector<double>& scores : evidence.columns) {
       const std::vector<double> before = scores;
       for (std::size_t i = 0; i < order.size(); ++i) scores[i] = before[order[i]];
     }
-    const double share = share_between_units(evidence, evidence.candidate.is_ordered);
+    return share_between_units(evidence, evidence.candidate.is_ordered);
+  };
+  double sum = 0;
+  double squares = 0;
+  for (std::size_t k = 0; k < kUnitShuffles; ++k) {
+    const double share = shuffled_share();
     sum += share;
     squares += share * share;
   }
   const double mean = sum / kUnitShuffles;
   const double deviation = std::sqrt(std::max(0.0, squares / kUnitShuffles - mean * mean));
-  return evidence.share > mean + (evidence.candidate.is_named ? 4.5 : 5.5) * deviation;
+  if (!(evidence.share > mean + (evidence.candidate.is_named ? 4.5 : 5.5) * deviation))
+    return false;
+  // Rare values give the share a long tail, so what would withhold must pass an exact test too.
+  const bool would_withhold = evidence.candidate.is_named || evidence.candidate.is_trait;
+  for (std::size_t k = 0; would_withhold && k < kExactUnitShuffles; ++k) {
+    if (shuffled_share() >= evidence.share * (1 - 1e-9)) return false;
+  }
+  return true;
 }
 
 UnitEvidence gather_evidence(const UnitCandidate& candidate, const UnitSample& sample,
@@ -211,14 +228,15 @@ std::vector<UnitEvidence> strong_evidence(const Observations& seen,
     const std::size_t fewest = candidate.is_named ? kFewestNamedUnits : kFewestUnnamedUnits;
     if (sample.sizes.size() < fewest || (candidate.is_ordered && sample.is_bunched)) continue;
     // A named column has had a sharper test of its target and outcomes.
-    for (std::size_t k = 0; k < (candidate.is_named ? 1 : parts.size()); ++k) {
+    for (std::size_t k = candidate.is_trait ? 1 : 0; k < (candidate.is_named ? 1 : parts.size());
+         ++k) {
       UnitEvidence evidence = gather_evidence(candidate, sample, parts[k], k > 0);
       if (evidence.share >= share_needed(evidence)) strong.push_back(std::move(evidence));
     }
   }
   std::stable_sort(strong.begin(), strong.end(), [](const auto& a, const auto& b) {
-    return std::tie(a.candidate.is_named, a.values, a.share) >
-           std::tie(b.candidate.is_named, b.values, b.share);
+    return std::tuple(a.candidate.is_named, !a.candidate.is_trait, a.values, a.share) >
+           std::tuple(b.candidate.is_named, !b.candidate.is_trait, b.values, b.share);
   });
   return strong;
 }
@@ -227,6 +245,12 @@ std::vector<UnitEvidence> strong_evidence(const Observations& seen,
 Doubts doubts_about(const UnitCandidate& candidate, std::size_t rows, std::string_view alike) {
   const Column heading = candidate.column.heading();
   const std::size_t values = count_values(candidate.column, rows);
+  if (candidate.is_trait) {
+    return {Objection{
+        Objection::Kind::unit_column,
+        concat("rows with one value of ", column_name(heading),
+               " are alike, and unlike those with the next value, as if they were one person's")}};
+  }
   if (!candidate.is_named || values < kFewestNamedUnits)
     return {.scope = Scope{heading.name.empty() ? column_name(heading) : heading.name, values}};
   return {Objection{Objection::Kind::unit_column,

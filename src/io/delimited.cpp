@@ -130,6 +130,19 @@ bool may_sort(std::span<const Record> rows, std::size_t j) {
          (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater()));
 }
 
+/// Whether column j holds ten or more different words in the first rows, some of which recur.
+bool has_many_categories(std::span<const Record> rows, std::size_t j) {
+  std::set<std::string_view> words;
+  std::size_t count = 0;
+  for (const Record& row : rows) {
+    if (j >= row.cells.size() || is_blank(row.cells[j])) continue;
+    if (parse_numeral(row.cells[j], 0) || looks_like_time(row.cells[j])) return false;
+    words.insert(row.cells[j]);
+    ++count;
+  }
+  return words.size() >= 10 && words.size() < count;
+}
+
 void check_width(Fields fields, const Layout& layout, std::string_view source, std::size_t line) {
   if (!layout.fits(fields)) {
     fail_at(source, line, "the row has ", count_of(fields.size(), "cell"), ", but the table has ",
@@ -157,7 +170,9 @@ Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts&
   const Layout layout = lay_out(dialect, header, options);
   const Selection selection =
       select_columns(layout.columns, options, source, [&](std::size_t position) {
-        return may_sort(std::span(dialect.head).subspan(header.first_row), position - 1);
+        const auto head = std::span(dialect.head).subspan(header.first_row);
+        if (may_sort(head, position - 1)) return Glimpse::order;
+        return has_many_categories(head, position - 1) ? Glimpse::categories : Glimpse::nothing;
       });
   DecimalMark decimal(decimal_mark(options.decimal), dialect.width > 1 ? dialect.delimiter : '\0',
                       earlier_form(options));

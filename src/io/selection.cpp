@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t kListedColumns = 12;
 
 constexpr std::size_t kMostUnusedOfEachKind = 4;
+constexpr std::size_t kMostUnusedCategories = 2;
 
 Expect expected_of(Role role) {
   if (role == Role::group) return Expect::names;
@@ -257,16 +258,17 @@ class Selector {
   std::map<Role, Pick> roles_;
 };
 
-/// A few of the other columns are read for the checks: those that are named like units, and those
-/// that may sort the rows. Any that the user took the trouble to ignore may name units too.
-void add_unused(const std::vector<Column>& found, bool are_ignored,
-                const std::function<bool(std::size_t)>& may_sort, Selection& selection) {
+/// A few of the other columns are read for the checks: those that are named like units, those
+/// that may sort the rows, and categories that may limit a claim's scope. Any that the user took
+/// the trouble to ignore may name units too.
+void add_unused(const std::vector<Column>& found, bool are_ignored, const Glimpses& glimpse,
+                Selection& selection) {
   std::set<std::size_t> taken;
   for (const Pick& pick : selection.features) taken.insert(pick.found.position);
   for (const auto& [role, pick] : selection.roles) taken.insert(pick.found.position);
   if (selection.target) taken.insert(selection.target->found.position);
-  const auto add = [&](const auto& is_wanted) {
-    const std::size_t most = selection.unused.size() + kMostUnusedOfEachKind;
+  const auto add = [&](const auto& is_wanted, std::size_t count = kMostUnusedOfEachKind) {
+    const std::size_t most = selection.unused.size() + count;
     for (const Column& column : found) {
       if (selection.unused.size() == most || taken.contains(column.position) || !is_wanted(column))
         continue;
@@ -276,9 +278,15 @@ void add_unused(const std::vector<Column>& found, bool are_ignored,
     }
   };
   add([](const Column& column) { return hint_in_name(column.name) == NameHint::unit; });
-  if (may_sort) add([&](const Column& column) { return may_sort(column.position); });
+  const auto shows = [&](Glimpse wanted) {
+    return [&glimpse, wanted](const Column& column) {
+      return glimpse && glimpse(column.position) == wanted;
+    };
+  };
+  add(shows(Glimpse::order));
   if (are_ignored)
     add([&](const Column& column) { return hint_in_name(column.name) != NameHint::time; });
+  add(shows(Glimpse::categories), kMostUnusedCategories);
 }
 
 }  // namespace
@@ -302,10 +310,9 @@ std::vector<std::string> listed_columns(const std::vector<std::string>& items,
 }
 
 Selection select_columns(const std::vector<Column>& found, const ReadOptions& options,
-                         std::string_view source,
-                         const std::function<bool(std::size_t)>& may_sort) {
+                         std::string_view source, const Glimpses& glimpse) {
   Selection selection = Selector(found, options, source).select();
-  add_unused(found, !options.holds_answers && !options.like, may_sort, selection);
+  add_unused(found, !options.holds_answers && !options.like, glimpse, selection);
   return selection;
 }
 

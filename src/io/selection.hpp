@@ -28,10 +28,12 @@ FileForm earlier_form(const ReadOptions& options);
 std::vector<std::string> listed_columns(const std::vector<std::string>& items,
                                         const std::function<bool(std::string_view)>& is_column);
 
+/// What a file's first rows show of a column.
+enum class Glimpse { nothing, order, categories };
+using Glimpses = std::function<Glimpse(std::size_t position)>;
+
 /// `found` lists the columns on offer, with `kind_is_guessed` set unless the file declares it.
-/// `may_sort` says whether the file's first rows are in the order of the column at a position.
 Selection select_columns(const std::vector<Column>& found, const ReadOptions& options,
-                         std::string_view source,
-                         const std::function<bool(std::size_t)>& may_sort = {});
+                         std::string_view source, const Glimpses& glimpse = {});
 
 }  // namespace riskcert

@@ -58,7 +58,9 @@ struct Monitor::State {
       fail("give the ", option::risk, " that was promised",
            model ? ", since the model's certificate is about something else" : "");
     if (!options.risk && share_at(*promise, promise->limit) >= 1)
-      fail("the model's certificate is vacuous, so nothing can refute it; give a ", option::risk);
+      fail("the model's certificate is ",
+           promise->status == Status::withheld ? "withheld" : "vacuous",
+           ", so nothing can refute it; give a ", option::risk);
   }
 
   /// The first part of the log settles what the later ones are read as.

@@ -15,7 +15,7 @@ namespace riskcert {
 using Elsewhere = std::function<std::vector<std::string>(const std::vector<std::string>& parts)>;
 
 /// Equals `select`. It calls `elsewhere` once for each batch of parts that can run side by side.
-Model select_in_parts(const Table& table, const Search& search, const Elsewhere& elsewhere,
+Model select_in_parts(const Table& table, const Search& given, const Elsewhere& elsewhere,
                       const Control& control = {});
 
 std::string evaluate_part(const Table& table, const Search& search, std::string_view part,

@@ -29,7 +29,7 @@ Table patients(const AuditCase& trial) {
   Values cells;
   Table table{.target = Target{}};
   Target numbers{{.name = "patient"}};
-  for (double patient = 0; table.target->cells.size() < trial.rows; ++patient) {
+  for (std::size_t patient = 0; table.target->cells.size() < trial.rows; ++patient) {
     Values centre(kPatientFeatures);
     std::ranges::generate(centre, [&] { return random.normal(); });
     auto label = static_cast<double>(random.below(2));
@@ -40,7 +40,7 @@ Table patients(const AuditCase& trial) {
       for (const double x : centre)
         cells.push_back(x + (is_oversampled ? 0 : 0.15 * random.normal()));
       table.target->cells.push_back(label);
-      numbers.cells.push_back(patient);
+      numbers.cells.push_back(static_cast<double>(patient));
     }
   }
   table.cells = Matrix::dense(numbers.cells.size(), kPatientFeatures, std::move(cells));

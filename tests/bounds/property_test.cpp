@@ -143,9 +143,11 @@ TEST(Plan, InvertsEveryBound) {
 Count quantile(Count rows, double share, double chance) {
   double term = std::pow(1 - share, rows);
   Count count = 0;
-  for (double sum = term; sum < chance; sum += term) {
+  double sum = term;
+  while (sum < chance) {
     term *=
         static_cast<double>(rows - count) / static_cast<double>(count + 1) * share / (1 - share);
+    sum += term;
     ++count;
   }
   return count;

@@ -91,6 +91,14 @@ TEST(UnitColumn, IsNotAnAttributeOfTheUnit) {
   EXPECT_EQ(units_in(simulated_table(rows)).scope.value_or(Scope{}).column, "column 2");
 }
 
+TEST(UnitColumn, MayBeAHeightThatNamesPeople) {
+  Random random(18);
+  SimulatedRows rows = clustered_rows({.in_target = 0.9}, random);
+  EXPECT_TRUE(units_in(simulated_table(rows, "height_cm")).objection);
+  for (std::vector<double>& row : rows) row.back() = row.front() + random.normal();
+  EXPECT_FALSE(units_in(simulated_table(rows, "height_cm")).objection);
+}
+
 TEST(UnitColumn, IsNotAnIdThatAFewRowsShareNorANameOfTheClass) {
   Random random(13);
   SimulatedRows rows = normal_rows(2000, 3, random);
@@ -129,6 +137,18 @@ TEST(NearCopies, FormClumpsOfAnySizeThatTouch) {
         jittered_copies(normal_rows(copies == 5 ? 160 : 40, 10, random), copies, 0.35, random);
     random.shuffle(rows);
     EXPECT_TRUE(shows("clumps", simulated_table(rows))) << copies;
+  }
+}
+
+TEST(NearCopies, FormClumpsBehindColumnsOfNoise) {
+  Random random(19);
+  for (const std::size_t noisy : {5, 10}) {
+    SimulatedRows rows = jittered_copies(normal_rows(40, 6, random), 20, 0.1, random);
+    for (std::vector<double>& row : rows) {
+      for (std::size_t j = 0; j < noisy; ++j) row.insert(row.begin(), random.normal());
+    }
+    random.shuffle(rows);
+    EXPECT_TRUE(shows("clumps", simulated_table(rows))) << noisy;
   }
 }
 
@@ -188,6 +208,21 @@ TEST(Copies, OfOneClassAreFoundEvenInOneColumnOrBesideARowNumber) {
       rows[i].insert(rows[i].begin(), static_cast<double>(i));
     EXPECT_TRUE(shows("oversampling", simulated_table(rows))) << features;
   }
+}
+
+TEST(Copies, OfOneClassAreFoundInACoarseTable) {
+  Random random(20);
+  SimulatedRows rows(630, std::vector<double>(7));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    for (double& x : rows[i]) x = static_cast<double>(random.below(4));
+    rows[i].back() = i < 30 ? 1 : 0;
+  }
+  random.shuffle(rows);
+  EXPECT_EQ(seen_in(simulated_table(rows)), "");
+  std::ranges::sort(rows, std::greater(), [](const auto& row) { return row.back(); });
+  for (std::size_t k = 0; k < 570; ++k) rows.push_back(rows[random.below(30)]);
+  random.shuffle(rows);
+  EXPECT_TRUE(shows("oversampling", simulated_table(rows)));
 }
 
 TEST(Copies, AreFoundAfterABootstrapDoublingOrSmote) {

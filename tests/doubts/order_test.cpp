@@ -161,7 +161,16 @@ TEST(Order, ATimeOrARowNumberExcusesNothing) {
   EXPECT_TRUE(is_withheld("", 0, 1));
   EXPECT_TRUE(is_withheld("", 1.7e9, 600));
   EXPECT_TRUE(is_withheld("time", 0, 0.37));
+  EXPECT_TRUE(is_withheld("time_s", 0, 0.37));
   EXPECT_FALSE(is_withheld("dose", 0, 0.37));
+
+  Table table = without_columns(1000);
+  Target& stamp = table.unused.emplace_back(Target{{.name = "stamp"}});
+  for (std::size_t i = 0; i < 1000; ++i) stamp.cells.push_back(static_cast<double>(i) / 24);
+  EXPECT_TRUE(shows("get worse", table, rising));
+  stamp.column.name = "lead_time";
+  for (double& cell : stamp.cells) cell = std::exp(cell / 10);
+  EXPECT_FALSE(shows("get worse", table, rising));
 }
 
 TEST(Order, OfMixedGroupsProvesNothingThoughLargeOnesAppearFirst) {
