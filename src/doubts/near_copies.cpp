@@ -37,9 +37,14 @@ constexpr double kGapBeyondChance = 7;
 
 // Clumps. In fewer columns, a spiral or another curve looks like them.
 constexpr std::size_t kFewestColumnsForClumps = 4;
+constexpr std::size_t kFewestCoarseColumns = 8;
 constexpr std::size_t kFewestRowsForClumps = 150;
 constexpr double kFasterGrowth = 1.35;
 constexpr double kLossOfAgreement = 0.5;
+// In coarse or chosen columns, distances say less and the targets must say more.
+constexpr double kSharpLossOfAgreement = 0.7;
+
+enum class Cells { fine, coarse };
 
 /// The rows that lie on the same side of the median in the first few columns. A row's copies are
 /// mostly among them, which spares a search of the whole table.
@@ -102,8 +107,8 @@ bool lies_on_segment(const Orthant& orthant, std::size_t probe,
 }
 
 /// Nothing if the nearest row differs in few columns, as exact repeats and the points of a designed
-/// grid do. Noise moves many.
-std::optional<Neighbourhood> look_around(const Orthant& orthant, std::size_t probe) {
+/// grid do. Noise moves many, unless they are `coarse`, as the items of a questionnaire are.
+std::optional<Neighbourhood> look_around(const Orthant& orthant, std::size_t probe, Cells cells) {
   std::vector<float> squares(orthant.rows.size());
   for (const std::vector<float>& scores : orthant.scores) {
     const float centre = scores[probe];
@@ -112,7 +117,7 @@ std::optional<Neighbourhood> look_around(const Orthant& orthant, std::size_t pro
   }
   std::vector<std::pair<float, std::uint32_t>> nearest;
   for (std::size_t i = 0; i < squares.size(); ++i) {
-    if (i != probe) nearest.emplace_back(squares[i], i);
+    if (i != probe && (cells == Cells::fine || squares[i] > 0)) nearest.emplace_back(squares[i], i);
   }
   if (nearest.size() < kFewestRowsForCopies / 2) return std::nullopt;
   const auto count = static_cast<std::ptrdiff_t>(std::min(
@@ -122,7 +127,8 @@ std::optional<Neighbourhood> look_around(const Orthant& orthant, std::size_t pro
   std::ranges::sort(nearest);
   const std::size_t moved = std::ranges::count_if(
       orthant.scores, [&](const auto& x) { return x[nearest[0].second] != x[probe]; });
-  if (moved < 2 || 3 * moved < orthant.scores.size() || !(nearest[0].first > 0))
+  if (cells == Cells::fine &&
+      (moved < 2 || 3 * moved < orthant.scores.size() || !(nearest[0].first > 0)))
     return std::nullopt;
 
   Neighbourhood found{.row = orthant.rows[probe],
@@ -137,7 +143,8 @@ std::optional<Neighbourhood> look_around(const Orthant& orthant, std::size_t pro
 /// Around one probe from each stretch of `rows`.
 std::vector<Neighbourhood> probe_among(const Observations& seen,
                                        std::span<const ColumnScores> columns,
-                                       const std::vector<std::size_t>& rows) {
+                                       const std::vector<std::size_t>& rows,
+                                       Cells cells = Cells::fine) {
   const std::size_t splits = std::bit_width(rows.size() / kRowsPerOrthant);
   const auto splitting = columns.first(std::min(splits, columns.size()));
   std::vector<Orthant> orthants(std::size_t{1} << splitting.size());
@@ -156,8 +163,8 @@ std::vector<Neighbourhood> probe_among(const Observations& seen,
     const std::size_t row = rows[(stretch * rows.size() + random.below(rows.size())) / probes];
     Orthant& orthant = orthants[orthant_of(splitting, row)];
     if (orthant.scores.empty()) read_scores(orthant, columns);
-    if (auto one = look_around(orthant,
-                               std::ranges::lower_bound(orthant.rows, row) - orthant.rows.begin()))
+    if (auto one = look_around(
+            orthant, std::ranges::lower_bound(orthant.rows, row) - orthant.rows.begin(), cells))
       found.emplace_back(*std::move(one)).classmates = class_sizes[class_of(row)];
   }
   return found;
@@ -196,7 +203,7 @@ double growth_between(std::span<const Neighbourhood> probes, std::size_t near, s
 
 /// Clumps that touch leave no gap. But the distances still grow faster at about the size of a
 /// clump than beyond, and if rows share their target only that far, a model can learn it by heart.
-bool has_clumps(const Observations& seen, std::vector<Neighbourhood> probes) {
+bool has_clumps(const Observations& seen, std::vector<Neighbourhood> probes, double loss) {
   const ColumnScores scores(*seen.target, scattered_sample(seen.rows, 8 * kRowsForScale));
   const bool is_by_class = has_classes(seen);
   const auto difference = [&](std::size_t a, std::size_t b) {
@@ -227,7 +234,7 @@ bool has_clumps(const Observations& seen, std::vector<Neighbourhood> probes) {
     if (is_by_class && by_chance < 0.15) return false;
     if (growth_between(probes, near, far) >
             kFasterGrowth * growth_between(probes, far, std::max<std::size_t>(2 * far, 16)) &&
-        mean_difference(far, 2 * far) - mean_difference(1, near) > kLossOfAgreement * by_chance)
+        mean_difference(far, 2 * far) - mean_difference(1, near) > loss * by_chance)
       return true;
   }
   return false;
@@ -261,17 +268,20 @@ std::optional<Objection> check_near_copies(const Observations& seen) {
   if (!seen.target || columns.size() < kFewestColumnsForClumps || seen.rows < kFewestRowsForClumps)
     return std::nullopt;
   // A thinner sample makes large clumps small.
-  const auto has_clumps_in = [&](std::span<const ColumnScores> chosen) {
-    return has_clumps(seen,
-                      probe_among(seen, chosen, scattered_sample(seen.rows, kRowsPerOrthant / 2)));
+  const auto has_clumps_in = [&](std::span<const ColumnScores> chosen, Cells cells, double loss) {
+    const std::vector<std::size_t> rows = scattered_sample(seen.rows, kRowsPerOrthant / 2);
+    return has_clumps(seen, probe_among(seen, chosen, rows, cells), loss);
   };
   const auto has_hidden_clumps = [&] {
     const std::vector<ColumnScores> linked = linked_columns(columns, seen.rows);
     return linked.size() >= kFewestColumnsForClumps && linked.size() < columns.size() &&
-           has_clumps_in(linked);
+           has_clumps_in(linked, Cells::fine, kSharpLossOfAgreement);
   };
-  if (has_clumps(seen, std::move(probes)) ||
-      (seen.rows > kRowsPerOrthant && has_clumps_in(columns)) || has_hidden_clumps())
+  const bool is_coarse = columns.size() >= kFewestCoarseColumns && 2 * probes.size() < kProbes;
+  if (has_clumps(seen, std::move(probes), kLossOfAgreement) ||
+      (seen.rows > kRowsPerOrthant && has_clumps_in(columns, Cells::fine, kLossOfAgreement)) ||
+      (is_coarse && has_clumps_in(columns, Cells::coarse, kSharpLossOfAgreement)) ||
+      has_hidden_clumps())
     return objection(
         "the rows form small clumps of near-copies that share their target, as several "
         "rows of one patient do");

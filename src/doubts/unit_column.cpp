@@ -56,7 +56,10 @@ std::vector<UnitCandidate> unit_candidates(const Observations& seen,
     };
     if (std::ranges::any_of(glimpse, has_fraction)) continue;
     const std::string name = column.heading().name;
-    const NameHint hint = hint_in_name(name);
+    // Words under "patients" name them, while numbers may count them.
+    const bool is_plural = name.ends_with('s') && !column.first_word().empty() &&
+                           hint_in_name(name.substr(0, name.size() - 1)) == NameHint::unit;
+    const NameHint hint = is_plural ? NameHint::unit : hint_in_name(name);
     const bool is_trait =
         hint != NameHint::unit && column.first_word().empty() && names_trait(name);
     if ((hint == NameHint::quantity && !is_trait) || hint == NameHint::time ||

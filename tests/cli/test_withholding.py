@@ -123,6 +123,22 @@ def test_a_strong_category_gives_the_claim_its_scope(riskcert, csv, tmp_path):
     assert sentence in riskcert.run("verify", model, data).stdout
 
 
+def test_a_category_beside_the_answers_gives_a_scope_too(riskcert, csv):
+    rng = np.random.default_rng(0)
+    task = rng.integers(0, 30, 900)
+    data = csv(task=[f"T{k}" for k in task], wrong=((task < 8) & (rng.random(900) < 0.9)) * 1)
+    assert 'same 30 values of "task"' in riskcert.run("assess", data, "--loss", "wrong").stdout
+
+
+def test_a_result_never_overwrites_a_model(riskcert, csv, tmp_path):
+    data, model = csv(**scored(300)), tmp_path / "model.json"
+    riskcert.run("certify", data, "--target", "ill", "-o", model)
+    before = model.read_bytes()
+    done = riskcert.run("assess", data, "--target", "ill", "--score", "p", "-o", model, status=2)
+    assert "would overwrite a model" in done.stderr
+    assert model.read_bytes() == before
+
+
 @pytest.mark.parametrize("time", [[], ["--time", "day", "--block", "10"]])
 @pytest.mark.parametrize("evidence", ["bursts", "trend"])
 def test_losses_in_bursts_or_rising_are_withheld_but_watched(riskcert, csv, time, evidence):

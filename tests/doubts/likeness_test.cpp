@@ -152,6 +152,17 @@ TEST(NearCopies, FormClumpsBehindColumnsOfNoise) {
   }
 }
 
+TEST(NearCopies, FormClumpsInTheItemsOfAQuestionnaire) {
+  Random random(21);
+  SimulatedRows rows = jittered_copies(normal_rows(40, 12, random), 20, 0.25, random);
+  for (std::vector<double>& row : rows) {
+    for (std::size_t j = 0; j + 1 < row.size(); ++j)
+      row[j] = std::round(std::clamp(row[j], -2.0, 2.0));
+  }
+  random.shuffle(rows);
+  EXPECT_TRUE(shows("copies", simulated_table(rows)));
+}
+
 TEST(NearCopies, AreNotCloseIndependentRowsNorWholeClasses) {
   Random random(8);
   for (const std::size_t features : {1, 2, 3, 8}) {
