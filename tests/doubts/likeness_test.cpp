@@ -154,13 +154,15 @@ TEST(NearCopies, FormClumpsBehindColumnsOfNoise) {
 
 TEST(NearCopies, FormClumpsInTheItemsOfAQuestionnaire) {
   Random random(21);
-  SimulatedRows rows = jittered_copies(normal_rows(40, 12, random), 20, 0.25, random);
-  for (std::vector<double>& row : rows) {
-    for (std::size_t j = 0; j + 1 < row.size(); ++j)
-      row[j] = std::round(std::clamp(row[j], -2.0, 2.0));
+  for (const double levels : {2.0, 5.0}) {
+    SimulatedRows rows = jittered_copies(normal_rows(40, 20, random), 20, 0.25, random);
+    for (std::vector<double>& row : rows) {
+      for (std::size_t j = 0; j + 1 < row.size(); ++j)
+        row[j] = std::clamp(std::floor(row[j] + levels / 2), 0.0, levels - 1);
+    }
+    random.shuffle(rows);
+    EXPECT_TRUE(shows("copies", simulated_table(rows))) << levels;
   }
-  random.shuffle(rows);
-  EXPECT_TRUE(shows("copies", simulated_table(rows)));
 }
 
 TEST(NearCopies, AreNotCloseIndependentRowsNorWholeClasses) {
