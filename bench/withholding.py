@@ -147,10 +147,14 @@ def cost() -> None:
             "solve": ["solve", program, rows],
         }
         for name, words in jobs.items():
-            checked, vouched = (
-                min(processor_seconds(*words, "--threads", 1, *more) for _ in range(3))
-                for more in ([], ["--independent"])
-            )
+            runs = [
+                [
+                    processor_seconds(*words, "--threads", 1, *more)
+                    for more in ([], ["--independent"])
+                ]
+                for _ in range(9)
+            ]
+            checked, vouched = np.min(runs, axis=0)
             print_row([name, f"{checked:.3f} s", f"{checked / vouched:.2f}x"])
 
 

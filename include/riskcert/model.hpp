@@ -78,8 +78,8 @@ class Model {
   /// For each row, whether the certified event happens: an error, a target outside, or an alarm.
   [[nodiscard]] std::vector<bool> failures(const Table& table, const Control& control = {}) const;
 
-  /// Warnings that the table may not mean what the training table did: other labels, categories,
-  /// units or indices.
+  /// Warnings that the table may not mean what the training table did: other labels, categories
+  /// or units.
   [[nodiscard]] std::vector<std::string> review(const Table& table) const;
 
   /// For the library's own use: `State` is defined in no installed header.

@@ -119,6 +119,16 @@ double ColumnReader::read_time(std::string_view cell, std::size_t line) {
   fail(source_, ", line ", line, ", ", column_name(heading_), ": ", in_quotes(cell), kNotATime);
 }
 
+double ColumnReader::recent_stand_in(std::string_view name) {
+  constexpr std::size_t kRecentNames = 1024;
+  recent_names_.resize(kRecentNames);
+  const std::size_t hash = std::hash<std::string_view>()(name);
+  auto& [known, number] = recent_names_[hash % kRecentNames];
+  if (known != hash || number == 0) number = stand_in(name);
+  known = hash;
+  return number;
+}
+
 double ColumnReader::read_word(std::string_view cell, std::size_t line) {
   // Among declared numbers, NaN is the one word that Weka reads too.
   if (is_declared(heading_) && !heading_.is_text && fold_case(cell) != "nan")
@@ -126,7 +136,7 @@ double ColumnReader::read_word(std::string_view cell, std::size_t line) {
   if (is_missing_word(cell)) return std::numeric_limits<double>::quiet_NaN();
   if (expect_ == Expect::names) {
     if (!first_word_) first_word_ = {std::string(cell), line};
-    return stand_in(cell);
+    return recent_stand_in(cell);
   }
   if (expect_ == Expect::times) return read_time(cell, line);
   if (expect_ == Expect::amounts) {

@@ -105,6 +105,8 @@ class ColumnReader {
   double read_number(const Numeral& numeral, std::string_view cell, std::size_t line);
   double read_time(std::string_view cell, std::size_t line);
   double read_word(std::string_view cell, std::size_t line);
+  /// `stand_in`, which is slow, for names that mostly recur.
+  double recent_stand_in(std::string_view name);
   double tagged_code(std::string_view word);
   void refuse_stray_words(Cells cells) const;
   [[noreturn]] void fail_as_word(const Example& word) const;
@@ -127,6 +129,8 @@ class ColumnReader {
   Column heading_;
   std::optional<Example> first_word_;
   std::optional<Example> first_infinity_;
+  /// The hashes of some names, with their stand-ins.
+  std::vector<std::pair<std::size_t, double>> recent_names_;
 };
 
 }  // namespace riskcert
