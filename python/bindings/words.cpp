@@ -59,11 +59,9 @@ nb::tuple word_verdicts(std::string_view result, bool has_spreads) {
   const std::vector<Claim> claims = certificate_in(stored).claims;
   nb::list rows;
   for (const Claim& claim : claims) {
-    rows.append(nb::make_tuple(
-        metric_title(claim),
-        claim.status == Status::ok ? limit_words(claim) : (claim.objection ? "withheld" : "none"),
-        claim.estimate ? value_words(claim, *claim.estimate) : "",
-        samples_words(claim, claim.samples)));
+    rows.append(nb::make_tuple(metric_title(claim), limit_cell(claim),
+                               claim.estimate ? value_words(claim, *claim.estimate) : "",
+                               samples_words(claim, claim.samples)));
   }
   return nb::make_tuple(claims.front().objection ? claims.front().text() : joint_words(claims),
                         rule_words(rule_in(stored), has_spreads), rows);

@@ -23,6 +23,28 @@ void check_probabilities(const Answers& answers, const Table& table) {
 
 }  // namespace
 
+Case Answers::at(std::size_t row, const Rule& applied) const {
+  const auto value = [row](const auto& list, auto absent) {
+    return list.empty() ? absent : static_cast<decltype(absent)>(list[row]);
+  };
+  Case c{.is_right = value(is_right, true),
+         .is_positive = value(is_positive, false),
+         .says_positive = value(says_positive, false),
+         .score = value(scores, 0.0),
+         .sureness = value(sureness, 0.0),
+         .miss = value(misses, 0.0),
+         .loss = value(losses, 0.0)};
+  c.stretch = spreads.empty() ? c.miss : c.miss / spreads[row];
+  if (applied.threshold) {
+    c.says_positive = c.score >= *applied.threshold;
+    c.is_right = c.says_positive == c.is_positive && !value(is_unknown, false);
+    c.sureness = std::abs(c.score - *applied.threshold);
+  }
+  if (applied.half_width) c.is_right = c.stretch <= *applied.half_width;
+  c.is_answered = !applied.sureness || c.sureness >= *applied.sureness;
+  return c;
+}
+
 std::string some_of(const std::vector<std::string>& words) {
   std::string list;
   for (std::size_t k = 0; k < std::min(words.size(), kListedWords); ++k)

@@ -21,8 +21,7 @@ std::string estimate_words(const Claim& claim) {
 TextRows claim_rows(const std::vector<Claim>& claims) {
   TextRows rows{{}, {"metric", "among", "claim", "estimate", "from"}};
   for (const Claim& claim : claims) {
-    std::string limit =
-        claim.status == Status::ok ? limit_words(claim) : (claim.objection ? "withheld" : "none");
+    std::string limit = limit_cell(claim);
     std::string from = samples_words(claim, claim.samples);
     if (!claim.reason.empty() && !claim.objection) from += "; " + claim.reason;
     rows.push_back(

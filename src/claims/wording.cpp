@@ -222,6 +222,11 @@ std::string limit_words(const Claim& claim) {
                            claim.limit, std::max(claim.digits, std::min(nines + 2, 12)));
 }
 
+std::string limit_cell(const Claim& claim) {
+  if (claim.status == Status::ok) return limit_words(claim);
+  return claim.objection ? "withheld" : "none";
+}
+
 std::string samples_words(const Claim& claim, std::uint64_t count) {
   return count_of(count, draw_of(claim));
 }

@@ -35,6 +35,8 @@ std::string metric_title(const Claim& claim);
 /// A value of the claim's metric, to the nearest, and its limit as "at most 24.1%".
 std::string value_words(const Claim& claim, double value);
 std::string limit_words(const Claim& claim);
+/// For a table: its limit, or else "withheld" or "none".
+std::string limit_cell(const Claim& claim);
 /// "130 rows", "14 groups".
 std::string samples_words(const Claim& claim, std::uint64_t count);
 

@@ -26,10 +26,6 @@ constexpr std::size_t kRowsToFindIdentifiers = 20'000;
 // Independent draws that should have had so many ties have none with a chance of 6e-6.
 constexpr double kMissedTies = 12;
 
-bool is_one_of(std::string_view list, std::string_view word) {
-  return concat(' ', list, ' ').find(concat(' ', word, ' ')) != std::string::npos;
-}
-
 /// As in `id`, `Unnamed: 0`, `orderId`, `last name`, `patient` and `invoice_no`.
 bool is_named_as_identifier(std::vector<std::string> words) {
   constexpr std::string_view kEndings =
@@ -39,17 +35,18 @@ bool is_named_as_identifier(std::vector<std::string> words) {
       "account case client customer employee idx index invoice member no nr order participant "
       "passport patient person phone record row sample serial student subject ticket user";
   if (words.empty() || std::ranges::count(words, "per") > 0) return false;
-  if (is_one_of(kEndings, words.back()) || is_one_of("id unnamed", words.front())) return true;
-  if (words.size() == 2 && is_one_of("code idx index key no nr num number", words.back()))
+  if (is_listed_word(kEndings, words.back()) || is_listed_word("id unnamed", words.front()))
+    return true;
+  if (words.size() == 2 && is_listed_word("code idx index key no nr num number", words.back()))
     words.pop_back();
   std::string_view thing = words.front();
   if (thing.ends_with("id")) thing.remove_suffix(2);
-  return words.size() == 1 && is_one_of(kThings, thing);
+  return words.size() == 1 && is_listed_word(kThings, thing);
 }
 
 bool is_named_as_time(const std::vector<std::string>& words) {
   return std::ranges::any_of(words, [](const std::string& word) {
-    return is_one_of("date datetime day hour month time timestamp week year", word);
+    return is_listed_word("date datetime day hour month time timestamp week year", word);
   });
 }
 

@@ -10,36 +10,33 @@
 namespace riskcert {
 namespace {
 
-// Each word has a space on both sides.
 constexpr std::string_view kUnitNouns =
-    " account animal author batch client clinic conversation customer device doc document donor"
+    "account animal author batch client clinic conversation customer device doc document donor"
     " driver employee farm firm hospital household individual machine member mrn participant"
-    " patient patno person player prompt query question recording respondent run school sensor "
-    "serial"
-    " session site speaker specimen station student subj subject trial unit user usubj vehicle"
-    " volunteer writer ";
+    " patient patno person player prompt query question recording respondent run school sensor"
+    " serial session site speaker specimen station student subj subject trial unit user usubj"
+    " vehicle volunteer writer";
 constexpr std::string_view kCategoryNouns =
-    " area brand category city class cluster color colour country county department district"
+    "area brand category city class cluster color colour country county department district"
     " education ethnicity gender industry job label language manager method mgr model nationality"
     " occupation province race region religion role season sector sex state status system type"
-    " weekday zone ";
-constexpr std::string_view kQuantityNouns = " age count grade level rating score size ";
-constexpr std::string_view kMomentNouns = " at date datetime dt timestamp ts ";
+    " weekday zone";
+constexpr std::string_view kQuantityNouns = "age count grade level rating score size";
+constexpr std::string_view kMomentNouns = "at date datetime dt timestamp ts";
 // Alone these say when. After another word, as in "lead_time", they say how long.
-constexpr std::string_view kTimeNouns =
-    " day epoch hour minute month quarter step t time week year ";
+constexpr std::string_view kTimeNouns = "day epoch hour minute month quarter step t time week year";
 constexpr std::string_view kOtherTimeWords =
-    " clock created days elapsed frame hours logged minutes modified ms received sec second"
-    " seconds secs sent seq sequence tick updated when ";
-constexpr std::string_view kTraitNouns = " age bmi height income salary weight ";
-constexpr std::string_view kIdentifierWords = " id uid uuid guid pid qid ";
-constexpr std::string_view kNumberingWords = " code idx index key name no nr num number ";
-
-bool is_listed_word(std::string_view list, std::string_view word) {
-  return list.find(concat(' ', word, ' ')) != std::string_view::npos;
-}
+    "clock created days elapsed frame hours logged minutes modified ms received sec second"
+    " seconds secs sent seq sequence tick updated when";
+constexpr std::string_view kTraitNouns = "age bmi height income salary weight";
+constexpr std::string_view kIdentifierWords = "id uid uuid guid pid qid";
+constexpr std::string_view kNumberingWords = "code idx index key name no nr num number";
 
 }  // namespace
+
+bool is_listed_word(std::string_view list, std::string_view word) {
+  return concat(' ', list, ' ').find(concat(' ', word, ' ')) != std::string::npos;
+}
 
 std::vector<std::string> words_of_name(std::string_view name) {
   std::vector<std::string> words;

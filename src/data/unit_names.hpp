@@ -9,6 +9,9 @@ namespace riskcert {
 /// "homeRegion_2" has the words "home" and "region". The rules of reading depend on it.
 std::vector<std::string> words_of_name(std::string_view name);
 
+/// Whether it is one of the words in `list`, which spaces set apart.
+bool is_listed_word(std::string_view list, std::string_view word);
+
 enum class NameHint { unit, none, category, quantity, time };
 
 /// What a column's name says it holds. `patient` and `orderId` name units. `home region` and
