@@ -5,12 +5,14 @@ import json
 import os
 import subprocess
 import tempfile
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import riskcert
 from cases import DATA, frame
 from harness import COMMAND, print_header, print_row, processor_seconds
 
@@ -158,7 +160,22 @@ def cost() -> None:
             print_row([name, f"{checked:.3f} s", f"{checked / vouched:.2f}x"])
 
 
+def cost_on_small_tables() -> None:
+    print_header("An RBF SVM on 2000 rows", "data", "time", "over independent=True")
+    for name in ("letter", "magic", "spambase"):
+        cells = frame(name).sample(2000, random_state=0)
+        X, y = cells.iloc[:, :-1].to_numpy(float), cells.iloc[:, -1].to_numpy()
+        runs = np.empty((9, 2))
+        for run, is_vouched in np.ndindex(runs.shape):
+            start = time.perf_counter()
+            riskcert.SVC(independent=bool(is_vouched)).fit(X, y)
+            runs[run, is_vouched] = time.perf_counter() - start
+        checked, vouched = runs.min(axis=0)
+        print_row([name, f"{checked:.3f} s", f"{checked / vouched:.2f}x"])
+
+
 def withholding() -> None:
     sound_files()
     weak_dependence()
     cost()
+    cost_on_small_tables()
