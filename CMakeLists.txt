@@ -35,7 +35,7 @@ endif()
 # With CMAKE_UNITY_BUILD, a target is one translation unit, so its headers are parsed once.
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-include(cmake/layers.cmake)
+include(cmake/rooms.cmake)
 add_subdirectory(src)
 
 if(RISKCERT_COMMAND)

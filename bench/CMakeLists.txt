@@ -1,6 +1,7 @@
 find_package(benchmark CONFIG REQUIRED)
 
 add_executable(micro micro.cpp)
-target_link_libraries(micro PRIVATE riskcert_kernels riskcert_bounds benchmark::benchmark_main)
+target_link_libraries(micro PRIVATE riskcert_numerics riskcert_bounds benchmark::benchmark_main)
+target_include_directories(micro PRIVATE "${PROJECT_SOURCE_DIR}/src")
 add_executable(read_driver read_driver.cpp)
 target_link_libraries(read_driver PRIVATE riskcert_io)

@@ -2,7 +2,7 @@
 #include <benchmark/benchmark.h>
 
 #include "core/random.hpp"
-#include "kernels/expansion.hpp"
+#include "numerics/expansion.hpp"
 #include "riskcert/bounds.hpp"
 
 namespace riskcert {

@@ -32,7 +32,7 @@ class AssessCommand final : public Command {
         "riskcert assess model.json fresh.csv --require 'precision>=0.9' -o tuned.json"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("FILE", "A file of answers, or a saved MODEL", first_);
     options.positional("DATA", "After a MODEL: labelled rows that it has never seen", second_);
     options.option("-o,--output", "FILE",
@@ -50,7 +50,7 @@ class AssessCommand final : public Command {
 
   Exit run(const Settings& settings, Console& console) override {
     settings.apply_to(options_.protocol);
-    check_assess_options(options_);
+    check_claim_options(options_);
     if (output_) check_output(*output_, {first_, second_.value_or(first_)});
     const Assessment assessment = second_ ? assess_model(console) : assess_file(console);
     for (const std::string& warning : assessment.warnings) console.warn(warning);
@@ -100,7 +100,7 @@ class AssessCommand final : public Command {
   std::optional<std::string> second_;
   std::optional<std::string> output_;
   ReadOptions reading_;
-  AssessOptions options_;
+  ClaimOptions options_;
 };
 
 }  // namespace

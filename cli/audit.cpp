@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "audit/subjects.hpp"
 #include "cli/commands.hpp"
 #include "cli/format.hpp"
 #include "cli/study_request.hpp"
-#include "study/subjects.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -75,7 +75,7 @@ class AuditCommand final : public Command {
             "riskcert audit --setting svr,unsound"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("DIR", "A folder of saved trials to summarise, instead of running any",
                        folder_);
     request_.for_new_trials(

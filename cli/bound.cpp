@@ -5,8 +5,8 @@
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/format.hpp"
-#include "data/roles.hpp"
 #include "riskcert/io.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -65,7 +65,7 @@ class BoundCommand final : public Command {
             "riskcert bound hold-out --samples 1e6 --errors 0 --beta 1e-6 --json"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("NAME", "The bound; without it, list them and their inputs", name_);
     for (const bounds::Input& input : bounds::inputs()) declare_input(options, input, values_);
     options.option("--losses", "FILE",

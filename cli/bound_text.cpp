@@ -9,7 +9,7 @@
 
 namespace riskcert::cli {
 
-void declare_input(Options& options, const bounds::Input& input, bounds::Values& values) {
+void declare_input(OptionList& options, const bounds::Input& input, bounds::Values& values) {
   const std::string option = concat("--", input.name);
   options.custom(option, input.is_count ? "N" : "X", std::string(input.meaning),
                  [&values, input, option](std::string_view text) {

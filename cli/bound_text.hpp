@@ -10,7 +10,7 @@
 namespace riskcert::cli {
 
 /// Declares the option that sets `input` in `values`.
-void declare_input(Options& options, const bounds::Input& input, bounds::Values& values);
+void declare_input(OptionList& options, const bounds::Input& input, bounds::Values& values);
 
 /// Each value under its option's name with "_" for "-", and "beta".
 json::object inputs_to_json(const bounds::Values& values, double beta);

@@ -1,12 +1,12 @@
-#include "certify/options.hpp"
 #include "cli/commands.hpp"
 #include "cli/training.hpp"
+#include "svm_certify/options.hpp"
 
 namespace riskcert::cli {
 namespace {
 
-riskcert::Options single_candidate(const Search& search) {
-  riskcert::Options options = search.options;
+Options single_candidate(const Search& search) {
+  Options options = search.options;
   for_each_option(options, [&](const OptionSpec& spec, auto& value, auto... list) {
     [[maybe_unused]] const auto take = [&](const auto& values) {
       if (values.size() > 1) {
@@ -29,11 +29,11 @@ class CertifyCommand final : public Command {
             "riskcert certify prices.csv --model svr --target price --nu 0.05"};
   }
 
-  void declare(Options& options) override { request_.declare(options, false); }
+  void declare(OptionList& options) override { request_.declare(options, false); }
 
   Exit run(const Settings& settings, Console& console) override {
     const Table table = request_.read(settings, console);
-    const riskcert::Options options = single_candidate(request_.search);
+    const Options options = single_candidate(request_.search);
     request_.load_test(table, job_of(options.model.kind), console);
     request_.check_test_cells(table, console, [&](const Split& split) {
       return resolve(options, table, split).protocol.pilot != 0;

@@ -48,7 +48,7 @@ class Command {
 
   [[nodiscard]] virtual Help help() const = 0;
   /// Binds options to the command's own members.
-  virtual void declare(Options& options) = 0;
+  virtual void declare(OptionList& options) = 0;
   /// Bad input throws `Error`.
   virtual Exit run(const Settings& settings, Console& console) = 0;
 };

@@ -6,10 +6,10 @@
 #include "cli/format.hpp"
 #include "cli/model_text.hpp"
 #include "cli/reading.hpp"
-#include "data/cells.hpp"
-#include "data/roles.hpp"
 #include "fit/lesson.hpp"
 #include "fit/options.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -23,7 +23,7 @@ std::string task_hint(const std::vector<std::string>& classes) {
 
 std::string fit_text(const Model& model, bool is_guessed) {
   const Model::State& state = model.state();
-  const std::optional<Test>& test = state.test;
+  const std::optional<TestResult>& test = state.test;
   const Summary& summary = state.summary.value();
   const Assessment& assessment = summary.assessment.value();
   std::string data = concat(summary.rows, " rows, ", count_of(summary.features, "feature"), "; ",
@@ -58,7 +58,7 @@ class FitCommand final : public Command {
             "riskcert fit scans.csv --target ill --require 'recall>=0.9' --group patient"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     declare_training_files(options, data_, output_, test_);
     options.bind_all(options_);
     options.explain(option::method, "hold-out (default), or pick-to-learn to train on more rows");
@@ -85,7 +85,7 @@ class FitCommand final : public Command {
       return fit(table, options_, console.control());
     }();
     for (const Message& warning : trained.state().summary->warnings) console.warn(warning.text());
-    std::function<Test(const Model&)> test;
+    std::function<TestResult(const Model&)> test;
     if (fresh) test = [&](const Model& model) { return run_test(model, *fresh, console); };
     const Model model = test_and_save(trained.state(), test, output_);
     if (settings.json) {
@@ -109,10 +109,10 @@ class FitCommand final : public Command {
     return fresh;
   }
 
-  Test run_test(const Model& model, const Table& fresh, Console& console) const {
+  TestResult run_test(const Model& model, const Table& fresh, Console& console) const {
     review(model, fresh, console);
     Context context(console.control());
-    AssessOptions claims = options_.claims;
+    ClaimOptions claims = options_.claims;
     claims.threshold.reset();  // the model has it
     const std::vector<bool> failed = model.failures(fresh, console.control());
     return {

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "certify/options.hpp"
 #include "claims/json.hpp"
 #include "cli/format.hpp"
-#include "data/cells.hpp"
+#include "svm_certify/options.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert::cli {
 namespace {
 
-std::string data_line(const Summary& summary, const riskcert::Options& options) {
+std::string data_line(const Summary& summary, const Options& options) {
   const std::string line =
       concat(summary.rows, " rows, ", count_of(summary.features, "feature"), "; ");
   if (summary.pilot_rows == 0) return line + "nothing needed a pilot";
@@ -140,7 +140,7 @@ std::string target_line(const Model::State& state) {
   return concat(target, ", with ", state.classes.size(), " classes: ", some_of(state.classes));
 }
 
-std::vector<std::string> test_row(const Test& test) {
+std::vector<std::string> test_row(const TestResult& test) {
   return {"test", concat("it fails on ", percent(test.error), " of the ", test.rows,
                          " rows of the test file")};
 }

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <string>
 
-#include "certify/model_state.hpp"
 #include "claims/refutation.hpp"
 #include "cli/command.hpp"
+#include "engine/model_state.hpp"
 
 namespace riskcert::cli {
 
@@ -15,7 +15,7 @@ using Estimates = std::vector<std::pair<Resampling, Estimate>>;
 /// The column that the model predicts, and its classes.
 std::string target_line(const Model::State& state);
 
-std::vector<std::string> test_row(const Test& test);
+std::vector<std::string> test_row(const TestResult& test);
 
 /// The claim, then the evidence.
 std::string result_text(const Model::State& state, const Estimates& estimates);

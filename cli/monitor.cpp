@@ -17,8 +17,8 @@ class MonitorCommand final : public Command {
             "riskcert monitor log.csv --target truth --prediction answer --risk 0.05"};
   }
 
-  void declare(Options& options) override {
-    AssessOptions& losses = options_.losses;
+  void declare(OptionList& options) override {
+    ClaimOptions& losses = options_.losses;
     options.positional(
         "FILES",
         "A saved MODEL, unless the answers are columns; then the logs, in order of arrival",

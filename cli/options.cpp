@@ -36,30 +36,31 @@ std::vector<std::string> read_list(std::string_view option, std::string_view tex
   return items;
 }
 
-Option& Options::positional(std::string name, std::string help, std::string& target) {
+Option& OptionList::positional(std::string name, std::string help, std::string& target) {
   Option& added = custom(std::move(name), "", std::move(help),
                          [&target](std::string_view text) { target = text; });
   added.is_required = true;
   return added;
 }
 
-Option& Options::positional(std::string name, std::string help,
-                            std::optional<std::string>& target) {
+Option& OptionList::positional(std::string name, std::string help,
+                               std::optional<std::string>& target) {
   return custom(std::move(name), "", std::move(help),
                 [&target](std::string_view text) { target = text; });
 }
 
-Option& Options::positional(std::string name, std::string help, std::vector<std::string>& target) {
+Option& OptionList::positional(std::string name, std::string help,
+                               std::vector<std::string>& target) {
   Option& added = repeatable(std::move(name), "", std::move(help), target);
   added.is_required = true;
   return added;
 }
 
-void Options::remove(const OptionSpec& spec) {
+void OptionList::remove(const OptionSpec& spec) {
   std::erase_if(options_, [&](const Option& option) { return option.names == flag_of(spec("")); });
 }
 
-Option& Options::flag(std::string names, std::string help, bool& target) {
+Option& OptionList::flag(std::string names, std::string help, bool& target) {
   Option& added = custom(std::move(names), "", std::move(help),
                          [&target](std::string_view /*text*/) { target = true; });
   added.is_flag = true;
@@ -67,20 +68,20 @@ Option& Options::flag(std::string names, std::string help, bool& target) {
   return added;
 }
 
-Option& Options::repeatable(std::string names, std::string placeholder, std::string help,
-                            std::vector<std::string>& target) {
+Option& OptionList::repeatable(std::string names, std::string placeholder, std::string help,
+                               std::vector<std::string>& target) {
   Option& added = custom(std::move(names), std::move(placeholder), std::move(help),
                          [&target](std::string_view text) { target.emplace_back(text); });
   added.is_repeatable = true;
   return added;
 }
 
-void Options::explain(const OptionSpec& spec, std::string help) {
+void OptionList::explain(const OptionSpec& spec, std::string help) {
   std::ranges::find(options_, flag_of(spec("")), &Option::names)->help = std::move(help);
 }
 
-Option& Options::custom(std::string names, std::string placeholder, std::string help,
-                        std::function<void(std::string_view text)> read) {
+Option& OptionList::custom(std::string names, std::string placeholder, std::string help,
+                           std::function<void(std::string_view text)> read) {
   options_.push_back({std::move(names), std::move(placeholder), std::move(help), std::move(read)});
   return options_.back();
 }

@@ -73,7 +73,7 @@ inline void note_use(Option& option, std::string& given) {
 /// Each method binds a variable, which keeps its value unless the user gives another. It may be
 /// text, a double, an unsigned count, a std::optional of one, or a std::vector of them, which is
 /// typed as a comma-separated list. The reference returned is good until the next declaration.
-class Options {
+class OptionList {
  public:
   /// Required.
   Option& positional(std::string name, std::string help, std::string& target);

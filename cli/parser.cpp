@@ -17,8 +17,8 @@ constexpr const char* kFooter =
     "Run \"riskcert COMMAND --help\" for a command's options and examples.\n"
     "Exit status: 0 an answer, 1 a check failed, 2 bad input or options, 130 interrupted.";
 
-Options common_options(Settings& settings) {
-  Options options;
+OptionList common_options(Settings& settings) {
+  OptionList options;
   options.flag("--json", "Print one JSON object instead of text", settings.json);
   options.bind(option::beta, settings.beta);
   options.custom("--seed", std::string(option::seed.placeholder), std::string(option::seed.help),
@@ -36,7 +36,7 @@ Options common_options(Settings& settings) {
   return options;
 }
 
-void add_options(CLI::App& app, const Options& options, const std::string& group) {
+void add_options(CLI::App& app, const OptionList& options, const std::string& group) {
   for (const Option& option : options.all()) {
     const auto read_all = [option](const CLI::results_t& texts) {
       if (texts.size() > 1 && !option.is_repeatable) fail(option.names, " is given more than once");
@@ -68,7 +68,7 @@ Request parse(std::span<const std::string> words,
   app.set_version_flag("--version", "riskcert " RISKCERT_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  const Options common = common_options(settings);
+  const OptionList common = common_options(settings);
   add_options(app, common, "Options of every command");
 
   Request request;
@@ -80,7 +80,7 @@ Request parse(std::span<const std::string> words,
     CLI::App* part = app.add_subcommand(std::string(help.name), std::string(help.summary));
     part->group("Commands");
     part->preparse_callback([&footer, help](std::size_t) { footer = examples_of(help); });
-    Options own;
+    OptionList own;
     command->declare(own);
     Request chosen{.command = command.get()};
     for (const Option& option : own.all()) chosen.options.push_back(option.names);

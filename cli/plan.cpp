@@ -17,7 +17,7 @@ class PlanCommand final : public Command {
             "riskcert plan scenario-compression --risk 0.1 --support-share 0.07 --power 0.8"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("NAME", "The bound (default hold-out); riskcert bound lists them",
                        options_.bound);
     options.bind(option::require, options_.require).help = "What to show, such as 'recall>=0.95'";

@@ -1,7 +1,7 @@
-#include "certify/hinge_predictor.hpp"
-#include "certify/model_state.hpp"
 #include "cli/commands.hpp"
 #include "cli/reading.hpp"
+#include "engine/model_state.hpp"
+#include "learners/svm/svm_predictor.hpp"
 #include "riskcert/model.hpp"
 
 namespace riskcert::cli {
@@ -76,7 +76,7 @@ class PredictCommand final : public Command {
             "riskcert predict model.json new.csv -o answers.csv"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("MODEL", "A saved model", model_);
     options.positional("DATA", "The rows; columns are matched by name, and no target is needed",
                        data_);
@@ -97,7 +97,7 @@ class PredictCommand final : public Command {
     review(model, table, console);
     // The probabilities of a model from `fit` are printed, but not the scores of an SVM's pairs.
     const Predictions predictions =
-        dynamic_cast<const HingePredictor*>(model.state().predictor.get()) != nullptr
+        dynamic_cast<const SvmPredictor*>(model.state().predictor.get()) != nullptr
             ? model.predict_briefly(table, console.control())
             : model.predict(table, console.control());
     if (output_) save_result(*output_, predictions_csv(model, predictions));

@@ -5,13 +5,13 @@
 
 #include "claims/withholding.hpp"
 #include "core/names.hpp"
-#include "data/cells.hpp"
-#include "data/identifiers.hpp"
-#include "data/preprocessor.hpp"
-#include "data/roles.hpp"
-#include "data/schema.hpp"
-#include "data/split.hpp"
-#include "data/vocabulary.hpp"
+#include "features/identifiers.hpp"
+#include "features/preprocessor.hpp"
+#include "sampling/split.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
+#include "table/schema.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert::cli {
 
@@ -42,7 +42,7 @@ Schema schema_foreseen(const Table& table) {
 
 }  // namespace
 
-void declare_layout(Options& options, ReadOptions& reading) {
+void declare_layout(OptionList& options, ReadOptions& reading) {
   options.custom("--header", "yes|no", std::string(option::header.help),
                  [&reading](std::string_view text) {
                    reading.header = Names<bool, 2>{&option::header, {"no", "yes"}}.parse(text);
@@ -51,14 +51,14 @@ void declare_layout(Options& options, ReadOptions& reading) {
   options.bind(option::decimal, reading.decimal);
 }
 
-void declare_columns(Options& options, ReadOptions& reading) {
+void declare_columns(OptionList& options, ReadOptions& reading) {
   options.bind(option::target, reading.target);
   options.bind(option::ignore, reading.ignore);
   options.bind(option::categorical, reading.categorical);
   options.bind(option::skip_unlabelled, reading.skip_unlabelled);
 }
 
-void declare_roles(Options& options, ReadOptions& reading, std::initializer_list<Role> roles) {
+void declare_roles(OptionList& options, ReadOptions& reading, std::initializer_list<Role> roles) {
   for (const Role role : roles) {
     const OptionSpec& spec = option_of(role);
     options.custom(flag_of(spec("")), std::string(spec.placeholder), std::string(spec.help),
@@ -66,7 +66,7 @@ void declare_roles(Options& options, ReadOptions& reading, std::initializer_list
   }
 }
 
-void declare_answers(Options& options, ReadOptions& reading) {
+void declare_answers(OptionList& options, ReadOptions& reading) {
   options.bind(option::target, reading.target);
   options.explain(option::target,
                   "The true labels or values (default with a MODEL: its own target)");
@@ -88,8 +88,8 @@ void adopt_units(const Model& model, ReadOptions& reading, Protocol& protocol) {
   if (!protocol.block) protocol.block = model.options().protocol.block;
 }
 
-void declare_training_files(Options& options, std::string& data, std::optional<std::string>& output,
-                            std::optional<std::string>& test) {
+void declare_training_files(OptionList& options, std::string& data,
+                            std::optional<std::string>& output, std::optional<std::string>& test) {
   options.positional(
       "DATA", "A CSV, TSV, LIBSVM or ARFF file, plain or gzipped; - for standard input", data);
   options.option("-o,--output", "MODEL", "Save the model and its certificate", output);
@@ -131,7 +131,7 @@ void check_test(const Table& test, const Table& training, Job job,
   }
 }
 
-Model test_and_save(Model::State state, const std::function<Test(const Model&)>& run_test,
+Model test_and_save(Model::State state, const std::function<TestResult(const Model&)>& run_test,
                     const std::optional<std::string>& output) {
   const auto save = [&](const Model& model) {
     if (output) save_model(*output, model);

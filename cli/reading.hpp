@@ -2,33 +2,33 @@
 
 #include <string>
 
-#include "certify/model_state.hpp"
-#include "certify/prepared.hpp"
 #include "cli/console.hpp"
 #include "cli/output.hpp"
+#include "engine/model_state.hpp"
+#include "engine/prepared.hpp"
 #include "riskcert/io.hpp"
 #include "riskcert/model.hpp"
 
 namespace riskcert::cli {
 
 /// The options that settle how a file is laid out: --header, --delimiter and --decimal.
-void declare_layout(Options& options, ReadOptions& reading);
+void declare_layout(OptionList& options, ReadOptions& reading);
 
 /// --target, --ignore, --categorical and --skip-unlabelled.
-void declare_columns(Options& options, ReadOptions& reading);
+void declare_columns(OptionList& options, ReadOptions& reading);
 
 /// The options that name columns with these roles.
-void declare_roles(Options& options, ReadOptions& reading, std::initializer_list<Role> roles);
+void declare_roles(OptionList& options, ReadOptions& reading, std::initializer_list<Role> roles);
 /// Those, with --target, that say what `assess` and `monitor` judge.
-void declare_answers(Options& options, ReadOptions& reading);
+void declare_answers(OptionList& options, ReadOptions& reading);
 [[nodiscard]] bool names_answers(const ReadOptions& reading);
 
 /// Unless the user has named others, reads the groups or times by which the model was certified.
 void adopt_units(const Model& model, ReadOptions& reading, Protocol& protocol);
 
 /// DATA, -o and --test, and what can be checked of them before a long fit.
-void declare_training_files(Options& options, std::string& data, std::optional<std::string>& output,
-                            std::optional<std::string>& test);
+void declare_training_files(OptionList& options, std::string& data,
+                            std::optional<std::string>& output, std::optional<std::string>& test);
 void check_training_files(const std::string& data, const std::optional<std::string>& output,
                           const std::optional<std::string>& test);
 /// Reads the --test file of a training table, before any model is trained. `reading` is how that
@@ -43,7 +43,7 @@ void check_test(const Table& test, const Table& training, Job job,
 
 /// Runs the test, if there is one, records it in the model, and saves that. A test that throws
 /// loses no model.
-Model test_and_save(Model::State state, const std::function<Test(const Model&)>& run_test,
+Model test_and_save(Model::State state, const std::function<TestResult(const Model&)>& run_test,
                     const std::optional<std::string>& output);
 
 /// Reads a later file for a model that was trained on columns like `schema`'s.

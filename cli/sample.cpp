@@ -30,7 +30,7 @@ class SampleCommand final : public Command {
             "riskcert sample rings --rows 2000 --seed 1 > data.csv"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("NAME", "The distribution; without it, list them", name_);
     options.option("--rows", "N", "How many rows (default: 1000)", rows_);
   }

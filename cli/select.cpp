@@ -3,7 +3,7 @@
 #include "cli/commands.hpp"
 #include "cli/series.hpp"
 #include "cli/training.hpp"
-#include "select/grid.hpp"
+#include "svm_search/grid.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -17,7 +17,7 @@ class SelectCommand final : public Command {
             "riskcert select curve.csv --family polynomial --criterion vc"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     request_.declare(options, true);
     options.bind(option::exhaustive, request_.search.exhaustive);
     const std::set<std::string> shared{

@@ -6,10 +6,10 @@
 #include "claims/refutation.hpp"
 #include "cli/console.hpp"
 #include "cli/series_text.hpp"
-#include "data/labels.hpp"
 #include "series/json.hpp"
 #include "series/loss_bounds.hpp"
 #include "series/options.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -49,7 +49,7 @@ json::object series_json(const series::Selection& selection, const Table& table,
 
 }  // namespace
 
-void SeriesSelection::declare(Options& options) {
+void SeriesSelection::declare(OptionList& options) {
   const std::size_t first = options.all().size();
   options.bind(option::family, family_);
   options.bind_all(options_);

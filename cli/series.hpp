@@ -13,7 +13,7 @@ namespace riskcert::cli {
 class SeriesSelection {
  public:
   /// --family, and the options that only it uses.
-  void declare(Options& options);
+  void declare(OptionList& options);
 
   /// Whether any of those was given. Without --family, `run` then says that it is missing.
   [[nodiscard]] bool is_requested() const { return !given_.empty(); }

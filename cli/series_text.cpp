@@ -7,8 +7,8 @@
 
 #include "claims/tally.hpp"
 #include "cli/format.hpp"
-#include "data/cells.hpp"
 #include "series/json.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert::cli {
 namespace {

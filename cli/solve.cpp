@@ -15,8 +15,8 @@
 namespace riskcert::cli {
 namespace {
 
-Test test_decision(const Program& program, const ProgramDecision& decision, const Table& table,
-                   std::size_t decisions) {
+TestResult test_decision(const Program& program, const ProgramDecision& decision,
+                         const Table& table, std::size_t decisions) {
   std::vector<bool> failed;
   for (const double amount : violations(program, decision.values, table))
     failed.push_back(amount > decision.tolerance);
@@ -24,7 +24,7 @@ Test test_decision(const Program& program, const ProgramDecision& decision, cons
                           decisions);
 }
 
-json::object solve_json(const ProgramResult& result, const std::vector<Test>& tests) {
+json::object solve_json(const ProgramResult& result, const std::vector<TestResult>& tests) {
   json::object object = programs::result_to_json(result);
   if (tests.empty()) return object;
   object["test"] = to_json(tests.back());
@@ -45,7 +45,7 @@ class SolveCommand final : public Command {
             "riskcert solve reserve.json scenarios.csv --discard 50 --json"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("PROGRAM", "A linear or convex quadratic program, as JSON", program_);
     options.positional("SCENARIOS", "A table with named columns, one scenario a row", scenarios_);
     options.bind_all(options_);
@@ -89,14 +89,14 @@ class SolveCommand final : public Command {
     console.limit_time(options_.time_limit);
     const ProgramResult result = solve(program, scenarios, options_, console.control());
     for (const std::string& warning : result.warnings) console.warn(warning);
-    std::vector<Test> tests;
+    std::vector<TestResult> tests;
     if (test) {
       for (const ProgramDecision& decision : result.sweep) {
         tests.push_back(test_decision(program, decision, *test, result.sweep.size()));
       }
       tests.push_back(test_decision(program, result.decision, *test, result.sweep.size()));
       // The sweep's claims are made together, so one that is refuted takes the others with it.
-      for (const Test& each : tests) {
+      for (const TestResult& each : tests) {
         if (tests.back().refutation.empty()) tests.back().refutation = each.refutation;
       }
     }

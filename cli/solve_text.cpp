@@ -24,7 +24,7 @@ std::string scenario_list(const ProgramResult& result, const std::vector<std::si
   return rows.size() > kShown ? text + ", ..." : text;
 }
 
-TextRows decision_evidence(const ProgramResult& result, const std::vector<Test>& tests) {
+TextRows decision_evidence(const ProgramResult& result, const std::vector<TestResult>& tests) {
   const ProgramDecision& decision = result.decision;
   TextRows rows{{}, {"cost", quantity(decision.cost)}};
   if (!decision.is_optimal) rows.back().back() += " (not the optimum over all the scenarios)";
@@ -68,7 +68,7 @@ TextRows decision_values(const ProgramResult& result) {
   return rows;
 }
 
-TextRows sweep_rows(const ProgramResult& result, const std::vector<Test>& tests) {
+TextRows sweep_rows(const ProgramResult& result, const std::vector<TestResult>& tests) {
   TextRows rows{
       {result.options.risks.empty() ? "penalty" : "target", "cost", "violated", "risk at most"}};
   if (!tests.empty()) rows.back().emplace_back("test");
@@ -101,7 +101,7 @@ TextRows theorem_rows(const ProgramDecision& decision) {
 
 }  // namespace
 
-std::string solve_text(const ProgramResult& result, const std::vector<Test>& tests,
+std::string solve_text(const ProgramResult& result, const std::vector<TestResult>& tests,
                        const std::vector<Requirement>& requirements) {
   std::string text = statement_text(statement_of(result.decision.certificate),
                                     tests.empty() ? "" : tests.back().refutation, requirements) +

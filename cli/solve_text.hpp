@@ -9,7 +9,7 @@
 namespace riskcert::cli {
 
 /// `tests` is empty, or has one entry for each of the sweep and then one for the decision.
-std::string solve_text(const ProgramResult& result, const std::vector<Test>& tests,
+std::string solve_text(const ProgramResult& result, const std::vector<TestResult>& tests,
                        const std::vector<Requirement>& requirements);
 
 }  // namespace riskcert::cli

@@ -63,7 +63,7 @@ class StudyCommand final : public Command {
             "riskcert study results --merge more-results -o all-results"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("DIR", "A folder of data sets, or of saved trials to summarise", folder_);
     request_.for_new_trials(
         options.option("--trials", "N", "For each setting (default: 5000)", options_.trials));

@@ -4,7 +4,7 @@
 
 namespace riskcert::cli {
 
-void ExperimentRequest::declare(Options& options) {
+void ExperimentRequest::declare(OptionList& options) {
   options.option("-o,--output", "DIR", "Save the trials here, and resume from those it holds",
                  output);
   for_new_trials(options.custom("--shard", "I/N", "Run only part I of N, counted from 1",

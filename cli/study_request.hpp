@@ -11,7 +11,7 @@ namespace riskcert::cli {
 
 struct ExperimentRequest {
   /// Declares -o, --shard and --merge.
-  void declare(Options& options);
+  void declare(OptionList& options);
 
   /// Marks an option that saved trials could only ignore, so that `reopen` refuses it.
   void for_new_trials(Option& option);

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "certify/options.hpp"
 #include "claims/gate.hpp"
 #include "cli/model_text.hpp"
 #include "cli/reading.hpp"
 #include "core/random.hpp"
-#include "data/labels.hpp"
+#include "svm_certify/options.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -40,13 +40,13 @@ std::vector<ClassWeights> parse_class_weights(const std::vector<std::string>& ar
 
 /// Every option that `select` can search is read as a list.
 struct SearchBinder {
-  Options& options;
+  OptionList& options;
   TrainingRequest& request;
   bool takes_lists;
 
   template <class T>
   void operator()(const OptionSpec& spec, T& value) const {
-    if (!Options::is_common(spec)) options.bind(spec, value);
+    if (!OptionList::is_common(spec)) options.bind(spec, value);
   }
   template <class T, class Item>
   void operator()(const OptionSpec& spec, T& /*value*/, std::vector<Item> Search::*list) const {
@@ -70,7 +70,7 @@ struct SearchBinder {
 
 }  // namespace
 
-void TrainingRequest::declare(Options& options, bool takes_lists) {
+void TrainingRequest::declare(OptionList& options, bool takes_lists) {
   declare_training_files(options, data, output, test);
   for_each_option(search.options, SearchBinder{options, *this, takes_lists});
   options.bind(option::require, require);
@@ -134,7 +134,7 @@ Exit TrainingRequest::deliver(const Model& trained, const Table& table, const Se
   for (const Message& warning : trained.state().summary->warnings) console.warn(warning.text());
   Model::State state = trained.state();
   state.requirements = check_requirements(state.certificate, require);
-  std::function<Test(const Model&)> run_test;
+  std::function<TestResult(const Model&)> run_test;
   if (test_table) {
     run_test = [&](const Model& model) {
       const Table& fresh = *test_table;

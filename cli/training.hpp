@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "certify/prepared.hpp"
 #include "cli/console.hpp"
+#include "engine/prepared.hpp"
 #include "riskcert/io.hpp"
 #include "riskcert/select.hpp"
 
@@ -15,7 +15,7 @@ namespace riskcert::cli {
 
 struct TrainingRequest {
   /// Every model option is read as a list, which `certify` then allows one item.
-  void declare(Options& options, bool takes_lists);
+  void declare(OptionList& options, bool takes_lists);
 
   /// Completes `search`, and checks early what would otherwise fail after a long fit.
   Table read(const Settings& settings, Console& console);

@@ -4,10 +4,10 @@
 #include "cli/format.hpp"
 #include "cli/reading.hpp"
 #include "core/files.hpp"
-#include "data/roles.hpp"
-#include "data/schema.hpp"
 #include "riskcert/model.hpp"
 #include "saved/saved.hpp"
+#include "table/roles.hpp"
+#include "table/schema.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -33,7 +33,7 @@ class VerifyCommand final : public Command {
             "riskcert verify model.json data.csv\nriskcert verify assessment.json scores.csv"};
   }
 
-  void declare(Options& options) override {
+  void declare(OptionList& options) override {
     options.positional("MODEL", "A saved model, or the JSON result of assess", model_);
     options.positional("DATA", "The file that it was trained or assessed on", data_);
     options.option("--target", "COLUMN", "The target, if it is not where or as the model knows it",

@@ -2,12 +2,12 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-# All layers in one shared library, so that its users need none of their dependencies.
-get_property(layers GLOBAL PROPERTY RISKCERT_LAYERS)
-list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+# All rooms in one shared library, so that its users need none of their dependencies.
+get_property(rooms GLOBAL PROPERTY RISKCERT_ROOMS)
+list(TRANSFORM rooms REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
 add_library(riskcert_library SHARED ${objects})
 add_library(riskcert::riskcert ALIAS riskcert_library)
-target_link_libraries(riskcert_library PRIVATE ${layers})
+target_link_libraries(riskcert_library PRIVATE ${rooms})
 target_compile_features(riskcert_library PUBLIC cxx_std_20)
 target_include_directories(riskcert_library INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"

@@ -8,11 +8,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "data/cells.hpp"
-#include "data/labels.hpp"
-#include "data/preprocessor.hpp"
 #include "doubts/doubts.hpp"
+#include "features/preprocessor.hpp"
 #include "riskcert/io.hpp"
+#include "table/cells.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert {
 namespace {

@@ -12,9 +12,10 @@ get_target_property(nanobind_library _core LINK_LIBRARIES)
 target_compile_options(${nanobind_library} PRIVATE -w)
 set_target_properties(${nanobind_library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 
-get_property(layers GLOBAL PROPERTY RISKCERT_LAYERS)
-list(REMOVE_ITEM layers riskcert_io)
-target_link_libraries(_core PRIVATE ${layers})
+get_property(rooms GLOBAL PROPERTY RISKCERT_ROOMS)
+list(REMOVE_ITEM rooms riskcert_io)
+target_include_directories(_core PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(_core PRIVATE ${rooms})
 target_compile_definitions(_core PRIVATE RISKCERT_VERSION="${PROJECT_VERSION}")
 
 if(SKBUILD)

@@ -12,7 +12,7 @@
 namespace riskcert {
 
 /// All of it must be chosen before looking at the rows.
-struct AssessOptions {
+struct ClaimOptions {
   /// Its method is hold-out. The pilot, by default 0.2, is drawn only if a rule needs one.
   Protocol protocol{};
   /// Default: those that are required, or else the model's main one.
@@ -42,7 +42,7 @@ struct Assessment {
   std::vector<std::pair<std::string, std::vector<double>>> curve{};
   std::vector<std::string> warnings{};
 
-  AssessOptions options{};
+  ClaimOptions options{};
   std::size_t rows = 0;
   std::size_t pilot_rows = 0;
   /// What was read, for `verify`.
@@ -63,7 +63,7 @@ struct Assessment {
 };
 
 /// Judges the answers in the table's `roles`. Its other columns are only checked for dependence.
-Assessment assess(const Table& table, const AssessOptions& options = {},
+Assessment assess(const Table& table, const ClaimOptions& options = {},
                   const Control& control = {});
 
 struct AssessedModel {
@@ -73,7 +73,7 @@ struct AssessedModel {
 };
 
 /// Refuses the rows that the model was trained or assessed on.
-AssessedModel assess(const Model& model, const Table& table, const AssessOptions& options = {},
+AssessedModel assess(const Model& model, const Table& table, const ClaimOptions& options = {},
                      const Control& control = {});
 
 /// Recomputes `Assessment::json` from its table and, if it had one, its model.

@@ -13,7 +13,7 @@ enum class Task { classify, regress };
 struct FitOptions {
   /// What to claim. Its protocol's method is hold-out (the default) or Pick-to-Learn, and its pilot
   /// is the share of the rows that choose and train the model.
-  AssessOptions claims{};
+  ClaimOptions claims{};
   /// Default: what the pilot's targets suggest.
   std::optional<Task> task{};
   /// For a regression: the share of new targets that may miss their interval. Default: 0.1.

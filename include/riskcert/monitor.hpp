@@ -14,7 +14,7 @@ namespace riskcert {
 struct MonitorOptions {
   /// How answers become losses: at most one metric, `positive`, `threshold` and `loss_max`; and of
   /// the protocol, `block`, and `beta` for the bound on the average.
-  AssessOptions losses{};
+  ClaimOptions losses{};
   /// The mean loss that was promised. Default: the model's certificate.
   std::optional<double> risk{};
   /// The chance of ever raising the alarm while that promise is kept.

@@ -10,7 +10,7 @@ namespace {
 
 /// The JSON, the text, the warnings, and the model with its new rule if one was given.
 nb::tuple assess_table(nb::handle given, const nb::dict& settings, std::optional<Model> model) {
-  const auto options = options_from<AssessOptions>(settings);
+  const auto options = options_from<ClaimOptions>(settings);
   std::vector<Message> warnings;
   const Assessment found = run_on(given, 0, [&](const Table& table, const Control& control) {
     if (!model) return assess(table, options, control, warnings);
@@ -25,7 +25,7 @@ nb::tuple assess_table(nb::handle given, const nb::dict& settings, std::optional
 }
 
 nb::tuple watch_table(nb::handle given, const nb::dict& settings) {
-  MonitorOptions options{options_from<AssessOptions>(settings)};
+  MonitorOptions options{options_from<ClaimOptions>(settings)};
   read(settings, option::risk, options.risk);
   read(settings, option::alpha, options.alpha);
   const Watch watch = run_on(given, 0, [&](const Table& table, const Control& control) {

@@ -1,19 +1,19 @@
 // The only file here that reads a model's state.
 #include "bindings.hpp"
-#include "certify/hinge_predictor.hpp"
-#include "certify/model_state.hpp"
 #include "claims/json.hpp"
-#include "data/labels.hpp"
-#include "data/matrix_json.hpp"
-#include "data/roles.hpp"
-#include "fit/learnt_predictor.hpp"
-#include "learn/fitted.hpp"
+#include "engine/model_state.hpp"
+#include "learners/ridge/fitted.hpp"
+#include "learners/ridge/ridge_predictor.hpp"
+#include "learners/svm/svm_predictor.hpp"
+#include "table/labels.hpp"
+#include "table/matrix_json.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert::python {
 namespace {
 
 nb::dict describe_fit(const Model& model) {
-  const Fit& fit = hinge_of(model.state()).fit();
+  const Fit& fit = svm_of(model.state()).fit();
   nb::list machines;
   for (const Machine& machine : fit.machines) {
     machines.append(nb::make_tuple(to_numpy(machine.terms.centres), to_numpy(machine.terms.weights),
@@ -29,7 +29,7 @@ nb::dict describe_fit(const Model& model) {
 
 nb::list linear_weights(const Model& model) {
   nb::list rows;
-  for (const Machine& machine : hinge_of(model.state()).fit().machines)
+  for (const Machine& machine : svm_of(model.state()).fit().machines)
     rows.append(to_numpy(machine.weights));
   return rows;
 }
@@ -37,16 +37,16 @@ nb::list linear_weights(const Model& model) {
 /// The centres of each learnt member, as the points that its kernel compares, and none for a
 /// linear one. A regression's spread comes last.
 std::string member_centres_json(const Model& model) {
-  const learn::Fitted& fitted =
-      dynamic_cast<const LearntPredictor&>(*model.state().predictor).learnt().fitted();
+  const ridge::Fitted& fitted =
+      dynamic_cast<const RidgePredictor&>(*model.state().predictor).learnt().fitted();
   Context context({.threads = 1});
   json::array all;
-  const auto add = [&](const learn::Member& member) {
+  const auto add = [&](const ridge::Member& member) {
     const std::size_t count = member.recipe.is_linear() ? 0 : member.coefficients.columns();
     all.emplace_back(matrix_to_json(
-        member.recipe.points(learn::rows_between(fitted.centres, 0, count), context)));
+        member.recipe.points(ridge::rows_between(fitted.centres, 0, count), context)));
   };
-  for (const learn::Member& member : fitted.members) add(member);
+  for (const ridge::Member& member : fitted.members) add(member);
   if (fitted.spread) add(fitted.spread->member);
   return to_text(all);
 }

@@ -1,11 +1,11 @@
 #include <cstdint>
 
 #include "bindings.hpp"
-#include "certify/options.hpp"
 #include "fit/options.hpp"
 #include "riskcert/select.hpp"
-#include "select/parts.hpp"
 #include "settings.hpp"
+#include "svm_certify/options.hpp"
+#include "svm_search/parts.hpp"
 
 namespace riskcert::python {
 namespace {

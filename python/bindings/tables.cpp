@@ -2,10 +2,10 @@
 #include <memory>
 
 #include "bindings.hpp"
-#include "data/cells.hpp"
-#include "data/preprocessor.hpp"
-#include "data/roles.hpp"
+#include "features/preprocessor.hpp"
 #include "riskcert/sample.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert::python {
 namespace {

@@ -2,13 +2,13 @@
 #include "assess/assess.hpp"
 #include "assess/options.hpp"
 #include "bindings.hpp"
-#include "certify/options.hpp"
 #include "claims/json.hpp"
 #include "claims/refutation.hpp"
 #include "claims/rounding.hpp"
 #include "claims/wording.hpp"
 #include "fit/options.hpp"
 #include "programs/options.hpp"
+#include "svm_certify/options.hpp"
 
 namespace riskcert::python {
 namespace {
@@ -42,7 +42,7 @@ nb::tuple state_claim(std::string_view result) {
   const json::value document = parse_json(result, "the result");
   const Field stored(document, "the result");
   Statement statement = statement_of(certificate_in(stored), spell_in_python);
-  if (const std::optional<Test> test = test_in(stored); test && !test->refutation.empty())
+  if (const std::optional<TestResult> test = test_in(stored); test && !test->refutation.empty())
     statement = {.headline = test->refutation, .count = statement.count};
   std::string conditions;
   for (std::string words : statement.conditions) {
@@ -82,7 +82,7 @@ std::vector<std::string> warnings_in_python(const Certificate& certificate,
 }
 
 void bind_words(nb::module_& module) {
-  module.def("option_types", option_types<Options, SolveOptions, FitOptions, AssessOptions>);
+  module.def("option_types", option_types<Options, SolveOptions, FitOptions, ClaimOptions>);
   module.def("statement", state_claim);
   module.def("restate", [](std::string_view result) {
     const json::value document = parse_json(result, "the result");

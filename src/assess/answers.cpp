@@ -5,9 +5,9 @@
 
 #include "claims/tally.hpp"
 #include "core/options.hpp"
-#include "data/cells.hpp"
-#include "data/roles.hpp"
-#include "data/vocabulary.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert {
 namespace {
@@ -67,7 +67,7 @@ std::optional<std::size_t> find_positive(const std::vector<std::string>& classes
   return std::nullopt;
 }
 
-Metric main_metric(const Answers& answers, const AssessOptions& options) {
+Metric main_metric(const Answers& answers, const ClaimOptions& options) {
   if (!answers.losses.empty()) return metric_named("loss");
   if (!answers.own_event.empty()) return metric_named(answers.own_event);
   if (!answers.misses.empty() && (options.loss_max || answers.kind != Needs::intervals))
@@ -77,7 +77,7 @@ Metric main_metric(const Answers& answers, const AssessOptions& options) {
 }
 
 void check_known(const Metric& metric, const Answers& answers, const Rule& rule, const Table& table,
-                 const AssessOptions& options) {
+                 const ClaimOptions& options) {
   const auto need = [&](bool is_given, const auto&... what) {
     if (!is_given) fail(metric.name, " needs ", what...);
   };
@@ -117,7 +117,7 @@ void check_known(const Metric& metric, const Answers& answers, const Rule& rule,
     need(false, "to know which of ", answers.classes, " is positive; give ", option::positive);
 }
 
-Claim subject_for(const Metric& metric, const Answers& answers, const AssessOptions& options) {
+Claim subject_for(const Metric& metric, const Answers& answers, const ClaimOptions& options) {
   Claim subject = subject_of(metric.name);
   if (metric.needs == Needs::positives || metric.needs == Needs::scores)
     subject.about = answers.rule.positive;

@@ -54,21 +54,21 @@ inline std::optional<double> loss_on(const Metric& metric, const Case& c, double
 
 /// From the table's target and roles. A `Part` of a log may lack classes that the whole has.
 enum class Extent : std::uint8_t { whole, part };
-Answers answers_in(const Table& table, const AssessOptions& options, Extent extent = Extent::whole);
+Answers answers_in(const Table& table, const ClaimOptions& options, Extent extent = Extent::whole);
 
 /// The position in `classes` of the positive one: that which is named, or else 1, true or yes.
 std::optional<std::size_t> find_positive(const std::vector<std::string>& classes,
                                          const std::optional<std::string>& named);
 
 /// The metric to claim if none is asked for.
-Metric main_metric(const Answers& answers, const AssessOptions& options);
+Metric main_metric(const Answers& answers, const ClaimOptions& options);
 
 /// Refuses a metric that these answers, under this rule, do not give.
 void check_known(const Metric& metric, const Answers& answers, const Rule& rule, const Table& table,
-                 const AssessOptions& options);
+                 const ClaimOptions& options);
 
 /// What is claimed about the metric, short of its counts.
-Claim subject_for(const Metric& metric, const Answers& answers, const AssessOptions& options);
+Claim subject_for(const Metric& metric, const Answers& answers, const ClaimOptions& options);
 
 /// A few of the words, quoted, for a message.
 std::string some_of(const std::vector<std::string>& words);

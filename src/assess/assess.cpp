@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "assess/claimant.hpp"
+#include "assess/claim_maker.hpp"
 #include "assess/outcomes.hpp"
 #include "claims/certificate.hpp"
 #include "claims/refutation.hpp"
 #include "claims/withholding.hpp"
 #include "core/digest.hpp"
-#include "data/cells.hpp"
-#include "data/roles.hpp"
-#include "data/split.hpp"
+#include "sampling/split.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -63,9 +63,9 @@ void record_source(const Table& table, std::uint64_t features, Assessment& asses
   assessment.data_digest = digest.hex();
 }
 
-Assessment assess(const Table& table, const AssessOptions& options, const Control& control,
+Assessment assess(const Table& table, const ClaimOptions& options, const Control& control,
                   std::vector<Message>& warnings) {
-  check_assess_options(options);
+  check_claim_options(options);
   Context context(control);
   const Answers answers = answers_in(table, options);
   warnings.assign(table.warnings.begin(), table.warnings.end());
@@ -92,13 +92,13 @@ Assessment assess(const Table& table, const AssessOptions& options, const Contro
   return assessment;
 }
 
-Assessment assess(const Table& table, const AssessOptions& options, const Control& control) {
+Assessment assess(const Table& table, const ClaimOptions& options, const Control& control) {
   std::vector<Message> warnings;
   return assess(table, options, control, warnings);
 }
 
 std::string refute_claims(const std::vector<Claim>& claims, const Answers& fresh,
-                          const Table& table, const AssessOptions& options, Context& context) {
+                          const Table& table, const ClaimOptions& options, Context& context) {
   const Pilot pilot = Split::by_values(table, true, options.protocol, context).draw(0);
   std::vector<std::string> values;
   for (const Claim& claim : claims) {
@@ -112,7 +112,7 @@ std::string refute_claims(const std::vector<Claim>& claims, const Answers& fresh
     // The test file has its own prevalence, and pairs are not tallied.
     if (claim.prevalence || metric.kind == Loss::pairwise) continue;
     if (!claim.subgroup)
-      tallies = Claimant{fresh, options, pilot, subgroups}.tally(metric, fresh.rule);
+      tallies = ClaimMaker{fresh, options, pilot, subgroups}.tally(metric, fresh.rule);
     const auto k =
         claim.subgroup ? 1 + std::ranges::find(values, claim.subgroup->value) - values.begin() : 0;
     if (std::string refutation = refutation_of(claim, tallies.at(k), claims.size());

@@ -4,21 +4,21 @@
 #include "claims/layout.hpp"
 #include "core/context.hpp"
 #include "core/json.hpp"
-#include "data/units.hpp"
+#include "sampling/units.hpp"
 
 namespace riskcert {
 
 /// Refuses options that no table could satisfy, before any work is done.
-void check_assess_options(const AssessOptions& options);
+void check_claim_options(const ClaimOptions& options);
 
 /// `table` gives the rows' units, subgroups and lines, and seeds the pilot if one is needed. The
 /// claims are not yet checked against the rows, for which it hands over the `units`.
-Assessment assess_answers(const Answers& answers, const Table& table, const AssessOptions& given,
+Assessment assess_answers(const Answers& answers, const Table& table, const ClaimOptions& given,
                           Context& context, std::vector<Message>& warnings,
                           std::shared_ptr<const Units>* units = nullptr);
 
 /// `assess`, for a front end that spells options in its own way.
-Assessment assess(const Table& table, const AssessOptions& options, const Control& control,
+Assessment assess(const Table& table, const ClaimOptions& options, const Control& control,
                   std::vector<Message>& warnings);
 
 /// Withholds the claims if the table or the answers contradict what they assume.
@@ -31,7 +31,7 @@ void record_source(const Table& table, std::uint64_t features, Assessment& asses
 
 /// Why fresh answers refute one of the claims, if they do.
 std::string refute_claims(const std::vector<Claim>& claims, const Answers& fresh,
-                          const Table& table, const AssessOptions& options, Context& context);
+                          const Table& table, const ClaimOptions& options, Context& context);
 
 /// The result without its "schema_version".
 json::object to_json(const Assessment& assessment);

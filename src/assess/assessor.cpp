@@ -11,8 +11,8 @@
 #include "assess/sequence.hpp"
 #include "claims/unit_doubts.hpp"
 #include "claims/wording.hpp"
-#include "data/roles.hpp"
-#include "data/split.hpp"
+#include "sampling/split.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -21,11 +21,11 @@ constexpr double kSequencePilot = 0.2;
 // A longer pilot would list the values no better.
 constexpr double kLongestSequencePilot = 20'000;
 
-bool needs_pilot(const Plan& plan) {
-  return plan.needs_centre || (plan.knob != nullptr && !plan.is_by_rank);
+bool needs_pilot(const ClaimPlan& plan) {
+  return plan.needs_centre || (plan.parameter != nullptr && !plan.is_by_rank);
 }
 
-Pilot draw_pilot(const Plan& plan, const Table& table, const AssessOptions& options,
+Pilot draw_pilot(const ClaimPlan& plan, const Table& table, const ClaimOptions& options,
                  Context& context) {
   const bool is_needed = needs_pilot(plan);
   const auto rows = static_cast<double>(table.cells.rows());
@@ -58,15 +58,15 @@ std::optional<Message> doubt_threshold(const Assessment& assessment) {
 
 class Assessor {
  public:
-  Assessor(const Plan& plan, const Claimant& claimant)
-      : plan_(plan), claimant_(claimant), rule_(claimant.answers.rule) {
+  Assessor(const ClaimPlan& plan, const ClaimMaker& maker)
+      : plan_(plan), maker_(maker), rule_(maker.answers.rule) {
     // One share for the choice, and one for each other metric that is counted.
-    std::size_t shares = plan.knob != nullptr ? 1 : 0;
+    std::size_t shares = plan.parameter != nullptr ? 1 : 0;
     for (const Metric& metric : counted_metrics())
       shares += !plan.chooses(metric) && plan.is_untouched(metric) ? 1 : 0;
-    share_ = Budget(claimant.options.protocol).among(shares);
-    if (plan.needs_centre) rule_.threshold = likeliest_threshold(claimant.answers, claimant.pilot);
-    if (plan.knob != nullptr) choose();
+    share_ = Budget(maker.options.protocol).among(shares);
+    if (plan.needs_centre) rule_.threshold = likeliest_threshold(maker.answers, maker.pilot);
+    if (plan.parameter != nullptr) choose();
   }
 
   [[nodiscard]] const Rule& rule() const { return rule_; }
@@ -75,14 +75,15 @@ class Assessor {
   std::vector<Claim> claims() {
     std::vector<Claim> claims;
     for (const Metric& metric : plan_.claimed) {
-      for (const Shown& one : shown(metric)) {
+      for (const ClaimInterval& one : shown(metric)) {
         Claim& claim = claims.emplace_back(one.claim);
         for (const Demand& demand : plan_.demands)
           claim.digits =
               std::max(claim.digits, demand.metric.name == metric.name ? demand.digits : 0);
-        if (has_rule_ || !plan_.depends_on_knob(metric)) continue;
-        withdraw(claim, Status::vacuous,
-                 concat("no ", knob_name(plan_.knob), " was shown to meet the requirements"));
+        if (has_rule_ || !plan_.depends_on_parameter(metric)) continue;
+        withdraw(
+            claim, Status::vacuous,
+            concat("no ", parameter_name(plan_.parameter), " was shown to meet the requirements"));
         claim.estimate.reset();
       }
     }
@@ -95,7 +96,7 @@ class Assessor {
       Requirement& requirement = requirements.emplace_back(judge(demand, shown(demand.metric)));
       if (has_rule_ || !plan_.chooses(demand.metric)) continue;
       if (requirement.is_met()) requirement.verdict = Requirement::Verdict::not_shown;
-      if (!plan_.is_by_rank) requirement.tried = knob_name(plan_.knob);
+      if (!plan_.is_by_rank) requirement.tried = parameter_name(plan_.parameter);
       requirement.text = requirement_words(requirement);
     }
     return requirements;
@@ -105,10 +106,8 @@ class Assessor {
   /// The metrics that are claimed, with the classes' own rates in place of those that follow from
   /// them.
   [[nodiscard]] std::vector<Metric> counted_metrics() const {
-    Plan counted = plan_;
-    const auto follows = [&](const Metric& m) {
-      return claimant_.is_derived(m) && !plan_.chooses(m);
-    };
+    ClaimPlan counted = plan_;
+    const auto follows = [&](const Metric& m) { return maker_.is_derived(m) && !plan_.chooses(m); };
     if (std::erase_if(counted.claimed, follows) > 0) {
       counted.add(metric_named("recall"));
       counted.add(metric_named("specificity"));
@@ -119,50 +118,50 @@ class Assessor {
   void choose() {
     ChosenRule choice =
         plan_.is_by_rank
-            ? choose_by_rank(claimant_, rule_, plan_.knob, plan_.choosing[0], *share_)
-            : choose_in_sequence(claimant_, rule_, plan_.knob, plan_.choosing, *share_);
+            ? choose_by_rank(maker_, rule_, plan_.parameter, plan_.choosing[0], *share_)
+            : choose_in_sequence(maker_, rule_, plan_.parameter, plan_.choosing, *share_);
     has_rule_ = choice.is_found;
     rule_ = choice.rule;
     for (std::size_t d = 0; d < plan_.choosing.size(); ++d)
       shown_.emplace(plan_.choosing[d].metric.name, choice.shown[d]);
   }
 
-  const std::vector<Shown>& shown(const Metric& metric) {
+  const std::vector<ClaimInterval>& shown(const Metric& metric) {
     if (const auto known = shown_.find(metric.name); known != shown_.end()) return known->second;
-    if (claimant_.is_derived(metric))
-      return shown_[metric.name] = claimant_.derive(metric, shown(metric_named("recall")),
-                                                    shown(metric_named("specificity")));
-    std::vector<Shown>& made = shown_[metric.name] = claimant_.claims(metric, rule_, *share_);
-    for (Shown& one : made) {
+    if (maker_.is_derived(metric))
+      return shown_[metric.name] = maker_.derive(metric, shown(metric_named("recall")),
+                                                 shown(metric_named("specificity")));
+    std::vector<ClaimInterval>& made = shown_[metric.name] = maker_.claims(metric, rule_, *share_);
+    for (ClaimInterval& one : made) {
       if (plan_.is_untouched(metric)) continue;
       withdraw(one.claim, Status::not_applicable,
-               concat("these rows chose the ", knob_name(plan_.knob),
+               concat("these rows chose the ", parameter_name(plan_.parameter),
                       ", so only what was required of it is certified"));
       one.claim.beta = 0;
     }
     return made;
   }
 
-  const Plan& plan_;
-  const Claimant& claimant_;
+  const ClaimPlan& plan_;
+  const ClaimMaker& maker_;
   Rule rule_;
   bool has_rule_ = true;
   std::optional<Budget> share_;
-  std::map<std::string_view, std::vector<Shown>> shown_;
+  std::map<std::string_view, std::vector<ClaimInterval>> shown_;
 };
 
 /// A claim weighs each unit the same, and a reader may take it for one about all rows together.
-void doubt_weights(const Claimant& claimant, const Assessment& assessment,
+void doubt_weights(const ClaimMaker& maker, const Assessment& assessment,
                    std::vector<Message>& warnings) {
-  const Pilot& pilot = claimant.pilot;
+  const Pilot& pilot = maker.pilot;
   for (const Claim& claim : assessment.certificate.claims) {
     if (claim.subgroup || claim.status != Status::ok) continue;
     const Metric metric = metric_named(claim.metric);
-    const Claim pooled = subject_for(metric, claimant.answers, claimant.options);
+    const Claim pooled = subject_for(metric, maker.answers, maker.options);
     Tally tally;
     for (const std::size_t row : pilot.certified_rows()) {
-      if (const std::optional<double> loss = loss_on(
-              metric, claimant.answers.at(row, assessment.rule), claim.loss_max.value_or(1)))
+      if (const std::optional<double> loss =
+              loss_on(metric, maker.answers.at(row, assessment.rule), claim.loss_max.value_or(1)))
         tally.add_loss(*loss);
     }
     const double value = value_at(pooled, tally.mean());
@@ -176,7 +175,7 @@ void doubt_weights(const Claimant& claimant, const Assessment& assessment,
 
 }  // namespace
 
-void check_assess_options(const AssessOptions& options) {
+void check_claim_options(const ClaimOptions& options) {
   check_protocol(options.protocol);
   check_limits(options);
   std::ranges::for_each(options.metrics, metric_typed);
@@ -186,18 +185,18 @@ void check_assess_options(const AssessOptions& options) {
          " for the answered rows to meet, such as 'error<=0.05'");
 }
 
-Assessment assess_answers(const Answers& answers, const Table& table, const AssessOptions& given,
+Assessment assess_answers(const Answers& answers, const Table& table, const ClaimOptions& given,
                           Context& context, std::vector<Message>& warnings,
                           std::shared_ptr<const Units>* units) {
-  AssessOptions options = given;
-  const Plan plan(answers, options, has_units(table));
+  ClaimOptions options = given;
+  const ClaimPlan plan(answers, options, has_units(table));
   check_plan(plan, answers, table, options);
   if (needs_pilot(plan)) options.protocol = with_safe_seed(options.protocol, table, true, context);
   const Pilot pilot = draw_pilot(plan, table, options, context);
   if (units != nullptr) *units = pilot.shared_units();
   const Subgroups subgroups(table, options.subgroups, pilot.units());
-  const Claimant claimant{answers, options, pilot, subgroups};
-  Assessor assessor(plan, claimant);
+  const ClaimMaker maker{answers, options, pilot, subgroups};
+  Assessor assessor(plan, maker);
   Protocol protocol = options.protocol;
   protocol.method = Method::hold_out;
   Assessment assessment{.certificate = summarise(protocol, assessor.claims()),
@@ -206,19 +205,19 @@ Assessment assess_answers(const Answers& answers, const Table& table, const Asse
                         .options = options,
                         .rows = table.cells.rows(),
                         .pilot_rows = pilot.rows().size()};
-  if (plan.knob != nullptr)
-    assessment.curve = trace_curve(claimant, assessor.rule(), plan.knob, plan.choosing);
+  if (plan.parameter != nullptr)
+    assessment.curve = trace_curve(maker, assessor.rule(), plan.parameter, plan.choosing);
   if (assessor.has_rule())
-    assessment.estimates = estimate_others(claimant, assessor.rule(), plan.claimed);
-  if (plan.knob == &Rule::threshold) {
+    assessment.estimates = estimate_others(maker, assessor.rule(), plan.claimed);
+  if (plan.parameter == &Rule::threshold) {
     if (std::optional<Message> doubt = doubt_threshold(assessment))
       warnings.push_back(*std::move(doubt));
   }
   if (pilot.units() != nullptr && assessor.has_rule()) {
     for (Message& doubt :
-         doubt_units(pilot, claimant.tally(plan.claimed[0], assessor.rule())[0], protocol.beta))
+         doubt_units(pilot, maker.tally(plan.claimed[0], assessor.rule())[0], protocol.beta))
       warnings.push_back(std::move(doubt));
-    doubt_weights(claimant, assessment, warnings);
+    doubt_weights(maker, assessment, warnings);
   }
   return assessment;
 }

@@ -8,49 +8,49 @@
 namespace riskcert {
 namespace {
 
-std::vector<Shown> test_at(const Claimant& claimant, const Rule& rule, const Metric& metric,
-                           const Budget& budget) {
+std::vector<ClaimInterval> test_at(const ClaimMaker& maker, const Rule& rule, const Metric& metric,
+                                   const Budget& budget) {
   const auto claims = [&](const Metric& of, const Budget& share) {
-    return claimant.claims(of, rule, share, Claimant::Sharing::one_test);
+    return maker.claims(of, rule, share, ClaimMaker::Sharing::one_test);
   };
-  if (!claimant.is_derived(metric)) return claims(metric, budget);
-  return claimant.derive(metric, claims(metric_named("recall"), budget.among(2)),
-                         claims(metric_named("specificity"), budget.among(2)));
+  if (!maker.is_derived(metric)) return claims(metric, budget);
+  return maker.derive(metric, claims(metric_named("recall"), budget.among(2)),
+                      claims(metric_named("specificity"), budget.among(2)));
 }
 
-bool are_allowed(const Demand& demand, const std::vector<Shown>& shown) {
-  return std::ranges::all_of(shown,
-                             [&](const Shown& one) { return demand.allows(one.claim.limit); });
+bool are_allowed(const Demand& demand, const std::vector<ClaimInterval>& shown) {
+  return std::ranges::all_of(
+      shown, [&](const ClaimInterval& one) { return demand.allows(one.claim.limit); });
 }
 
 }  // namespace
 
-std::string_view knob_name(Knob knob) {
-  if (knob == &Rule::threshold) return "threshold";
-  return knob == &Rule::sureness ? "sureness" : "half-width";
+std::string_view parameter_name(RuleParameter parameter) {
+  if (parameter == &Rule::threshold) return "threshold";
+  return parameter == &Rule::sureness ? "sureness" : "half-width";
 }
 
 // If at most K of n keys are above the cut, the chance of a key above it is at most the hold-out
 // bound for K failures, ties or not. A higher cut is safer still, so the highest serves every
 // subgroup.
-ChosenRule choose_by_rank(const Claimant& claimant, const Rule& fixed, Knob knob,
+ChosenRule choose_by_rank(const ClaimMaker& maker, const Rule& fixed, RuleParameter parameter,
                           const Demand& demand, const Budget& budget) {
   const Metric& metric = demand.metric;
-  std::vector<std::vector<double>> keys(1 + claimant.subgroups.size());
+  std::vector<std::vector<double>> keys(1 + maker.subgroups.size());
   Rule open = fixed;
-  (open.*knob).reset();
-  for (const std::size_t row : claimant.pilot.certified_rows()) {
-    const Case c = claimant.answers.at(row, open);
+  (open.*parameter).reset();
+  for (const std::size_t row : maker.pilot.certified_rows()) {
+    const Case c = maker.answers.at(row, open);
     if (!metric.applies(c)) continue;
     keys[0].push_back(metric.key(c));
-    if (const std::size_t k = claimant.subgroups.of(row); k > 0) keys[k].push_back(keys[0].back());
+    if (const std::size_t k = maker.subgroups.of(row); k > 0) keys[k].push_back(keys[0].back());
   }
   ChosenRule choice{open, true, {{}}};
   double cut = -HUGE_VAL;
   for (std::size_t k = 0; k < keys.size(); ++k) {
-    const Budget share = budget.for_subgroup(k, claimant.subgroups.count());
+    const Budget share = budget.for_subgroup(k, maker.subgroups.count());
     const auto claim_at = [&](std::size_t failures) {
-      return make_claim(claimant.subject(metric, k), Tally{keys[k].size(), failures}, share);
+      return make_claim(maker.subject(metric, k), Tally{keys[k].size(), failures}, share);
     };
     const std::optional<std::size_t> allowed = most_failures(
         keys[k].size(),
@@ -63,7 +63,8 @@ ChosenRule choose_by_rank(const Claimant& claimant, const Rule& fixed, Knob knob
     cut = std::max(cut, *place);
   }
   if (choice.is_found)
-    choice.rule.*knob = metric.cut_sign * (cut + claimant.answers.clearance(cut)) + 0.0;  // not -0
+    choice.rule.*parameter =
+        metric.cut_sign * (cut + maker.answers.clearance(cut)) + 0.0;  // not -0
   for (std::size_t k = 0; k < keys.size(); ++k) {
     Claim& claim = choice.shown[0][k].claim;
     const auto failures = static_cast<std::size_t>(
@@ -75,20 +76,20 @@ ChosenRule choose_by_rank(const Claimant& claimant, const Rule& fixed, Knob knob
   return choice;
 }
 
-ChosenRule choose_in_sequence(const Claimant& claimant, const Rule& fixed, Knob knob,
+ChosenRule choose_in_sequence(const ClaimMaker& maker, const Rule& fixed, RuleParameter parameter,
                               const std::vector<Demand>& demands, const Budget& budget) {
   ChosenRule choice{fixed};
-  (choice.rule.*knob).reset();
+  (choice.rule.*parameter).reset();
   Rule tried = fixed;
-  for (const double value : list_values(claimant, fixed, knob, demands)) {
-    tried.*knob =
+  for (const double value : list_values(maker, fixed, parameter, demands)) {
+    tried.*parameter =
         value > std::numeric_limits<double>::lowest()
-            ? value + (knob == &Rule::half_width ? 1 : -1) * claimant.answers.clearance(value)
+            ? value + (parameter == &Rule::half_width ? 1 : -1) * maker.answers.clearance(value)
             : value;
-    std::vector<std::vector<Shown>> shown;
+    std::vector<std::vector<ClaimInterval>> shown;
     bool passes = true;
     for (const Demand& demand : demands) {
-      shown.push_back(test_at(claimant, tried, demand.metric, budget));
+      shown.push_back(test_at(maker, tried, demand.metric, budget));
       passes = passes && are_allowed(demand, shown.back());
     }
     if (passes || !choice.is_found) choice.shown = std::move(shown);
@@ -97,7 +98,7 @@ ChosenRule choose_in_sequence(const Claimant& claimant, const Rule& fixed, Knob 
     choice.is_found = true;
   }
   for (std::size_t d = 0; choice.is_found && d < demands.size(); ++d) {
-    for (Shown& one : choice.shown[d]) {
+    for (ClaimInterval& one : choice.shown[d]) {
       one.claim.limit = demands[d].value;
       one.claim.bound = "learn-then-test";
     }

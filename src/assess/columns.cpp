@@ -5,11 +5,11 @@
 
 #include "assess/answers.hpp"
 #include "claims/gate.hpp"
-#include "data/cells.hpp"
-#include "data/namesakes.hpp"
-#include "data/roles.hpp"
-#include "data/row_digests.hpp"
-#include "data/vocabulary.hpp"
+#include "sampling/row_digests.hpp"
+#include "table/cells.hpp"
+#include "table/number_spellings.hpp"
+#include "table/roles.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert {
 namespace {
@@ -25,7 +25,7 @@ bool is_quantity(const Target& column) {
          count_different(cell_digests(column), kMostFractionalClasses + 1) > kMostFractionalClasses;
 }
 
-bool asks_about_numbers(const AssessOptions& options) {
+bool asks_about_numbers(const ClaimOptions& options) {
   const auto is_about_numbers = [](const Metric& metric) {
     return metric.needs == Needs::numbers || metric.needs == Needs::intervals;
   };
@@ -38,7 +38,7 @@ bool asks_about_numbers(const AssessOptions& options) {
 
 class ColumnsReader {
  public:
-  ColumnsReader(const Table& table, const AssessOptions& options, Extent extent)
+  ColumnsReader(const Table& table, const ClaimOptions& options, Extent extent)
       : table_(table), options_(options), is_whole_(extent == Extent::whole) {}
 
   Answers read() && {
@@ -246,14 +246,14 @@ class ColumnsReader {
   }
 
   const Table& table_;
-  const AssessOptions& options_;
+  const ClaimOptions& options_;
   bool is_whole_;
   Answers answers_;
 };
 
 }  // namespace
 
-Answers answers_in(const Table& table, const AssessOptions& options, Extent extent) {
+Answers answers_in(const Table& table, const ClaimOptions& options, Extent extent) {
   check_shape(table);
   if (table.cells.rows() == 0) fail(table.source, " has no rows");
   return ColumnsReader(table, options, extent).read();

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "assess/sequence.hpp"
-#include "data/bins.hpp"
-#include "data/samples.hpp"
+#include "table/bins.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {
@@ -40,53 +40,53 @@ std::vector<double> bin_means(std::vector<double> dials) {
 
 }  // namespace
 
-std::vector<std::pair<std::string, double>> estimate_others(const Claimant& claimant,
+std::vector<std::pair<std::string, double>> estimate_others(const ClaimMaker& maker,
                                                             const Rule& rule,
                                                             const std::vector<Metric>& claimed) {
   std::vector<std::pair<std::string, double>> estimates;
-  for (const Metric& metric : usual_metrics(claimant.answers, rule)) {
-    if (std::ranges::count(claimed, metric.name, &Metric::name) > 0 || claimant.is_derived(metric))
+  for (const Metric& metric : usual_metrics(maker.answers, rule)) {
+    if (std::ranges::count(claimed, metric.name, &Metric::name) > 0 || maker.is_derived(metric))
       continue;
-    const Tally tally = claimant.tally(metric, rule)[0];
+    const Tally tally = maker.tally(metric, rule)[0];
     if (tally.samples > 0)
-      estimates.emplace_back(metric.name, value_at(claimant.subject(metric, 0), tally.mean()));
+      estimates.emplace_back(metric.name, value_at(maker.subject(metric, 0), tally.mean()));
   }
   return estimates;
 }
 
 std::vector<std::pair<std::string, std::vector<double>>> trace_curve(
-    const Claimant& claimant, const Rule& rule, Knob knob, const std::vector<Demand>& demands) {
-  std::vector<std::size_t> rows =
-      scattered_sample(claimant.pilot.certified_rows().size(), kCurveRows);
+    const ClaimMaker& maker, const Rule& rule, RuleParameter parameter,
+    const std::vector<Demand>& demands) {
+  std::vector<std::size_t> rows = scattered_sample(maker.pilot.certified_rows().size(), kCurveRows);
   std::vector<double> dials;
   dials.reserve(rows.size());
   for (std::size_t& row : rows) {
-    row = claimant.pilot.certified_rows()[row];
-    dials.push_back(dial_of(claimant.answers.at(row, rule), knob));
+    row = maker.pilot.certified_rows()[row];
+    dials.push_back(dial_of(maker.answers.at(row, rule), parameter));
   }
   const std::vector<double> values = bin_means(std::move(dials));
 
   std::vector<Metric> drawn;
-  if (knob == &Rule::threshold) drawn = {metric_named("recall"), metric_named("specificity")};
-  if (knob == &Rule::sureness) drawn = {metric_named("answered")};
+  if (parameter == &Rule::threshold) drawn = {metric_named("recall"), metric_named("specificity")};
+  if (parameter == &Rule::sureness) drawn = {metric_named("answered")};
   for (const Demand& demand : demands) {
     if (std::ranges::count(drawn, demand.metric.name, &Metric::name) == 0 &&
-        !claimant.is_derived(demand.metric))
+        !maker.is_derived(demand.metric))
       drawn.push_back(demand.metric);
   }
   std::vector<std::pair<std::string, std::vector<double>>> curve{
-      {std::string(knob_name(knob)), values}};
+      {std::string(parameter_name(parameter)), values}};
   Rule tried = rule;
   for (const Metric& metric : drawn) {
-    const Claim subject = subject_for(metric, claimant.answers, claimant.options);
+    const Claim subject = subject_for(metric, maker.answers, maker.options);
     std::vector<double>& line = curve.emplace_back(metric.name, std::vector<double>()).second;
     for (const double value : values) {
-      tried.*knob = value;
+      tried.*parameter = value;
       double sum = 0;
       double count = 0;
       for (const std::size_t row : rows) {
         const std::optional<double> loss =
-            loss_on(metric, claimant.answers.at(row, tried), subject.loss_max.value_or(1));
+            loss_on(metric, maker.answers.at(row, tried), subject.loss_max.value_or(1));
         sum += loss.value_or(0);
         count += loss ? 1 : 0;
       }

@@ -6,12 +6,13 @@
 namespace riskcert {
 
 /// The usual metrics that the answers give, other than those that are `claimed`.
-std::vector<std::pair<std::string, double>> estimate_others(const Claimant& claimant,
+std::vector<std::pair<std::string, double>> estimate_others(const ClaimMaker& maker,
                                                             const Rule& rule,
                                                             const std::vector<Metric>& claimed);
 
-/// Values of the knob, and then at each the metrics that it trades against each other.
+/// Values of the parameter, and then at each the metrics that it trades against each other.
 std::vector<std::pair<std::string, std::vector<double>>> trace_curve(
-    const Claimant& claimant, const Rule& rule, Knob knob, const std::vector<Demand>& demands);
+    const ClaimMaker& maker, const Rule& rule, RuleParameter parameter,
+    const std::vector<Demand>& demands);
 
 }  // namespace riskcert

@@ -6,7 +6,7 @@
 namespace riskcert {
 
 /// Those that say what is to be claimed.
-template <Either<AssessOptions> Given, class Visit>
+template <Either<ClaimOptions> Given, class Visit>
 void for_each_claim_option(Given& options, const Visit& visit) {
   visit(option::metric, options.metrics);
   visit(option::require, options.require);
@@ -18,7 +18,7 @@ void for_each_claim_option(Given& options, const Visit& visit) {
   visit(option::subgroups, options.subgroups);
 }
 
-template <Either<AssessOptions> Given, class Visit>
+template <Either<ClaimOptions> Given, class Visit>
 void for_each_option(Given& options, const Visit& visit) {
   for_each_claim_option(options, visit);
   visit(option::tune, options.tune);

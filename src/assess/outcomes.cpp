@@ -4,10 +4,10 @@
 #include <array>
 #include <cmath>
 
-#include "assess/claimant.hpp"
+#include "assess/claim_maker.hpp"
 #include "claims/rounding.hpp"
-#include "data/cells.hpp"
-#include "data/samples.hpp"
+#include "table/cells.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "data/cells.hpp"
-#include "data/roles.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -14,7 +14,7 @@ bool is_about_classes(const Metric& metric) {
 
 }  // namespace
 
-Plan::Plan(const Answers& answers, const AssessOptions& options, bool has_units) {
+ClaimPlan::ClaimPlan(const Answers& answers, const ClaimOptions& options, bool has_units) {
   for (const std::string& text : options.require) demands.push_back(parse_demand(text));
   const auto is_demanded = [&](const auto& test) {
     return std::ranges::any_of(demands, test, &Demand::metric);
@@ -22,21 +22,21 @@ Plan::Plan(const Answers& answers, const AssessOptions& options, bool has_units)
   const bool has_scores_alone =
       answers.kind != Needs::classes && !answers.scores.empty() && !answers.rule.threshold;
   if (options.abstain) {
-    knob = &Rule::sureness;
+    parameter = &Rule::sureness;
     needs_centre = has_scores_alone;
   } else if (has_scores_alone ? is_demanded(is_about_classes)
                               : answers.may_take_threshold && is_demanded([](const Metric& m) {
                                   return m.needs == Needs::positives;
                                 })) {
-    knob = &Rule::threshold;
+    parameter = &Rule::threshold;
   } else if (answers.kind != Needs::intervals &&
              is_demanded([](const Metric& m) { return m.needs == Needs::intervals; })) {
-    knob = &Rule::half_width;
+    parameter = &Rule::half_width;
   }
   for (const Demand& demand : demands) add_choosing(demand);
   is_by_rank = choosing.size() == 1 && choosing[0].metric.key != nullptr && !has_units &&
                !answers.rule.sureness &&
-               (knob != &Rule::sureness || choosing[0].metric.needs == Needs::abstention);
+               (parameter != &Rule::sureness || choosing[0].metric.needs == Needs::abstention);
 
   for (const Demand& demand : demands) add(demand.metric);
   for (const std::string& name : options.metrics) add(metric_typed(name));
@@ -49,13 +49,13 @@ Plan::Plan(const Answers& answers, const AssessOptions& options, bool has_units)
   if (claimed.empty()) add(main_metric(answers, options));
 }
 
-void Plan::add(const Metric& metric) {
+void ClaimPlan::add(const Metric& metric) {
   if (std::ranges::count(claimed, metric.name, &Metric::name) == 0) claimed.push_back(metric);
 }
 
 // Of two demands on one metric, only the stricter chooses.
-void Plan::add_choosing(const Demand& demand) {
-  if (!depends_on_knob(demand.metric)) return;
+void ClaimPlan::add_choosing(const Demand& demand) {
+  if (!depends_on_parameter(demand.metric)) return;
   const auto same = std::ranges::find(choosing, demand.metric.name,
                                       [](const Demand& d) { return d.metric.name; });
   if (same == choosing.end()) {
@@ -65,26 +65,27 @@ void Plan::add_choosing(const Demand& demand) {
   }
 }
 
-bool Plan::depends_on_knob(const Metric& metric) const {
-  if (knob == &Rule::threshold) return is_about_classes(metric);
-  return knob == &Rule::sureness || (knob == &Rule::half_width && metric.needs == Needs::intervals);
+bool ClaimPlan::depends_on_parameter(const Metric& metric) const {
+  if (parameter == &Rule::threshold) return is_about_classes(metric);
+  return parameter == &Rule::sureness ||
+         (parameter == &Rule::half_width && metric.needs == Needs::intervals);
 }
 
-bool Plan::chooses(const Metric& metric) const {
+bool ClaimPlan::chooses(const Metric& metric) const {
   return std::ranges::any_of(choosing,
                              [&](const Demand& d) { return d.metric.name == metric.name; });
 }
 
 // A rank among one class's scores leaves the other class's rows untouched.
-bool Plan::is_untouched(const Metric& metric) const {
-  return !depends_on_knob(metric) ||
-         (is_by_rank && knob == &Rule::threshold && metric.key != nullptr);
+bool ClaimPlan::is_untouched(const Metric& metric) const {
+  return !depends_on_parameter(metric) ||
+         (is_by_rank && parameter == &Rule::threshold && metric.key != nullptr);
 }
 
-void check_plan(const Plan& plan, const Answers& answers, const Table& table,
-                const AssessOptions& options) {
+void check_plan(const ClaimPlan& plan, const Answers& answers, const Table& table,
+                const ClaimOptions& options) {
   Rule rule = answers.rule;
-  if (plan.knob != nullptr) rule.*plan.knob = 0;
+  if (plan.parameter != nullptr) rule.*plan.parameter = 0;
   if (plan.needs_centre) rule.threshold = 0;
   for (const Metric& metric : plan.claimed) {
     check_known(metric, answers, rule, table, options);

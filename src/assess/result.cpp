@@ -7,9 +7,9 @@
 #include "claims/layout.hpp"
 #include "claims/recipe.hpp"
 #include "claims/rounding.hpp"
-#include "data/cells.hpp"
-#include "data/roles.hpp"
-#include "data/schema.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
+#include "table/schema.hpp"
 
 namespace riskcert {
 namespace {
@@ -159,7 +159,7 @@ json::object to_json(const Assessment& assessment) {
   result["model_digest"] =
       assessment.model_digest.empty() ? json::value() : json::value(assessment.model_digest);
   if (!assessment.model_digest.empty()) result["new_rule"] = assessment.is_rule_new;
-  result["recipe"] = to_json(ResultRecipe{});
+  result["recipe"] = to_json(Recipe{});
   result["options"] = options_to_json(assessment.options);
   result["warnings"] = to_array(assessment.warnings);
   return result;

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "assess/smoothing.hpp"
-#include "data/samples.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {
@@ -20,18 +20,18 @@ constexpr std::size_t kRowsInAllTests = 100'000'000;
 constexpr double kSurePass = 8;
 constexpr double kSureFailure = -4;
 
-/// The pilot, sorted by what the knob is compared with, and with its outcomes smoothed.
+/// The pilot, sorted by what the parameter is compared with, and with its outcomes smoothed.
 class Guide {
  public:
-  Guide(const Answers& answers, const Pilot& pilot, Rule rule, Knob knob)
-      : answers_(answers), rule_(std::move(rule)), knob_(knob) {
-    (rule_.*knob).reset();
+  Guide(const Answers& answers, const Pilot& pilot, Rule rule, RuleParameter parameter)
+      : answers_(answers), rule_(std::move(rule)), parameter_(parameter) {
+    (rule_.*parameter).reset();
     for (std::size_t k = 0; k < std::min(pilot.rows().size(), kMostGuidingRows); ++k)
-      rows_.push_back({dial_of(answers.at(pilot.rows()[k], rule_), knob), pilot.rows()[k]});
+      rows_.push_back({dial_of(answers.at(pilot.rows()[k], rule_), parameter), pilot.rows()[k]});
     std::ranges::sort(rows_, {}, &Row::dial);
     growth_ =
         static_cast<double>(pilot.certified_rows().size()) / static_cast<double>(rows_.size());
-    if (knob == &Rule::threshold)
+    if (parameter == &Rule::threshold)
       positive_chances_ = smoothed([](const Case& c) { return c.is_positive ? 1.0 : 0.0; });
   }
 
@@ -44,7 +44,7 @@ class Guide {
       values.push_back(rows_[k].dial);
     }
     values.erase(std::unique(values.begin(), values.end()), values.end());
-    if (knob_ == &Rule::sureness)
+    if (parameter_ == &Rule::sureness)
       values.insert(values.begin(), rule_.threshold ? 0 : std::numeric_limits<double>::lowest());
     return values;
   }
@@ -53,9 +53,9 @@ class Guide {
   /// subgroup where that is least.
   [[nodiscard]] std::vector<double> leads(const std::vector<double>& values, const Metric& metric,
                                           double allowed, const Subgroups* subgroups,
-                                          const AssessOptions& options) const {
+                                          const ClaimOptions& options) const {
     const double loss_max = options.loss_max.value_or(1);
-    const bool is_smoothed = knob_ == &Rule::sureness && metric.needs != Needs::abstention;
+    const bool is_smoothed = parameter_ == &Rule::sureness && metric.needs != Needs::abstention;
     const std::vector<double> losses =
         is_smoothed ? smoothed([&](const Case& c) { return loss_on(metric, c, loss_max); })
                     : std::vector<double>();
@@ -63,7 +63,7 @@ class Guide {
     std::vector<double> leads;
     Rule rule = rule_;
     for (const double value : values) {
-      rule.*knob_ = value;
+      rule.*parameter_ = value;
       std::map<std::size_t, Sums> sums{{0, {}}};
       for (std::size_t k = 0; k < rows_.size(); ++k) {
         const std::size_t subgroup = subgroups == nullptr ? 0 : subgroups->of(rows_[k].row);
@@ -107,7 +107,7 @@ class Guide {
   }
 
   /// The weight of a positive row that gives the stated prevalence.
-  [[nodiscard]] double prevalence_odds(const AssessOptions& options) const {
+  [[nodiscard]] double prevalence_odds(const ClaimOptions& options) const {
     if (!options.prevalence || positive_chances_.empty()) return 1;
     const double found = std::accumulate(positive_chances_.begin(), positive_chances_.end(), 0.0) /
                          static_cast<double>(rows_.size());
@@ -135,7 +135,7 @@ class Guide {
 
   const Answers& answers_;
   Rule rule_;
-  Knob knob_;
+  RuleParameter parameter_;
   std::vector<Row> rows_;
   std::vector<double> positive_chances_;
   /// Certified rows for each of these.
@@ -143,13 +143,13 @@ class Guide {
 };
 
 /// Where the more useful values lie: above (1) or below (-1), or 0 if the demands disagree.
-int useful_way(Knob knob, const std::vector<Demand>& demands) {
+int useful_way(RuleParameter parameter, const std::vector<Demand>& demands) {
   int way = 0;
   for (const Demand& demand : demands) {
     int own = demand.metric.useful_way;
-    if (knob == &Rule::sureness)
+    if (parameter == &Rule::sureness)
       own = demand.metric.needs == Needs::abstention && demands.size() == 1 ? 1 : -1;
-    if (knob == &Rule::half_width) own = -1;
+    if (parameter == &Rule::half_width) own = -1;
     if (own * way < 0) return 0;
     way = own != 0 ? own : way;
   }
@@ -158,9 +158,9 @@ int useful_way(Knob knob, const std::vector<Demand>& demands) {
 
 }  // namespace
 
-double dial_of(const Case& c, Knob knob) {
-  if (knob == &Rule::threshold) return c.score;
-  return knob == &Rule::sureness ? c.sureness : c.stretch;
+double dial_of(const Case& c, RuleParameter parameter) {
+  if (parameter == &Rule::threshold) return c.score;
+  return parameter == &Rule::sureness ? c.sureness : c.stretch;
 }
 
 double likeliest_threshold(const Answers& answers, const Pilot& pilot) {
@@ -170,25 +170,25 @@ double likeliest_threshold(const Answers& answers, const Pilot& pilot) {
   return values[std::ranges::max_element(leads) - leads.begin()];
 }
 
-std::vector<double> list_values(const Claimant& claimant, const Rule& fixed, Knob knob,
+std::vector<double> list_values(const ClaimMaker& maker, const Rule& fixed, RuleParameter parameter,
                                 const std::vector<Demand>& demands) {
-  const Guide guide(claimant.answers, claimant.pilot, fixed, knob);
+  const Guide guide(maker.answers, maker.pilot, fixed, parameter);
   std::vector<double> values = guide.values();
-  const int way = useful_way(knob, demands);
+  const int way = useful_way(parameter, demands);
   if (way < 0) std::ranges::reverse(values);
   std::vector<double> leads(values.size(), HUGE_VAL);
   for (const Demand& demand : demands) {
     const double allowed =
-        std::clamp(share_at(claimant.subject(demand.metric, 0), demand.value), 1e-9, 1 - 1e-9);
+        std::clamp(share_at(maker.subject(demand.metric, 0), demand.value), 1e-9, 1 - 1e-9);
     const std::vector<double> own =
-        guide.leads(values, demand.metric, allowed, &claimant.subgroups, claimant.options);
+        guide.leads(values, demand.metric, allowed, &maker.subgroups, maker.options);
     std::ranges::transform(leads, own, leads.begin(),
                            [](double a, double b) { return std::min(a, b); });
   }
   auto first = static_cast<std::size_t>(std::ranges::max_element(leads) - leads.begin());
   std::size_t end = way == 0 ? first + 1 : values.size();
   const std::size_t affordable =
-      std::max(kFewestTests, kRowsInAllTests / claimant.pilot.certified_rows().size());
+      std::max(kFewestTests, kRowsInAllTests / maker.pilot.certified_rows().size());
   while (end - first > affordable && leads[end - 1] < kSureFailure) --end;
   while (end - first > affordable && leads[first + 1] > kSurePass) ++first;
   std::vector<double> listed;

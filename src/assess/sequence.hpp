@@ -9,13 +9,13 @@
 namespace riskcert {
 
 /// From the likeliest to meet all the demands towards the most useful. Never empty.
-std::vector<double> list_values(const Claimant& claimant, const Rule& fixed, Knob knob,
+std::vector<double> list_values(const ClaimMaker& maker, const Rule& fixed, RuleParameter parameter,
                                 const std::vector<Demand>& demands);
 
 /// The threshold at which the pilot makes fewest errors.
 double likeliest_threshold(const Answers& answers, const Pilot& pilot);
 
-/// What the knob is compared with on this row.
-double dial_of(const Case& c, Knob knob);
+/// What the parameter is compared with on this row.
+double dial_of(const Case& c, RuleParameter parameter);
 
 }  // namespace riskcert

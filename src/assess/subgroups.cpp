@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "data/cells.hpp"
-#include "data/limits.hpp"
-#include "data/roles.hpp"
-#include "data/vocabulary.hpp"
+#include "table/cells.hpp"
+#include "table/limits.hpp"
+#include "table/roles.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert {
 

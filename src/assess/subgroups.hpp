@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "data/pilot.hpp"
 #include "riskcert/assess.hpp"
+#include "sampling/pilot.hpp"
 
 namespace riskcert {
 

@@ -10,7 +10,7 @@
 #include "claims/withholding.hpp"
 #include "claims/wording.hpp"
 #include "core/options.hpp"
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {
@@ -81,14 +81,18 @@ std::optional<double> best_case(const Claim& claim) {
                                  gain, -std::log(claim.beta) / static_cast<double>(claim.samples)));
 }
 
-Requirement judge(const Demand& demand, std::span<const Shown> shown) {
+Requirement judge(const Demand& demand, std::span<const ClaimInterval> shown) {
   if (!shown.empty() && shown.front().claim.objection) {
     Requirement requirement{demand.text};
     withhold(requirement);
     return requirement;
   }
-  const auto is_refuted = [&](const Shown& one) { return one.best && !demand.allows(*one.best); };
-  const auto falls_short = [&](const Shown& one) { return !demand.allows(one.claim.limit); };
+  const auto is_refuted = [&](const ClaimInterval& one) {
+    return one.best && !demand.allows(*one.best);
+  };
+  const auto falls_short = [&](const ClaimInterval& one) {
+    return !demand.allows(one.claim.limit);
+  };
   auto worst = std::ranges::find_if(shown, is_refuted);
   if (worst == shown.end()) worst = std::ranges::find_if(shown, falls_short);
   Requirement requirement{demand.text, Verdict::met};
@@ -107,7 +111,7 @@ Requirement judge(const Demand& demand, std::span<const Shown> shown) {
 
 std::vector<Requirement> check_requirements(const Certificate& certificate,
                                             const std::vector<std::string>& require) {
-  std::vector<Shown> shown;
+  std::vector<ClaimInterval> shown;
   for (const Claim& claim : certificate.claims) {
     if (claim.metric == certificate.claims.front().metric)
       shown.push_back({claim, best_case(claim)});

@@ -35,12 +35,12 @@ Demand demand_on(std::string_view metric, Demand demand);
 std::optional<double> best_case(const Claim& claim);
 
 /// A claim about the demand's metric, with its `best_case`.
-struct Shown {
+struct ClaimInterval {
   Claim claim;
   std::optional<double> best{};
 };
 
 /// It is met only if every claim, overall and in each subgroup, implies it.
-Requirement judge(const Demand& demand, std::span<const Shown> shown);
+Requirement judge(const Demand& demand, std::span<const ClaimInterval> shown);
 
 }  // namespace riskcert

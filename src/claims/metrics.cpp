@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/message.hpp"
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {

@@ -1,8 +1,8 @@
 #include "claims/protocol.hpp"
 #include "claims/withholding.hpp"
-#include "data/cells.hpp"
-#include "data/identifiers.hpp"
-#include "data/split.hpp"
+#include "features/identifiers.hpp"
+#include "sampling/split.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "claims/unit_doubts.hpp"
-#include "data/roles.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {

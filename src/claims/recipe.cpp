@@ -1,7 +1,7 @@
 #include "claims/recipe.hpp"
 
 #include "core/text.hpp"
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {
@@ -20,22 +20,22 @@ std::uint64_t version_in(const Field& recipe, std::string_view name, std::uint64
 
 }  // namespace
 
-json::object to_json(const ResultRecipe& recipe) {
+json::object to_json(const Recipe& recipe) {
   return {{"learner", recipe.learner.empty() ? json::value() : json::value(recipe.learner)},
           {"reading", concat("reading/", recipe.reading)},
           {"bounds", concat("bounds/", recipe.bounds)},
           {"search", concat("search/", recipe.search)}};
 }
 
-ResultRecipe recipe_in(const Field& file) {
+Recipe recipe_in(const Field& file) {
   const std::optional<Field> stored = file.find("recipe");
   if (!stored) {
     const std::optional<Field> predictor = file.find("predictor");
     if (!predictor) return {"", 1, 1, 1};
-    return {std::string(predictor->find("learnt") ? kRidgeLearner : kHingeLearner), 1, 1, 1};
+    return {std::string(predictor->find("learnt") ? kRidgeLearner : kSvmLearner), 1, 1, 1};
   }
   const std::optional<Field> learner = stored->find("learner");
-  if (learner && learner->text() != kHingeLearner && learner->text() != kRidgeLearner)
+  if (learner && learner->text() != kSvmLearner && learner->text() != kRidgeLearner)
     reject_unknown(*learner);
   return {learner ? learner->text() : "", version_in(*stored, "reading", kReadingRules),
           version_in(*stored, "bounds", kBoundsVersion),

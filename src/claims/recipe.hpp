@@ -10,13 +10,13 @@
 
 namespace riskcert {
 
-inline constexpr std::string_view kHingeLearner = "svm/1";
+inline constexpr std::string_view kSvmLearner = "svm/1";
 inline constexpr std::string_view kRidgeLearner = "ridge/1";
 /// Of the bound that each metric takes, and of the search for a threshold, sureness or width.
 inline constexpr std::uint64_t kBoundsVersion = 1;
 inline constexpr std::uint64_t kSearchVersion = 1;
 
-struct ResultRecipe {
+struct Recipe {
   /// Empty for a result of `assess`, which trains nothing.
   std::string learner{};
   std::uint64_t reading = kReadingRules;
@@ -24,10 +24,10 @@ struct ResultRecipe {
   std::uint64_t search = kSearchVersion;
 };
 
-json::object to_json(const ResultRecipe& recipe);
+json::object to_json(const Recipe& recipe);
 
 /// The "recipe" of a result or a model file. One from before files had it used the first version of
 /// each procedure. Refuses a procedure that this riskcert does not have.
-ResultRecipe recipe_in(const Field& file);
+Recipe recipe_in(const Field& file);
 
 }  // namespace riskcert

@@ -16,14 +16,15 @@ std::string refutation_of(const Claim& claim, const Tally& tally, std::size_t cl
   return refutation_words(claim, value_at(claim, tally.mean()), tally.samples, kRefutationLevel);
 }
 
-Test test_certificate(const Certificate& certificate, const Pilot& fresh,
-                      const std::vector<bool>& failed, std::span<const double> codes,
-                      std::size_t certificates) {
+TestResult test_certificate(const Certificate& certificate, const Pilot& fresh,
+                            const std::vector<bool>& failed, std::span<const double> codes,
+                            std::size_t certificates) {
   const std::vector<std::string> classes(certificate.classes.size());
   const std::vector<Tally> tallies =
       tally_failures({.subject = {}, .values = classes, .codes = codes}, fresh, failed);
-  Test test{failed.size(), static_cast<double>(std::count(failed.begin(), failed.end(), true)) /
-                               static_cast<double>(failed.size())};
+  TestResult test{failed.size(),
+                  static_cast<double>(std::count(failed.begin(), failed.end(), true)) /
+                      static_cast<double>(failed.size())};
   const std::size_t claims = std::max<std::size_t>(classes.size(), 1);
   for (std::size_t k = 0; k < claims && test.refutation.empty(); ++k)
     test.refutation = refutation_of(certificate.claims[k], tallies[classes.empty() ? 0 : k + 1],
@@ -31,16 +32,16 @@ Test test_certificate(const Certificate& certificate, const Pilot& fresh,
   return test;
 }
 
-json::object to_json(const Test& test) {
+json::object to_json(const TestResult& test) {
   json::object object{{"rows", test.rows}, {"error", test.error}};
   add_refutation(test.refutation, object);
   return object;
 }
 
-std::optional<Test> test_in(const Field& result) {
+std::optional<TestResult> test_in(const Field& result) {
   const std::optional<Field> stored = result.find("test");
   if (!stored) return std::nullopt;
-  Test test{(*stored)["rows"].count(), (*stored)["error"].number()};
+  TestResult test{(*stored)["rows"].count(), (*stored)["error"].number()};
   if (stored->find("refutes") && (*stored)["refutes"].boolean())
     test.refutation = concat("The test file refutes the certificate: ", percent(test.error),
                              " of its ", count_of(test.rows, "row"), " fail.");

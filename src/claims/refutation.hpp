@@ -12,7 +12,7 @@ namespace riskcert {
 /// The most often that a test refutes a true certificate.
 inline constexpr double kRefutationLevel = 0.01;
 
-struct Test {
+struct TestResult {
   std::size_t rows = 0;
   /// The share of them that fail.
   double error = 0;
@@ -25,13 +25,13 @@ std::string refutation_of(const Claim& claim, const Tally& tally, std::size_t cl
 
 /// Tests a certificate on the units of `fresh`, which has no pilot. `codes` places each row among
 /// its classes, if it has any. The level is shared by so many `certificates`.
-Test test_certificate(const Certificate& certificate, const Pilot& fresh,
-                      const std::vector<bool>& failed, std::span<const double> codes = {},
-                      std::size_t certificates = 1);
+TestResult test_certificate(const Certificate& certificate, const Pilot& fresh,
+                            const std::vector<bool>& failed, std::span<const double> codes = {},
+                            std::size_t certificates = 1);
 
-json::object to_json(const Test& test);
+json::object to_json(const TestResult& test);
 /// The "test" of a stored result, if it has one.
-std::optional<Test> test_in(const Field& result);
+std::optional<TestResult> test_in(const Field& result);
 /// Adds the members that mark a refuted certificate, if it is one.
 void add_refutation(const std::string& refutation, json::object& test);
 

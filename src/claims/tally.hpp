@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "claims/budget.hpp"
-#include "data/pilot.hpp"
+#include "sampling/pilot.hpp"
 
 namespace riskcert {
 

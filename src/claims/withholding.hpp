@@ -1,9 +1,9 @@
 // No claim is made that the rows contradict.
 #pragma once
 
-#include "data/pilot.hpp"
 #include "doubts/doubts.hpp"
 #include "riskcert/certificate.hpp"
+#include "sampling/pilot.hpp"
 
 namespace riskcert {
 

@@ -9,7 +9,7 @@
 #include "claims/tally.hpp"
 #include "claims/withholding.hpp"
 #include "core/options.hpp"
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {

@@ -1,8 +1,8 @@
 // The checks behind `inspect`. Each takes every row of its observations for one draw.
 #pragma once
 
-#include "data/column_scores.hpp"
 #include "doubts/doubts.hpp"
+#include "table/column_scores.hpp"
 
 namespace riskcert {
 

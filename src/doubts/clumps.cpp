@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "data/samples.hpp"
 #include "doubts/checks.hpp"
 #include "doubts/linked_columns.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "data/samples.hpp"
 #include "doubts/checks.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {

@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "core/random.hpp"
-#include "data/column_scores.hpp"
-#include "data/samples.hpp"
 #include "doubts/unit_sample.hpp"
+#include "table/column_scores.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/column_view.hpp"
+#include "table/column_view.hpp"
 
 namespace riskcert {
 

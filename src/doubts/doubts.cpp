@@ -4,10 +4,10 @@
 #include <cmath>
 #include <set>
 
-#include "data/roles.hpp"
-#include "data/samples.hpp"
 #include "doubts/checks.hpp"
 #include "doubts/sorting.hpp"
+#include "table/roles.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {

@@ -8,8 +8,8 @@
 #include <optional>
 #include <vector>
 
-#include "data/column_view.hpp"
-#include "data/units.hpp"
+#include "sampling/units.hpp"
+#include "table/column_view.hpp"
 
 namespace riskcert {
 

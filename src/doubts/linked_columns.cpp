@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "data/samples.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "data/column_scores.hpp"
+#include "table/column_scores.hpp"
 
 namespace riskcert {
 

@@ -2,9 +2,9 @@
 #include <cmath>
 
 #include "core/text.hpp"
-#include "data/samples.hpp"
 #include "doubts/checks.hpp"
 #include "doubts/clumps.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {

@@ -3,8 +3,8 @@
 // So the farther neighbours give D, and D says how fast chance lets the nearer distances grow.
 #pragma once
 
-#include "data/column_scores.hpp"
 #include "doubts/doubts.hpp"
+#include "table/column_scores.hpp"
 
 namespace riskcert {
 

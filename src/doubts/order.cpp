@@ -5,11 +5,11 @@
 #include <numeric>
 
 #include "core/text.hpp"
-#include "data/samples.hpp"
-#include "data/unit_names.hpp"
 #include "doubts/checks.hpp"
 #include "doubts/patterns.hpp"
 #include "doubts/sorting.hpp"
+#include "table/samples.hpp"
+#include "table/unit_names.hpp"
 
 namespace riskcert {
 namespace {

@@ -5,9 +5,9 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "data/times.hpp"
-#include "data/unit_names.hpp"
 #include "doubts/checks.hpp"
+#include "table/times.hpp"
+#include "table/unit_names.hpp"
 
 namespace riskcert {
 namespace {

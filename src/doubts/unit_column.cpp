@@ -10,13 +10,13 @@
 
 #include "core/random.hpp"
 #include "core/text.hpp"
-#include "data/cells.hpp"
-#include "data/samples.hpp"
-#include "data/times.hpp"
-#include "data/unit_names.hpp"
 #include "doubts/checks.hpp"
 #include "doubts/design_effect.hpp"
 #include "doubts/unit_sample.hpp"
+#include "table/cells.hpp"
+#include "table/samples.hpp"
+#include "table/times.hpp"
+#include "table/unit_names.hpp"
 
 namespace riskcert {
 namespace {

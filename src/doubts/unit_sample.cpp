@@ -8,7 +8,7 @@
 #include <boost/unordered/unordered_flat_set.hpp>
 
 #include "core/random.hpp"
-#include "data/samples.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
 namespace {

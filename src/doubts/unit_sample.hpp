@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "data/column_view.hpp"
+#include "table/column_view.hpp"
 
 namespace riskcert {
 

@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "assess/assess.hpp"
-#include "certify/advice.hpp"
 #include "claims/withholding.hpp"
 #include "core/row_hash.hpp"
-#include "data/cells.hpp"
-#include "data/column_checks.hpp"
-#include "data/roles.hpp"
-#include "data/split.hpp"
-#include "fit/learnt_predictor.hpp"
+#include "features/column_checks.hpp"
 #include "fit/methods.hpp"
+#include "learners/ridge/ridge_predictor.hpp"
+#include "sampling/split.hpp"
+#include "svm_certify/advice.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -62,7 +62,8 @@ Model fit(const Table& table, const FitOptions& options, const Control& control)
   FitOptions seeded = options;
   seeded.claims.protocol = with_safe_seed(options.claims.protocol, table, true, context);
   const Lesson lesson = prepare_lesson(table, std::move(seeded), context);
-  const learn::Found found = learn::search(lesson.examples(), lesson.pilot, {deadline}, context);
+  const ridge::SearchResult found =
+      ridge::search(lesson.examples(), lesson.pilot, {deadline}, context);
   Judged judged = lesson.protocol().method == Method::hold_out
                       ? hold_out(lesson, found.predictor, context)
                       : pick_to_learn(lesson, found.predictor, deadline, kUnlimited, context);

@@ -6,9 +6,9 @@
 #include "assess/subgroups.hpp"
 #include "claims/gate.hpp"
 #include "claims/rounding.hpp"
-#include "data/roles.hpp"
-#include "fit/learnt_predictor.hpp"
 #include "fit/methods.hpp"
+#include "learners/ridge/ridge_predictor.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -29,7 +29,7 @@ bool are_too_few_units(const Certificate& certificate, double risk) {
 /// is certified as it stands; only their number decides which, so beta is spent once. With
 /// subgroups it is the number in each, which depends on the draw, so each way gets half of beta.
 Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& certified,
-                            AssessOptions options, Judged& judged, Context& context) {
+                            ClaimOptions options, Judged& judged, Context& context) {
   const bool is_unasked =
       !lesson.options.risk && std::ranges::none_of(options.require, is_on_coverage);
   if (is_unasked || lesson.options.risk)
@@ -69,9 +69,9 @@ Assessment assess_intervals(const Lesson& lesson, Answers answers, const Table& 
 
 }  // namespace
 
-Judged hold_out(const Lesson& lesson, const learn::Predictor& predictor, Context& context) {
+Judged hold_out(const Lesson& lesson, const ridge::Ensemble& predictor, Context& context) {
   const Table certified = select_rows(lesson.table, lesson.pilot.certified_rows());
-  AssessOptions options = lesson.options.claims;
+  ClaimOptions options = lesson.options.claims;
   options.tune = options.protocol.is_seed_given = true;
   options.protocol.pilot.reset();  // that share was the learner's
   if (options.subgroups.empty())   // one that is wholly in the pilot must not pass unseen

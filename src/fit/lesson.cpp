@@ -5,10 +5,10 @@
 
 #include "assess/answers.hpp"
 #include "claims/gate.hpp"
-#include "data/cells.hpp"
-#include "data/column_checks.hpp"
-#include "data/split.hpp"
+#include "features/column_checks.hpp"
 #include "fit/task.hpp"
+#include "sampling/split.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {
@@ -29,7 +29,7 @@ Labels labels_for(const Table& table, Task task) {
 }
 
 /// Refuses before the search what the model could never be assessed on.
-void check_metrics(const AssessOptions& options, const Table& table, const Labels& labels) {
+void check_metrics(const ClaimOptions& options, const Table& table, const Labels& labels) {
   const bool is_regression = labels.classes.empty();
   for (const Metric& metric : metrics_asked(options)) {
     const bool is_about_numbers =
@@ -49,7 +49,7 @@ void check_metrics(const AssessOptions& options, const Table& table, const Label
 
 /// A requirement about one class chooses a threshold only if there are two classes. Certified rows
 /// must not make that choice of procedure, so the pilot has to show that there are more.
-void check_pilot_classes(const AssessOptions& options, const Table& table, const Labels& labels,
+void check_pilot_classes(const ClaimOptions& options, const Table& table, const Labels& labels,
                          const Pilot& pilot) {
   const auto is_about_one_class = [](const std::string& requirement) {
     return parse_demand(requirement).metric.needs == Needs::positives;
@@ -87,16 +87,16 @@ Lesson prepare_lesson(const Table& table, FitOptions options, Context& context) 
   // A bound's margin depends on the number of units, however many rows they have.
   const Pilot none = split.draw(0);
   const std::size_t draws = none.units() != nullptr ? none.units()->size() : rows;
-  const auto share_for = [&](learn::Purpose purpose) {
-    return protocol.pilot.value_or(learn::pilot_share(draws, purpose));
+  const auto share_for = [&](ridge::Purpose purpose) {
+    return protocol.pilot.value_or(ridge::pilot_share(draws, purpose));
   };
   // Pick-to-Learn's pilot is the smallest, so these rows are in the pilot whatever the task.
   if (!options.task)
-    options.task = guess_task(table, split.draw(share_for(learn::Purpose::pick_to_learn)).rows());
+    options.task = guess_task(table, split.draw(share_for(ridge::Purpose::pick_to_learn)).rows());
   check_fit_options(options);
-  learn::Purpose purpose =
-      options.task == Task::regress ? learn::Purpose::regression : learn::Purpose::hold_out;
-  if (protocol.method == Method::pick_to_learn) purpose = learn::Purpose::pick_to_learn;
+  ridge::Purpose purpose =
+      options.task == Task::regress ? ridge::Purpose::regression : ridge::Purpose::hold_out;
+  if (protocol.method == Method::pick_to_learn) purpose = ridge::Purpose::pick_to_learn;
   protocol.pilot = share_for(purpose);
 
   Pilot pilot = split.draw(*protocol.pilot);

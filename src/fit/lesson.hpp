@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "data/labels.hpp"
 #include "fit/options.hpp"
-#include "learn/learn.hpp"
+#include "learners/ridge/ensemble.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert {
 
@@ -21,7 +21,7 @@ struct Lesson {
   std::vector<std::size_t> units{};
 
   [[nodiscard]] const Protocol& protocol() const { return options.claims.protocol; }
-  [[nodiscard]] learn::Examples examples() const {
+  [[nodiscard]] ridge::Examples examples() const {
     return {table, labels.codes, labels.classes.size(), units};
   }
 };

@@ -8,7 +8,7 @@
 namespace riskcert {
 
 struct Judged {
-  learn::Predictor predictor;
+  ridge::Ensemble predictor;
   Assessment assessment{};
   Picks picks{{}, {}, 0, true};
   /// Of a regression's intervals, on the certified rows.
@@ -19,10 +19,10 @@ struct Judged {
 };
 
 /// Assesses the predictor on the certified rows.
-Judged hold_out(const Lesson& lesson, const learn::Predictor& predictor, Context& context);
+Judged hold_out(const Lesson& lesson, const ridge::Ensemble& predictor, Context& context);
 
 /// Trains a classifier further on the certified rows that it gets wrong.
-Judged pick_to_learn(const Lesson& lesson, const learn::Predictor& start, const Deadline& deadline,
+Judged pick_to_learn(const Lesson& lesson, const ridge::Ensemble& start, const Deadline& deadline,
                      std::size_t max_rounds, Context& context);
 
 /// Withholds the claims if the whole table, or the certified rows' outcomes, contradict them.

@@ -11,7 +11,7 @@ void check_picking(const FitOptions& options) {
     fail(option::method("pick-to-learn"), " bounds a classifier's error or accuracy, so ", what,
          " needs ", option::method("hold-out"));
   };
-  const AssessOptions& claims = options.claims;
+  const ClaimOptions& claims = options.claims;
   for (const Metric& metric : metrics_asked(claims)) {
     if (metric.name != "error" && metric.name != "accuracy") refuse(Message(metric.name));
   }
@@ -23,7 +23,7 @@ void check_picking(const FitOptions& options) {
 
 }  // namespace
 
-std::vector<Metric> metrics_asked(const AssessOptions& options) {
+std::vector<Metric> metrics_asked(const ClaimOptions& options) {
   std::vector<Metric> asked;
   asked.reserve(options.require.size() + options.metrics.size());
   for (const std::string& text : options.require) asked.push_back(parse_demand(text).metric);
@@ -32,7 +32,7 @@ std::vector<Metric> metrics_asked(const AssessOptions& options) {
 }
 
 void check_fit_options(const FitOptions& options) {
-  check_assess_options(options.claims);
+  check_claim_options(options.claims);
   check_limits(options);
   const Protocol& protocol = options.claims.protocol;
   if (protocol.method == Method::scenario)

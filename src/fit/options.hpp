@@ -20,7 +20,7 @@ void for_each_option(Given& options, const Visit& visit) {
 }
 
 /// Those that are required, and then those that are listed.
-std::vector<Metric> metrics_asked(const AssessOptions& options);
+std::vector<Metric> metrics_asked(const ClaimOptions& options);
 
 /// Refuses options that no table could satisfy, before any work is done.
 void check_fit_options(const FitOptions& options);

@@ -4,14 +4,14 @@
 #include "assess/subgroups.hpp"
 #include "claims/pick_budget.hpp"
 #include "core/row_hash.hpp"
-#include "fit/learnt_predictor.hpp"
 #include "fit/methods.hpp"
+#include "learners/ridge/ridge_predictor.hpp"
 
 namespace riskcert {
 namespace {
 
 /// For a wrong answer, how much likelier it was thought than the label.
-std::vector<double> violations_of(const learn::Predictor& predictor, const Lesson& lesson,
+std::vector<double> violations_of(const ridge::Ensemble& predictor, const Lesson& lesson,
                                   Procedure::Rows rows, Context& context) {
   const std::vector<double> all = predictor.predict(lesson.table, rows, context).probabilities;
   const std::size_t classes = predictor.classes();
@@ -45,9 +45,9 @@ Certificate conclude_within_budget(const Lesson& lesson, const Question& questio
   return summarise(lesson.protocol(), std::move(claims));
 }
 
-Assessment conclude_picks(const Lesson& lesson, const learn::Predictor& start,
+Assessment conclude_picks(const Lesson& lesson, const ridge::Ensemble& start,
                           const Rounds& rounds) {
-  const AssessOptions& options = lesson.options.claims;
+  const ClaimOptions& options = lesson.options.claims;
   const std::vector<Metric> asked = metrics_asked(options);
   const std::string_view metric = asked.empty() ? "error" : asked.front().name;
   Question question{subject_of(metric)};
@@ -81,10 +81,10 @@ Assessment conclude_picks(const Lesson& lesson, const learn::Predictor& start,
 
 }  // namespace
 
-Judged pick_to_learn(const Lesson& lesson, const learn::Predictor& start, const Deadline& deadline,
+Judged pick_to_learn(const Lesson& lesson, const ridge::Ensemble& start, const Deadline& deadline,
                      std::size_t max_rounds, Context& context) {
-  learn::Predictor latest = start;
-  learn::Refitter refitter(start, context);
+  ridge::Ensemble latest = start;
+  ridge::Refitter refitter(start, context);
   std::size_t known = lesson.pilot.rows().size();
   const Matrix points = start.preprocessor().apply(lesson.table, context);
 

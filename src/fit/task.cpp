@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
-#include "data/cells.hpp"
-#include "data/vocabulary.hpp"
+#include "table/cells.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "data/cells.hpp"
-#include "data/limits.hpp"
 #include "io/formats.hpp"
 #include "io/table_builder.hpp"
+#include "table/cells.hpp"
+#include "table/limits.hpp"
 
 namespace riskcert {
 namespace {
@@ -186,7 +186,8 @@ class NominalCheck {
   Vocabulary vocabulary_;
 };
 
-std::vector<NominalCheck> checks_for(const Selection& selection, const Attributes& attributes) {
+std::vector<NominalCheck> checks_for(const ColumnSelection& selection,
+                                     const Attributes& attributes) {
   std::vector<NominalCheck> checks;
   const auto add = [&](const Pick& pick) {
     const Column& attribute = attributes.columns[pick.found.position - 1];
@@ -211,7 +212,7 @@ bool is_arff(const LineReader& lines) {
 Table read_arff(LineReader& lines, const ReadOptions& options, std::size_t& unlabelled,
                 Context& context) {
   const Attributes attributes = read_attributes(lines);
-  const Selection selection = select_columns(attributes.columns, options, lines.source());
+  const ColumnSelection selection = select_columns(attributes.columns, options, lines.source());
   const std::vector<NominalCheck> checks = checks_for(selection, attributes);
   DecimalMark decimal('.', 0, {});
   TableBuilder builder(lines.source(), selection, decimal);

@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "core/message.hpp"
-#include "data/limits.hpp"
 #include "io/other_formats.hpp"
+#include "table/limits.hpp"
 
 namespace riskcert {
 namespace {

@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "core/options.hpp"
-#include "data/cells.hpp"
-#include "data/limits.hpp"
-#include "data/namesakes.hpp"
-#include "data/times.hpp"
+#include "table/cells.hpp"
+#include "table/limits.hpp"
+#include "table/number_spellings.hpp"
+#include "table/times.hpp"
 
 namespace riskcert {
 namespace {

@@ -11,10 +11,10 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
-#include "data/vocabulary.hpp"
 #include "io/decimal_mark.hpp"
 #include "io/numerals.hpp"
 #include "riskcert/table.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert {
 

@@ -1,7 +1,7 @@
 #include "io/decimal_mark.hpp"
 
 #include "core/options.hpp"
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {

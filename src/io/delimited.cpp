@@ -3,13 +3,13 @@
 #include <set>
 #include <utility>
 
-#include "data/cells.hpp"
-#include "data/times.hpp"
 #include "io/formats.hpp"
 #include "io/header.hpp"
 #include "io/numerals.hpp"
 #include "io/records.hpp"
 #include "io/table_builder.hpp"
+#include "table/cells.hpp"
+#include "table/times.hpp"
 
 namespace riskcert {
 namespace {
@@ -168,7 +168,7 @@ Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts&
     return {};
   }
   const Layout layout = lay_out(dialect, header, options);
-  const Selection selection =
+  const ColumnSelection selection =
       select_columns(layout.columns, options, source, [&](std::size_t position) {
         const auto head = std::span(dialect.head).subspan(header.first_row);
         if (may_sort(head, position - 1)) return Glimpse::order;

@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "core/options.hpp"
-#include "data/cells.hpp"
-#include "data/limits.hpp"
 #include "io/numerals.hpp"
 #include "io/selection.hpp"
 #include "io/tokenizer.hpp"
+#include "table/cells.hpp"
+#include "table/limits.hpp"
 
 namespace riskcert {
 namespace {

@@ -5,9 +5,9 @@
 #include <span>
 
 #include "core/options.hpp"
-#include "data/cells.hpp"
 #include "io/numerals.hpp"
 #include "io/selection.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {
@@ -169,8 +169,8 @@ class HeaderFinder {
 
   static bool ends_empty(const Record& row) { return row.cells.back().empty(); }
 
-  template <class Test>
-  [[nodiscard]] bool all_rows(std::size_t first, const Test& test) const {
+  template <class TestResult>
+  [[nodiscard]] bool all_rows(std::size_t first, const TestResult& test) const {
     return std::ranges::all_of(std::span(head_).subspan(first), test);
   }
 

@@ -4,13 +4,13 @@
 #include <limits>
 
 #include "core/options.hpp"
-#include "data/cells.hpp"
-#include "data/limits.hpp"
-#include "data/roles.hpp"
 #include "io/column_reader.hpp"
 #include "io/formats.hpp"
 #include "io/growing_array.hpp"
 #include "io/numerals.hpp"
+#include "table/cells.hpp"
+#include "table/limits.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {

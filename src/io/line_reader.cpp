@@ -2,7 +2,7 @@
 
 #include <boost/locale/utf.hpp>
 
-#include "data/limits.hpp"
+#include "table/limits.hpp"
 
 namespace riskcert {
 namespace {

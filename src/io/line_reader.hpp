@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/message.hpp"
-#include "data/cells.hpp"
 #include "io/byte_source.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 

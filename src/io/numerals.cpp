@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {

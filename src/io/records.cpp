@@ -6,7 +6,7 @@
 #include <thread>
 #include <utility>
 
-#include "data/limits.hpp"
+#include "table/limits.hpp"
 
 namespace riskcert {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "core/options.hpp"
 #include "core/shell.hpp"
-#include "data/cells.hpp"
-#include "data/roles.hpp"
-#include "data/schema.hpp"
-#include "data/unit_names.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
+#include "table/schema.hpp"
+#include "table/unit_names.hpp"
 
 namespace riskcert {
 namespace {
@@ -84,10 +84,11 @@ class Selector {
     }
   }
 
-  Selection select() {
+  ColumnSelection select() {
     if (!options_.numeric.empty()) return for_numbers();
-    Selection selection = options_.like ? for_model(*options_.like)
-                                        : (options_.holds_answers ? for_answers() : for_training());
+    ColumnSelection selection = options_.like
+                                    ? for_model(*options_.like)
+                                    : (options_.holds_answers ? for_answers() : for_training());
     selection.roles = roles_;
     if (options_.skip_unlabelled && !selection.target && !options_.like)
       fail(option::skip_unlabelled, " needs a target column; give ", option::target);
@@ -99,9 +100,9 @@ class Selector {
     return listed_columns(items, [&](auto name) { return look_up(name) < found_.size(); });
   }
 
-  Selection for_numbers() {
+  ColumnSelection for_numbers() {
     const std::set<std::string_view> names(options_.numeric.begin(), options_.numeric.end());
-    Selection selection{.file_columns = found_.back().position};
+    ColumnSelection selection{.file_columns = found_.back().position};
     for (const Column& column : found_) {
       selection.features.push_back({column,
                                     {.name = column.name, .position = column.position},
@@ -110,13 +111,13 @@ class Selector {
     return selection;
   }
 
-  Selection for_answers() {
-    Selection selection{.file_columns = found_.back().position};
+  ColumnSelection for_answers() {
+    ColumnSelection selection{.file_columns = found_.back().position};
     if (target_) selection.target = as_found(found_[*target_], Expect::anything);
     return selection;
   }
 
-  Selection for_training() {
+  ColumnSelection for_training() {
     std::vector<std::size_t> features = unclaimed();
     if (options_.target.empty() && !features.empty()) {
       target_ = features.back();
@@ -140,13 +141,13 @@ class Selector {
       if (column.is_text || categorical.contains(j)) expect = Expect::words;
       return as_found(column, expect);
     };
-    Selection selection{.file_columns = found_.back().position};
+    ColumnSelection selection{.file_columns = found_.back().position};
     for (const std::size_t j : features) selection.features.push_back(pick(j));
     if (target_) selection.target = pick(*target_);
     return selection;
   }
 
-  Selection for_model(Schema model) {
+  ColumnSelection for_model(Schema model) {
     if (model.is_sparse && options_.target.empty()) {
       fail(source_, " is a table, but the model was trained on sparse rows; name the table's ",
            "target with ", option::target, ", or give ", option::target("none"));
@@ -159,7 +160,7 @@ class Selector {
     });
     const std::vector<std::size_t> places =
         has_names(model.columns) && has_names(found_) ? by_name(model) : by_position(model);
-    Selection selection{.file_columns = model.file_columns};
+    ColumnSelection selection{.file_columns = model.file_columns};
     for (std::size_t k = 0; k < places.size(); ++k)
       selection.features.push_back(as_trained(found_[places[k]], model.columns[k]));
     if (target_ && options_.target != "none")
@@ -262,7 +263,7 @@ class Selector {
 /// that may sort the rows, and categories that may limit a claim's scope. Any that the user took
 /// the trouble to ignore may name units too.
 void add_unused(const std::vector<Column>& found, bool are_ignored, const Glimpses& glimpse,
-                Selection& selection) {
+                ColumnSelection& selection) {
   std::set<std::size_t> taken;
   for (const Pick& pick : selection.features) taken.insert(pick.found.position);
   for (const auto& [role, pick] : selection.roles) taken.insert(pick.found.position);
@@ -309,9 +310,9 @@ std::vector<std::string> listed_columns(const std::vector<std::string>& items,
   return names;
 }
 
-Selection select_columns(const std::vector<Column>& found, const ReadOptions& options,
-                         std::string_view source, const Glimpses& glimpse) {
-  Selection selection = Selector(found, options, source).select();
+ColumnSelection select_columns(const std::vector<Column>& found, const ReadOptions& options,
+                               std::string_view source, const Glimpses& glimpse) {
+  ColumnSelection selection = Selector(found, options, source).select();
   add_unused(found, !options.holds_answers && !options.like, glimpse, selection);
   return selection;
 }

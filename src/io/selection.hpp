@@ -11,7 +11,7 @@
 
 namespace riskcert {
 
-struct Selection {
+struct ColumnSelection {
   std::vector<Pick> features{};
   std::optional<Pick> target{};
   std::size_t file_columns = 0;
@@ -33,7 +33,7 @@ enum class Glimpse { nothing, order, categories };
 using Glimpses = std::function<Glimpse(std::size_t position)>;
 
 /// `found` lists the columns on offer, with `kind_is_guessed` set unless the file declares it.
-Selection select_columns(const std::vector<Column>& found, const ReadOptions& options,
-                         std::string_view source, const Glimpses& glimpse = {});
+ColumnSelection select_columns(const std::vector<Column>& found, const ReadOptions& options,
+                               std::string_view source, const Glimpses& glimpse = {});
 
 }  // namespace riskcert

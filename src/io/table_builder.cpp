@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "data/cells.hpp"
-#include "data/limits.hpp"
+#include "table/cells.hpp"
+#include "table/limits.hpp"
 
 namespace riskcert {
 
-TableBuilder::TableBuilder(std::string_view source, Selection selection, DecimalMark& decimal)
+TableBuilder::TableBuilder(std::string_view source, ColumnSelection selection, DecimalMark& decimal)
     : source_(source), selection_(std::move(selection)), decimal_(&decimal) {
   const auto add_reader = [&](const Pick& pick) {
     const bool is_text = pick.expect == Expect::words || pick.expect == Expect::declared;
@@ -37,7 +37,7 @@ TableBuilder::TableBuilder(std::string_view source, Selection selection, Decimal
 void TableBuilder::watch(const Pick& pick, std::size_t most_values, bool is_refused) {
   if (is_declared(pick.column)) return;
   watched_.push_back(
-      {readers_.size() - selection_.features.size(), Namesakes(most_values), is_refused});
+      {readers_.size() - selection_.features.size(), NumberSpellings(most_values), is_refused});
 }
 
 void TableBuilder::add_row(std::span<const std::string_view> fields, std::size_t line) {
@@ -47,7 +47,7 @@ void TableBuilder::add_row(std::span<const std::string_view> fields, std::size_t
   for (std::size_t j = 0; j < features; ++j) row[j] = read(j);
   for (std::size_t k = 0; k < others_.size(); ++k) others_[k].push_back(read(features + k));
   for (Watched& column : watched_)
-    column.namesakes.add(fields[fields_[features + column.other]],
+    column.spellings.add(fields[fields_[features + column.other]],
                          others_[column.other].span().back());
   lines_.push_back(line);
 }
@@ -80,7 +80,7 @@ Table TableBuilder::finish(Context& context) && {
   std::size_t other = 0;
   const auto finish_other = [&](Pick& pick) {
     const auto watched = std::ranges::find(watched_, other, &Watched::other);
-    if (const auto doubt = watched == watched_.end() ? std::nullopt : watched->namesakes.doubt()) {
+    if (const auto doubt = watched == watched_.end() ? std::nullopt : watched->spellings.doubt()) {
       std::string message = concat(source_, ", ", column_name(pick.found), ": ", *doubt);
       if (watched->is_refused) fail(message);
       table.warnings.push_back(std::move(message));

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/context.hpp"
-#include "data/namesakes.hpp"
 #include "io/growing_array.hpp"
 #include "io/selection.hpp"
+#include "table/number_spellings.hpp"
 
 namespace riskcert {
 
@@ -15,7 +15,7 @@ namespace riskcert {
 class TableBuilder {
  public:
   /// `source` and `decimal` must outlive the builder.
-  TableBuilder(std::string_view source, Selection selection, DecimalMark& decimal);
+  TableBuilder(std::string_view source, ColumnSelection selection, DecimalMark& decimal);
 
   /// There must be a field for every selected position.
   void add_row(std::span<const std::string_view> fields, std::size_t line);
@@ -28,7 +28,7 @@ class TableBuilder {
   /// A column that may hold classes or subgroups, by its place in `others_`.
   struct Watched {
     std::size_t other = 0;
-    Namesakes namesakes;
+    NumberSpellings spellings;
     /// A model's target is only warned of, since its labels have always been compared by value.
     bool is_refused = false;
   };
@@ -36,7 +36,7 @@ class TableBuilder {
   void watch(const Pick& pick, std::size_t most_values, bool is_refused);
 
   std::string_view source_;
-  Selection selection_;
+  ColumnSelection selection_;
   DecimalMark* decimal_;
   /// The features, then the target, the roles and the unused columns.
   std::vector<ColumnReader> readers_;

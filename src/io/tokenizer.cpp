@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "data/cells.hpp"
-#include "data/limits.hpp"
 #include "riskcert/io.hpp"
+#include "table/cells.hpp"
+#include "table/limits.hpp"
 
 namespace riskcert {
 namespace {

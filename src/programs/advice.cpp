@@ -4,7 +4,7 @@
 #include <initializer_list>
 
 #include "core/text.hpp"
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert::programs {
 namespace {

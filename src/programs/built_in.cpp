@@ -5,13 +5,13 @@
 #include <map>
 
 #include "core/options.hpp"
-#include "data/cells.hpp"
-#include "data/roles.hpp"
 #include "programs/distance.hpp"
-#include "programs/learner.hpp"
+#include "programs/incremental_solver.hpp"
 #include "programs/options.hpp"
 #include "programs/scenarios.hpp"
 #include "programs/tolerance.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace programs {
@@ -21,38 +21,38 @@ class BuiltInSolver final : public Solver {
  public:
   BuiltInSolver(const Problem& problem, double penalty, Context& context)
       : form_(&problem.form),
-        learner_(problem.form, problem.cells, problem.options, penalty, context) {}
+        incremental_(problem.form, problem.cells, problem.options, penalty, context) {}
 
   [[nodiscard]] std::unique_ptr<Solver> clone() const override {
     return std::make_unique<BuiltInSolver>(*this);
   }
 
   void solve(Rows rows) override {
-    learner_.solve(rows);
-    solution_ = {.values = learner_.values(),
-                 .cost = cost_at(*form_, learner_.values()),
-                 .has_converged = learner_.has_converged(),
-                 .variable_on_box = learner_.variable_on_box()};
+    incremental_.solve(rows);
+    solution_ = {.values = incremental_.values(),
+                 .cost = cost_at(*form_, incremental_.values()),
+                 .has_converged = incremental_.has_converged(),
+                 .variable_on_box = incremental_.variable_on_box()};
   }
-  void discard(std::size_t place) override { learner_.discard(place); }
+  void discard(std::size_t place) override { incremental_.discard(place); }
 
-  [[nodiscard]] const Solution& solution() const override { return solution_; }
+  [[nodiscard]] const ProgramSolution& solution() const override { return solution_; }
   [[nodiscard]] std::vector<Price> binding() const override {
     std::map<std::size_t, double> sums;
-    for (const auto& [origin, multiplier] : learner_.multipliers())
+    for (const auto& [origin, multiplier] : incremental_.multipliers())
       sums[origin.place] += multiplier;
     std::vector<Price> prices;
-    for (const std::size_t place : learner_.binding()) prices.push_back({place, sums[place]});
+    for (const std::size_t place : incremental_.binding()) prices.push_back({place, sums[place]});
     return prices;
   }
   [[nodiscard]] const std::vector<std::size_t>& discarded() const override {
-    return learner_.discarded();
+    return incremental_.discarded();
   }
 
  private:
   const Program::Form* form_;
-  Learner learner_;
-  Solution solution_;
+  IncrementalSolver incremental_;
+  ProgramSolution solution_;
 };
 
 /// Replaces the count of picks by that of the scenario method.

@@ -5,9 +5,9 @@
 namespace riskcert::programs {
 
 /// The optimum at a penalty, or after the options' discards, certified by its count of picks.
-Decided decide(const Job& job, std::optional<double> penalty, Deadline deadline);
+Decided decide(const SolveTask& task, std::optional<double> penalty, Deadline deadline);
 
 /// For each of the options' risks, the cheapest decision that passed within its budget of picks.
-std::vector<Decided> decide_within_risks(const Job& job, Deadline deadline);
+std::vector<Decided> decide_within_risks(const SolveTask& task, Deadline deadline);
 
 }  // namespace riskcert::programs

@@ -57,7 +57,7 @@ std::vector<Lead> leads_of(Run& run) {
   rows.reserve(prices.size() + kSpreadRows);
   for (const Price& price : prices) rows.push_back(list[price.place]);
   rows.insert(rows.end(), list.begin(), list.begin() + std::min(list.size(), kSpreadRows));
-  const Matrix residuals = run.job().instance.residuals(run.solver().solution().values, rows);
+  const Matrix residuals = run.task().instance.residuals(run.solver().solution().values, rows);
   const std::vector<double> spreads = spreads_of(residuals);
 
   std::vector<Lead> leads;
@@ -66,7 +66,7 @@ std::vector<Lead> leads_of(Run& run) {
     const std::span<const double> row = residuals.row(leads.size()).values;
     // A constraint that is the same in every scenario may be tight, but no discard loosens it.
     const auto nearness = [&](std::size_t j) {
-      const bool varies = spreads[j] > run.job().options.tolerance;
+      const bool varies = spreads[j] > run.task().options.tolerance;
       return std::pair(varies, varies ? row[j] / spreads[j] : row[j]);
     };
     std::size_t tight = 0;
@@ -90,7 +90,7 @@ class Queues {
       kept_.push_back(place);
       rows.push_back(run.rounds().training()[place]);
     }
-    residuals_ = run.job().instance.residuals(run.solver().solution().values, rows);
+    residuals_ = run.task().instance.residuals(run.solver().solution().values, rows);
   }
 
   /// The lead itself, or else the next behind it. A pilot row that has room ends the queue: many
@@ -98,7 +98,7 @@ class Queues {
   std::optional<std::size_t> next(const Lead& lead) {
     if (!is_gone_[lead.place]) return lead.place;
     const std::optional<std::size_t> i = front(lead.constraint);
-    if (!i || (kept_[*i] < run_.job().pilot.rows().size() && !ties(*i, lead))) return std::nullopt;
+    if (!i || (kept_[*i] < run_.task().pilot.rows().size() && !ties(*i, lead))) return std::nullopt;
     return kept_[*i];
   }
 
@@ -119,7 +119,7 @@ class Queues {
     return residuals_.row(i).values[j];
   }
   [[nodiscard]] bool ties(std::size_t i, const Lead& lead) const {
-    return residual(i, lead.constraint) >= lead.residual - run_.job().options.tolerance;
+    return residual(i, lead.constraint) >= lead.residual - run_.task().options.tolerance;
   }
 
   std::optional<std::size_t> front(std::size_t constraint) {
@@ -132,7 +132,8 @@ class Queues {
       heap = first_indices(kept_.size());
       // With recourse, a scenario that is met shows no room, so nothing tells which comes next.
       const auto has_room = [&](std::size_t i) { return residual(i, constraint) < 0; };
-      if (run_.job().instance.facts().is_dear && std::ranges::none_of(heap, has_room)) heap.clear();
+      if (run_.task().instance.facts().is_dear && std::ranges::none_of(heap, has_room))
+        heap.clear();
       std::ranges::make_heap(heap, is_further);
     }
     for (; !heap.empty() && is_gone_[kept_[heap.front()]]; heap.pop_back())
@@ -153,17 +154,18 @@ class Queues {
 
 bool suits_a_penalty(Run& run) {
   constexpr double kWidestRatio = 3;
-  const Job& job = run.job();
-  if (!job.instance.facts().takes_penalty) return false;
+  const SolveTask& task = run.task();
+  if (!task.instance.facts().takes_penalty) return false;
   const std::vector<Lead> leads = leads_of(run);
   std::set<std::size_t> constraints;
   for (const Lead& lead : leads) constraints.insert(lead.constraint);
-  if (leads.size() < 2 * constraints.size() + 2 && !job.instance.facts().has_integers) return false;
+  if (leads.size() < 2 * constraints.size() + 2 && !task.instance.facts().has_integers)
+    return false;
   const Rows list = run.rounds().training();
-  const Matrix residuals = job.instance.residuals(run.solver().solution().values,
-                                                  list.first(std::min(list.size(), kSpreadRows)));
+  const Matrix residuals = task.instance.residuals(run.solver().solution().values,
+                                                   list.first(std::min(list.size(), kSpreadRows)));
   const auto [least, most] = std::ranges::minmax(spreads_of(residuals));
-  if (least <= job.options.tolerance || most > kWidestRatio * least) return false;
+  if (least <= task.options.tolerance || most > kWidestRatio * least) return false;
   return std::ranges::none_of(constraints,
                               [&](std::size_t j) { return is_outlying(residuals, j); });
 }

@@ -5,7 +5,7 @@
 
 #include "core/options.hpp"
 #include "core/random.hpp"
-#include "programs/learner.hpp"
+#include "programs/incremental_solver.hpp"
 
 namespace riskcert::programs {
 namespace {
@@ -49,14 +49,14 @@ void add_normal(const Sum& sum, Values cells, Wide weight, std::vector<Enclosure
 }
 
 /// Distances are measured in x_j * weights_j, where the Hessian is at least `modulus` I.
-struct Metric {
+struct Norm {
   VectorXd weights;
   double modulus = 0;
 };
 
 /// The modulus is 0 if the cost is not provably strictly convex. A Cholesky factorisation that
 /// ends is exact for a matrix within (n + 1) eps trace (Higham, Accuracy and Stability, Thm 10.3).
-Metric metric_of(const Program::Form& form) {
+Norm metric_of(const Program::Form& form) {
   const SparseMatrix hessian = quadratic_of(form.cost, form.variables.size()).hessian;
   const VectorXd diagonal = hessian.diagonal();
   if (diagonal.minCoeff() < 1e-100) return {};
@@ -99,10 +99,10 @@ Program::Form drawn_in(const Problem& problem, Values values, double share, Cont
   return form;
 }
 
-/// At least g, at the learner's point. It must have been given the scenarios in their order.
-Wide duality_gap(const Problem& problem, const Learner& learner, const Metric& metric) {
+/// At least g, at the solver's point. It must have been given the scenarios in their order.
+Wide duality_gap(const Problem& problem, const IncrementalSolver& incremental, const Norm& metric) {
   const Program::Form& form = problem.form;
-  const Values point = learner.values();
+  const Values point = incremental.values();
   std::vector<Enclosure> slopes(point.size());
   for (const Term& term : form.cost) {
     for (const auto& [j, other] : {std::pair(term.variable, term.second_variable),
@@ -111,7 +111,7 @@ Wide duality_gap(const Problem& problem, const Learner& learner, const Metric& m
     }
   }
   Wide gap = 0;
-  for (const auto& [origin, multiplier] : learner.multipliers()) {
+  for (const auto& [origin, multiplier] : incremental.multipliers()) {
     const bool is_fixed = origin.place == kNone;
     const Sum& sum = (is_fixed ? form.fixed : form.uncertain)[origin.constraint];
     const Values cells = is_fixed ? Values{} : problem.cells.row(origin.place).values;
@@ -135,33 +135,34 @@ Wide duality_gap(const Problem& problem, const Learner& learner, const Metric& m
 }
 
 /// r, if drawing the constraints in by `share` gives a point that is surely feasible.
-std::optional<Wide> distance_to_optimum(const Problem& problem, Values values, const Metric& metric,
+std::optional<Wide> distance_to_optimum(const Problem& problem, Values values, const Norm& metric,
                                         double share, Context& context) {
   const Program::Form form = drawn_in(problem, values, share, context);
   const SolveOptions exact{.tolerance = 0, .box = problem.options.box};
-  Learner learner(form, problem.cells, exact, kInfinity, context);
+  IncrementalSolver incremental(form, problem.cells, exact, kInfinity, context);
   try {
-    learner.solve(first_indices(problem.cells.rows()));
+    incremental.solve(first_indices(problem.cells.rows()));
   } catch (const Infeasible&) {
     return std::nullopt;
   }
   bool is_feasible = true;
   for_each_constraint(problem, context, [&](const Sum& sum, Values cells, std::size_t /*index*/) {
-    const Enclosure residual = residual_of(sum, learner.values(), cells);
+    const Enclosure residual = residual_of(sum, incremental.values(), cells);
     is_feasible = is_feasible && residual.value + residual.error() <= 0;
   });
   if (!is_feasible) return std::nullopt;
   Wide squares = 0;
   for (std::size_t j = 0; j < values.size(); ++j) {
-    const Wide step = (Wide{values[j]} - learner.values()[j]) * metric.weights(j);
+    const Wide step = (Wide{values[j]} - incremental.values()[j]) * metric.weights(j);
     squares += step * step;
   }
-  return std::sqrt(squares) + std::sqrt(2 * duality_gap(problem, learner, metric) / metric.modulus);
+  return std::sqrt(squares) +
+         std::sqrt(2 * duality_gap(problem, incremental, metric) / metric.modulus);
 }
 
 /// Widens `distance` by A, and counts.
-Proximity proximity_within(const Problem& problem, Values values, const Metric& metric,
-                           Wide distance, Context& context) {
+Proximity proximity_within(const Problem& problem, Values values, const Norm& metric, Wide distance,
+                           Context& context) {
   Wide most_squares = 0;
   std::vector<Enclosure> normal;
   for_each_constraint(problem, context, [&](const Sum& sum, Values cells, std::size_t /*index*/) {
@@ -204,7 +205,7 @@ void check_scenario_method(const Program::Form& form, const SolveOptions& option
 }
 
 std::optional<Proximity> prove_proximity(const Problem& problem, Values values, Context& context) {
-  const Metric metric = metric_of(problem.form);
+  const Norm metric = metric_of(problem.form);
   for (const double share : {1e-12, 1e-10, 1e-8}) {
     if (const auto distance = distance_to_optimum(problem, values, metric, share, context)) {
       return proximity_within(problem, values, metric, *distance, context);

@@ -7,9 +7,9 @@
 #include <tuple>
 
 #include "core/text.hpp"
-#include "data/cells.hpp"
 #include "programs/advice.hpp"
 #include "programs/quadratic.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert::programs {
 namespace {

@@ -77,7 +77,7 @@ class ExternalSolver final : public Solver {
   }
   void relax(bool is_relaxed) override { is_relaxed_ = is_relaxed; }
 
-  [[nodiscard]] const Solution& solution() const override { return solution_; }
+  [[nodiscard]] const ProgramSolution& solution() const override { return solution_; }
   [[nodiscard]] std::vector<Price> binding() const override {
     if (!binding_) binding_ = find_binding();
     return *binding_;
@@ -165,7 +165,7 @@ class ExternalSolver final : public Solver {
   std::vector<double> prices_;
   /// For each place, how many conflicts it has been part of.
   std::map<std::size_t, std::size_t> blame_;
-  Solution solution_;
+  ProgramSolution solution_;
   /// Found when it is first asked for, since that takes another call.
   mutable std::optional<std::vector<Price>> binding_;
 };

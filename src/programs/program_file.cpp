@@ -3,10 +3,10 @@
 #include <initializer_list>
 
 #include "core/message.hpp"
-#include "data/cells.hpp"
 #include "programs/advice.hpp"
 #include "programs/expression.hpp"
 #include "programs/quadratic.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace programs {

@@ -7,8 +7,8 @@
 #include "core/options.hpp"
 #include "core/random.hpp"
 #include "core/row_hash.hpp"
-#include "data/cells.hpp"
 #include "programs/searches.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert::programs {
 namespace {
@@ -16,10 +16,10 @@ namespace {
 /// How many of the dearest scenarios are tried for a greedy discard.
 constexpr std::size_t kDiscardTrials = 8;
 
-[[noreturn]] void fail_as_infeasible(const Job& job, const Infeasible& infeasible) {
+[[noreturn]] void fail_as_infeasible(const SolveTask& task, const Infeasible& infeasible) {
   constexpr std::size_t kListed = 10;
-  const Table& table = job.instance.facts().table;
-  const Message advice = job.instance.infeasible_advice(job.options);
+  const Table& table = task.instance.facts().table;
+  const Message advice = task.instance.infeasible_advice(task.options);
   if (infeasible.rows.empty()) {
     fail("the program is infeasible without any scenario: its \"constraints\" and the variables' ",
          "bounds contradict each other. Loosen one of them.", advice);
@@ -32,9 +32,9 @@ constexpr std::size_t kDiscardTrials = 8;
     ++count;
   }
   const Message remedy =
-      job.options.risks.empty()
+      task.options.risks.empty()
           ? Message("soft constraints (", option::penalty, "), ",
-                    job.options.discard > 0 ? "a larger " : "", option::discard, ",")
+                    task.options.discard > 0 ? "a larger " : "", option::discard, ",")
           : Message("a larger ", option::risk, ", since more scenarios conflict than it allows,");
   fail("the program is infeasible: no decision meets ", table.source, lines,
        count > 1 ? " together" : "", ". Try ", remedy, " or looser bounds.", advice);
@@ -42,16 +42,16 @@ constexpr std::size_t kDiscardTrials = 8;
 
 }  // namespace
 
-Run::Run(const Job& job, std::optional<double> penalty, Deadline deadline)
-    : job_(job),
+Run::Run(const SolveTask& task, std::optional<double> penalty, Deadline deadline)
+    : task_(task),
       penalty_(penalty),
       deadline_(deadline),
-      solver_(job.instance.start(job.options, penalty, job.context)),
-      rounds_(job.options.protocol, job.pilot, {.is_timed = job.options.time_limit.has_value()},
-              job.context) {}
+      solver_(task.instance.start(task.options, penalty, task.context)),
+      rounds_(task.options.protocol, task.pilot, {.is_timed = task.options.time_limit.has_value()},
+              task.context) {}
 
 BatchRule Run::usual_batches() const {
-  const bool is_hasty = job_.instance.facts().is_dear && !job_.options.is_small_sample;
+  const bool is_hasty = task_.instance.facts().is_dear && !task_.options.is_small_sample;
   // Most of what a soft program violates on the way stays violated, and counts anyway.
   const std::size_t slowness = is_hasty ? (penalty_ ? 4 : 12) : 32;
   return [=, earlier = picked()](std::size_t picked) {
@@ -65,7 +65,7 @@ void Run::settle(const BatchRule& rule) {
     solver_->solve(rows);
     if (rounds_.picks().rounds == 0) pilot_support_ = solver_->binding().size();
   };
-  if (job_.instance.facts().has_integers && rounds_.picks().rounds == 0) {
+  if (task_.instance.facts().has_integers && rounds_.picks().rounds == 0) {
     // The relaxation finds most of the picks quickly. It gives no decision, so no clock ends it.
     const Deadline deadline = std::exchange(deadline_, {});
     solver_->relax(true);
@@ -103,7 +103,7 @@ void Run::settle_without_one(const BatchRule& rule) {
 
 void Run::soften(double penalty) {
   is_softened_ = true;
-  solver_ = job_.instance.start(job_.options, penalty, job_.context);
+  solver_ = task_.instance.start(task_.options, penalty, task_.context);
 }
 
 bool Run::has_time() {
@@ -113,7 +113,7 @@ bool Run::has_time() {
 }
 
 void Run::stage(const std::function<void(Rows)>& solve, const BatchRule& rule) {
-  const Matrix& cells = job_.instance.facts().cells;
+  const Matrix& cells = task_.instance.facts().cells;
   const std::size_t known = rounds_.training().size();
   const Procedure procedure{
       .solve =
@@ -130,37 +130,37 @@ void Run::stage(const std::function<void(Rows)>& solve, const BatchRule& rule) {
       return choose(failing, {batch.least, std::min(batch.most, allowed)});
     });
   } catch (const Infeasible& infeasible) {
-    fail_as_infeasible(job_, infeasible);
+    fail_as_infeasible(task_, infeasible);
   }
 }
 
 /// By how much each scenario's violation exceeds the tolerance.
 std::vector<double> Run::excesses(Rows rows) const {
   std::vector<double> amounts =
-      job_.instance.violations(solver_->solution().values, rows, job_.context);
-  for (double& amount : amounts) amount -= job_.options.tolerance;
+      task_.instance.violations(solver_->solution().values, rows, task_.context);
+  for (double& amount : amounts) amount -= task_.options.tolerance;
   return amounts;
 }
 
 std::vector<std::size_t> Run::choose(Rows failing, Batch batch) const {
-  const Solution& solution = solver_->solution();
+  const ProgramSolution& solution = solver_->solution();
   if (batch.most <= batch.least) {
     const Rows worst = failing.first(std::min({batch.least, batch.most, failing.size()}));
     return {worst.begin(), worst.end()};
   }
-  std::vector<std::size_t> rows = worst_of_each(job_.instance.residuals(solution.values, failing),
-                                                job_.options.tolerance, batch.least, batch.most);
+  std::vector<std::size_t> rows = worst_of_each(task_.instance.residuals(solution.values, failing),
+                                                task_.options.tolerance, batch.least, batch.most);
   for (std::size_t& row : rows) row = failing[row];
   return rows;
 }
 
 Decided Run::decided() const {
-  const Solution& solution = solver_->solution();
+  const ProgramSolution& solution = solver_->solution();
   Decided decided{.decision = {.penalty = penalty_,
                                .values = solution.values,
-                               .cost = job_.instance.facts().sense * solution.cost,
+                               .cost = task_.instance.facts().sense * solution.cost,
                                .is_optimal = solution.has_converged && has_passed(),
-                               .tolerance = job_.options.tolerance},
+                               .tolerance = task_.options.tolerance},
                   .solution = solution,
                   .is_complete = has_passed(),
                   .is_cut_short = !rounds_.picks().is_complete,
@@ -172,17 +172,17 @@ Decided Run::decided() const {
   return decided;
 }
 
-void review(const Job& job, Decided& decided) {
+void review(const SolveTask& task, Decided& decided) {
   ProgramDecision& decision = decided.decision;
-  const Instance::Facts& facts = job.instance.facts();
+  const Instance::Facts& facts = task.instance.facts();
   const std::vector<double>& amounts = decided.violations =
-      job.instance.violations(decision.values, first_indices(facts.cells.rows()), job.context);
+      task.instance.violations(decision.values, first_indices(facts.cells.rows()), task.context);
   double slack = 0;
   for (std::size_t row = 0; row < amounts.size(); ++row) {
-    if (amounts[row] > job.options.tolerance) {
+    if (amounts[row] > task.options.tolerance) {
       decision.violated.push_back(row);
       slack += amounts[row];
-    } else if (amounts[row] >= -job.options.tolerance) {
+    } else if (amounts[row] >= -task.options.tolerance) {
       ++decided.touching;
     }
   }

@@ -24,7 +24,7 @@
 namespace riskcert::programs {
 
 /// What the decisions of one call have in common.
-struct Job {
+struct SolveTask {
   const Instance& instance;
   const Pilot& pilot;
   /// With its method resolved, and a sweep counted among its candidates.
@@ -43,7 +43,7 @@ using BatchRule = std::function<Batch(std::size_t picked)>;
 
 class Run {
  public:
-  Run(const Job& job, std::optional<double> penalty, Deadline deadline);
+  Run(const SolveTask& task, std::optional<double> penalty, Deadline deadline);
 
   /// Solves and picks until no other scenario fails. Throws `Error` if the program is infeasible.
   void settle(const BatchRule& rule);
@@ -62,7 +62,7 @@ class Run {
   /// How many scenarios held the pilot's own optimum.
   [[nodiscard]] std::size_t pilot_support() const { return pilot_support_; }
 
-  [[nodiscard]] const Job& job() const { return job_; }
+  [[nodiscard]] const SolveTask& task() const { return task_; }
   [[nodiscard]] Solver& solver() { return *solver_; }
   [[nodiscard]] const Rounds& rounds() const { return rounds_; }
   /// The latest decision, without its certificate or `review`.
@@ -73,7 +73,7 @@ class Run {
   [[nodiscard]] std::vector<double> excesses(Rows rows) const;
   [[nodiscard]] std::vector<std::size_t> choose(Rows failing, Batch batch) const;
 
-  const Job& job_;
+  const SolveTask& task_;
   std::optional<double> penalty_;
   Deadline deadline_;
   std::unique_ptr<Solver> solver_;
@@ -83,6 +83,6 @@ class Run {
 };
 
 /// Fills in how a bounded decision fares on every scenario.
-void review(const Job& job, Decided& decided);
+void review(const SolveTask& task, Decided& decided);
 
 }  // namespace riskcert::programs

@@ -38,11 +38,11 @@ double pilot_by_size(const SolveOptions& options, const Instance::Facts& facts) 
   return std::ceil(share * 1e4) / 1e4;
 }
 
-std::optional<std::size_t> scenarios_needed(const Job& job, double risk, std::size_t picked,
+std::optional<std::size_t> scenarios_needed(const SolveTask& task, double risk, std::size_t picked,
                                             std::size_t conflicts) {
-  const Instance::Facts& facts = job.instance.facts();
+  const Instance::Facts& facts = task.instance.facts();
   const auto rows = static_cast<double>(facts.cells.rows());
-  const double certified_share = static_cast<double>(job.pilot.certified_rows().size()) / rows;
+  const double certified_share = static_cast<double>(task.pilot.certified_rows().size()) / rows;
   const double conflict_share = static_cast<double>(conflicts) / rows;
   if (conflict_share >= risk) return std::nullopt;
   // The other picks grow slowly with the scenarios, towards a limit that the size sets. If they are
@@ -50,7 +50,7 @@ std::optional<std::size_t> scenarios_needed(const Job& job, double risk, std::si
   const double seen = std::max(1.0, static_cast<double>(picked) - static_cast<double>(conflicts));
   const double limit = std::max(seen, 1.5 * size_of(facts) - 0.5);
   const double others = 4 * seen > rows ? limit : seen;
-  const double beta = Budget(job.options.protocol).beta();
+  const double beta = Budget(task.options.protocol).beta();
   for (std::size_t more = facts.cells.rows() + 1; more < bounds::kMaxSamples;
        more += 1 + more / 100) {
     const double samples = std::floor(static_cast<double>(more) * certified_share);

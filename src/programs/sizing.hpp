@@ -14,7 +14,7 @@ double pilot_by_size(const SolveOptions& options, const Instance::Facts& facts);
 
 /// About how many scenarios would show `risk` 9 times in 10, where the first decision on these took
 /// `picked` picks and had to discard `conflicts`. Nothing if no number would.
-std::optional<std::size_t> scenarios_needed(const Job& job, double risk, std::size_t picked,
+std::optional<std::size_t> scenarios_needed(const SolveTask& task, double risk, std::size_t picked,
                                             std::size_t conflicts);
 
 }  // namespace riskcert::programs

@@ -3,12 +3,12 @@
 
 #include "claims/withholding.hpp"
 #include "core/options.hpp"
-#include "data/cells.hpp"
-#include "data/split.hpp"
 #include "programs/decide.hpp"
 #include "programs/options.hpp"
 #include "programs/sizing.hpp"
 #include "programs/tolerance.hpp"
+#include "sampling/split.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert::programs {
 namespace {
@@ -113,15 +113,15 @@ std::vector<std::pair<std::string, Bound>> compare(const Instance::Facts& facts,
   return list;
 }
 
-Message unbounded_message(const Job& job, const Decided& decided) {
+Message unbounded_message(const SolveTask& task, const Decided& decided) {
   const ProgramDecision& decision = decided.decision;
   Message setting;
   if (decision.penalty) setting = Message(" at ", option::penalty(concat(*decision.penalty)));
   if (decision.risk) setting = Message(" at ", option::risk(concat(*decision.risk)));
-  const OptionSpec& limit = job.options.time_limit ? option::time_limit : option::max_picks;
+  const OptionSpec& limit = task.options.time_limit ? option::time_limit : option::max_picks;
   const std::size_t j = decided.solution.variable_on_box.value();
   Message message("the program is unbounded", setting, ": ",
-                  in_quotes(job.instance.facts().variables[j]), " runs to ", decision.values[j],
+                  in_quotes(task.instance.facts().variables[j]), " runs to ", decision.values[j],
                   ", the edge of the box. Give it ",
                   decision.values[j] > 0 ? "an upper bound (\"max\")" : "a lower bound (\"min\")",
                   " or a constraint", decision.penalty ? Message(", raise ", option::penalty) : "",
@@ -130,14 +130,14 @@ Message unbounded_message(const Job& job, const Decided& decided) {
   return message;
 }
 
-std::vector<Decided> decide_all(const Job& job, const Deadline& deadline) {
-  const std::vector<double>& penalties = job.options.penalties;
-  if (!job.options.risks.empty()) return decide_within_risks(job, deadline);
-  if (penalties.empty()) return {decide(job, std::nullopt, deadline)};
+std::vector<Decided> decide_all(const SolveTask& task, const Deadline& deadline) {
+  const std::vector<double>& penalties = task.options.penalties;
+  if (!task.options.risks.empty()) return decide_within_risks(task, deadline);
+  if (penalties.empty()) return {decide(task, std::nullopt, deadline)};
   std::vector<Decided> list;
   for (const double penalty : penalties) {
     const auto left = static_cast<double>(penalties.size() - list.size());
-    list.push_back(decide(job, penalty, Deadline(deadline.seconds_left() / left)));
+    list.push_back(decide(task, penalty, Deadline(deadline.seconds_left() / left)));
   }
   return list;
 }
@@ -193,18 +193,18 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
   scale_tolerance(instance, pilot, each, context);
   result.options.tolerance = each.tolerance;
 
-  const Job job{instance, pilot, each, context};
+  const SolveTask task{instance, pilot, each, context};
   std::vector<double> violations;
-  for (Decided& decided : decide_all(job, deadline)) {
+  for (Decided& decided : decide_all(task, deadline)) {
     if (decided.solution.variable_on_box) {
-      warnings.push_back(unbounded_message(job, decided));
+      warnings.push_back(unbounded_message(task, decided));
       continue;
     }
     if (decided.is_cut_short) {
       warnings.emplace_back(option::time_limit,
                             " ended the search early; any claim is about the decision reached");
     }
-    review(job, decided);
+    review(task, decided);
     if (violations.empty()) violations = decided.violations;
     instance.finish(each, decided, context, warnings);
     decided.decision.comparison = compare(facts, decided);

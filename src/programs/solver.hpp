@@ -14,7 +14,7 @@ namespace riskcert::programs {
 
 using Rows = std::span<const std::size_t>;
 
-struct Solution {
+struct ProgramSolution {
   std::vector<double> values{};
   /// To be minimised, without penalties.
   double cost = 0;
@@ -49,7 +49,7 @@ class Solver {
   /// Whether later solves let integers be fractions.
   virtual void relax(bool /*is_relaxed*/) {}
 
-  [[nodiscard]] virtual const Solution& solution() const = 0;
+  [[nodiscard]] virtual const ProgramSolution& solution() const = 0;
   /// The scenarios that hold the solution in place, the dearest first. Not after a `discard`.
   [[nodiscard]] virtual std::vector<Price> binding() const = 0;
   [[nodiscard]] virtual const std::vector<std::size_t>& discarded() const = 0;
@@ -57,7 +57,7 @@ class Solver {
 
 struct Decided {
   ProgramDecision decision{};
-  Solution solution{};
+  ProgramSolution solution{};
   /// Whether the decision was made for every scenario that it violates.
   bool is_complete = false;
   bool is_cut_short = false;

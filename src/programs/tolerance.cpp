@@ -5,7 +5,7 @@
 
 #include "claims/rounding.hpp"
 #include "core/options.hpp"
-#include "data/samples.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert::programs {
 namespace {
@@ -65,7 +65,7 @@ std::vector<double> pilot_decision(const Instance& instance, Rows rows, SolveOpt
   } catch (const Infeasible&) {
     return zeros;
   }
-  const Solution& solution = solver->solution();
+  const ProgramSolution& solution = solver->solution();
   return solution.variable_on_box || solution.values.empty() ? zeros : solution.values;
 }
 

@@ -25,13 +25,13 @@ struct Target {
   std::optional<Decided> best{};
 };
 
-Target target_for(const Job& job, double risk) {
+Target target_for(const SolveTask& task, double risk) {
   Demand demand = demand_on("violation", parse_demand(concat("error<=", risk)));
   demand.text = concat("risk<=", risk);
-  Claim subject = drawn_as(subject_of("violation", job.options.tolerance), job.pilot);
+  Claim subject = drawn_as(subject_of("violation", task.options.tolerance), task.pilot);
   subject.digits = demand.digits;
   const std::optional<std::size_t> budget = picks_allowed(
-      subject, job.pilot.certified_rows().size(), Budget(job.options.protocol), {&demand, 1});
+      subject, task.pilot.certified_rows().size(), Budget(task.options.protocol), {&demand, 1});
   return {risk, demand, subject, budget};
 }
 
@@ -61,19 +61,19 @@ std::size_t largest_budget(const std::vector<Target>& targets) {
 }
 
 /// A step spends one in so many of the picks that are left, so the last steps are small.
-std::size_t slowness_of(const Job& job) { return job.instance.facts().is_dear ? 5 : 32; }
+std::size_t slowness_of(const SolveTask& task) { return task.instance.facts().is_dear ? 5 : 32; }
 
 bool can_go_on(Run& run, const std::vector<Target>& targets) {
   const std::size_t most = largest_budget(targets);
-  run.job().context.report("discarding", static_cast<double>(std::min(run.picked(), most)) /
-                                             static_cast<double>(most + 1));
+  run.task().context.report("discarding", static_cast<double>(std::min(run.picked(), most)) /
+                                              static_cast<double>(most + 1));
   return run.has_passed() && run.picked() <= most && !run.solver().solution().variable_on_box &&
          run.has_time();
 }
 
 void finish_step(Run& run, std::vector<Target>& targets, std::size_t support) {
-  const Context::Stage quiet(run.job().context);
-  const std::size_t slowness = slowness_of(run.job());
+  const Context::Stage quiet(run.task().context);
+  const std::size_t slowness = slowness_of(run.task());
   run.settle([&](std::size_t picked) {
     const std::size_t left = picks_left(targets, picked);
     const std::size_t least = std::min(left, 1 + left / (slowness + support));
@@ -85,7 +85,7 @@ void finish_step(Run& run, std::vector<Target>& targets, std::size_t support) {
 /// Integers have no multipliers, so this leaves the solver at the optimum of the relaxation.
 std::vector<Price> find_prices(Run& run) {
   Solver& solver = run.solver();
-  if (!run.job().instance.facts().has_integers) return solver.binding();
+  if (!run.task().instance.facts().has_integers) return solver.binding();
   solver.relax(true);
   solver.solve(run.rounds().training());
   std::vector<Price> prices = solver.binding();
@@ -94,22 +94,22 @@ std::vector<Price> find_prices(Run& run) {
 }
 
 void spend_by_discards(Run& run, std::vector<Target>& targets) {
-  const Job& job = run.job();
+  const SolveTask& task = run.task();
   Discarder discarder;
-  while (run.solver().discarded().size() < job.options.discard && can_go_on(run, targets)) {
+  while (run.solver().discarded().size() < task.options.discard && can_go_on(run, targets)) {
     const std::size_t support = find_prices(run).size();
-    const std::size_t count = 1 + picks_left(targets, run.picked()) / slowness_of(job);
-    if (!discarder.discard(run, count, job.options.discard)) return;
+    const std::size_t count = 1 + picks_left(targets, run.picked()) / slowness_of(task);
+    if (!discarder.discard(run, count, task.options.discard)) return;
     finish_step(run, targets, support);
   }
 }
 
 /// Of the pilot and the picks.
 std::ptrdiff_t count_met(Run& run) {
-  const Job& job = run.job();
-  return std::ranges::count_if(
-      job.instance.violations(run.solver().solution().values, run.rounds().training(), job.context),
-      [&](double amount) { return amount <= job.options.tolerance; });
+  const SolveTask& task = run.task();
+  return std::ranges::count_if(task.instance.violations(run.solver().solution().values,
+                                                        run.rounds().training(), task.context),
+                               [&](double amount) { return amount <= task.options.tolerance; });
 }
 
 /// No scenario's price can exceed a penalty, so at the hard program's total price over n, about n
@@ -118,7 +118,7 @@ void spend_by_penalties(Run& run, std::vector<Target>& targets, const std::vecto
   constexpr double kShare = 0.2;
   double total = 0;
   for (const Price& price : prices) total += price.amount;
-  const auto rows = static_cast<double>(run.job().instance.facts().cells.rows());
+  const auto rows = static_cast<double>(run.task().instance.facts().cells.rows());
   double sharers = total / prices.front().amount;
   double share = kShare;
   while (sharers < rows && can_go_on(run, targets)) {
@@ -149,10 +149,10 @@ void spend(Run& run, std::vector<Target>& targets) {
 }
 
 /// Why the first decision, with no discards but those that its conflicts forced, did not pass.
-Requirement shortfall(const Job& job, const Target& target, const Decided& first,
+Requirement shortfall(const SolveTask& task, const Target& target, const Decided& first,
                       std::size_t picked) {
   const std::string& asked = target.demand.text;
-  const std::size_t rows = job.instance.facts().cells.rows();
+  const std::size_t rows = task.instance.facts().cells.rows();
   const std::size_t conflicts = first.decision.discarded.size();
   if (!first.is_complete && target.budget >= picked) {
     return {
@@ -160,7 +160,7 @@ Requirement shortfall(const Job& job, const Target& target, const Decided& first
         concat("Requirement not met: the time limit came before any decision was shown to have ",
                asked, ".")};
   }
-  const std::optional<std::size_t> needed = scenarios_needed(job, target.risk, picked, conflicts);
+  const std::optional<std::size_t> needed = scenarios_needed(task, target.risk, picked, conflicts);
   if (!needed) {
     return {asked, Requirement::Verdict::not_shown, std::nullopt,
             concat("Requirement not met: no number of scenarios is likely to show ", asked,
@@ -177,17 +177,17 @@ Requirement shortfall(const Job& job, const Target& target, const Decided& first
 
 }  // namespace
 
-std::vector<Decided> decide_within_risks(const Job& job, Deadline deadline) {
+std::vector<Decided> decide_within_risks(const SolveTask& task, Deadline deadline) {
   std::vector<Target> targets;
-  targets.reserve(job.options.risks.size());
-  for (const double risk : job.options.risks) targets.push_back(target_for(job, risk));
+  targets.reserve(task.options.risks.size());
+  for (const double risk : task.options.risks) targets.push_back(target_for(task, risk));
   // Beyond twice the pilot's share of the risk, discards no longer lead to a decision that passes.
-  SolveOptions options = job.options;
+  SolveOptions options = task.options;
   const Target widest = std::ranges::max(targets, {}, &Target::risk);
   options.discard =
       widest.budget.value_or(0) + 10 +
-      static_cast<std::size_t>(2 * widest.risk * static_cast<double>(job.pilot.rows().size()));
-  const Job discarding{job.instance, job.pilot, options, job.context};
+      static_cast<std::size_t>(2 * widest.risk * static_cast<double>(task.pilot.rows().size()));
+  const SolveTask discarding{task.instance, task.pilot, options, task.context};
 
   // The first stage goes on beyond the budgets, to learn how many picks it takes.
   Run run(discarding, std::nullopt, deadline);
@@ -207,12 +207,12 @@ std::vector<Decided> decide_within_risks(const Job& job, Deadline deadline) {
     Decided& decided = list.emplace_back(target.best.value_or(first));
     decided.is_cut_short = !run.rounds().picks().is_complete;
     decided.decision.risk = target.risk;
-    const PickBudget used{job.pilot.certified_rows().size(), target.best ? 0 : first_count};
+    const PickBudget used{task.pilot.certified_rows().size(), target.best ? 0 : first_count};
     decided.decision.certificate =
         summarise(options.protocol, {claim_within(target.subject, used, target.budget,
                                                   decided.is_complete, Budget(options.protocol))});
     decided.requirement =
-        target.best ? judge(target.demand, {}) : shortfall(job, target, first, first_picks);
+        target.best ? judge(target.demand, {}) : shortfall(task, target, first, first_picks);
   }
   return list;
 }

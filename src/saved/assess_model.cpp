@@ -3,10 +3,10 @@
 #include "assess/assess.hpp"
 #include "core/digest.hpp"
 #include "core/row_hash.hpp"
-#include "data/cells.hpp"
-#include "data/roles.hpp"
 #include "saved/earlier_use.hpp"
 #include "saved/saved.hpp"
+#include "table/cells.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 
@@ -25,9 +25,9 @@ bool is_new(const Rule& rule, const Model::State& state) {
   return rule.threshold.value_or(own) != own || rule.sureness != state.rule.sureness;
 }
 
-AssessedModel assess(const Model& model, const Table& table, const AssessOptions& options,
+AssessedModel assess(const Model& model, const Table& table, const ClaimOptions& options,
                      const Control& control, std::vector<Message>& warnings) {
-  check_assess_options(options);
+  check_claim_options(options);
   if (table.cells.rows() == 0) fail(table.source, " has no rows");
   Context context(control);
   const Model::State& state = model.state();
@@ -71,7 +71,7 @@ AssessedModel assess(const Model& model, const Table& table, const AssessOptions
   return {std::move(assessment), model_of(std::move(assessed))};
 }
 
-AssessedModel assess(const Model& model, const Table& table, const AssessOptions& options,
+AssessedModel assess(const Model& model, const Table& table, const ClaimOptions& options,
                      const Control& control) {
   std::vector<Message> warnings;
   return assess(model, table, options, control, warnings);

@@ -7,7 +7,7 @@
 #include "assess/assess.hpp"
 #include "claims/json.hpp"
 #include "claims/metrics.hpp"
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {

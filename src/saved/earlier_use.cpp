@@ -3,21 +3,21 @@
 #include <algorithm>
 #include <cmath>
 
-#include "certify/hinge_predictor.hpp"
 #include "core/row_hash.hpp"
-#include "data/cells.hpp"
-#include "data/column_view.hpp"
-#include "data/identifiers.hpp"
-#include "data/roles.hpp"
-#include "fit/learnt_predictor.hpp"
+#include "features/identifiers.hpp"
+#include "learners/ridge/ridge_predictor.hpp"
+#include "learners/svm/svm_predictor.hpp"
+#include "table/cells.hpp"
+#include "table/column_view.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
 
 /// The training rows that a model needs in order to predict. A linear SVM has none.
 const Matrix& centres_of(const Model::State& state) {
-  const auto* learnt = dynamic_cast<const LearntPredictor*>(state.predictor.get());
-  return learnt != nullptr ? learnt->centres() : hinge_of(state).fit().centres;
+  const auto* learnt = dynamic_cast<const RidgePredictor*>(state.predictor.get());
+  return learnt != nullptr ? learnt->centres() : svm_of(state).fit().centres;
 }
 
 /// The coordinates of identifiers, which older models kept, and a copy of a row may have changed.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "certify/model_state.hpp"
+#include "engine/model_state.hpp"
 
 namespace riskcert {
 

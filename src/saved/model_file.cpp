@@ -4,14 +4,14 @@
 
 #include "assess/assess.hpp"
 #include "assess/options.hpp"
-#include "certify/hinge_predictor.hpp"
-#include "certify/options.hpp"
 #include "claims/json.hpp"
 #include "core/digest.hpp"
 #include "core/files.hpp"
-#include "data/roles.hpp"
-#include "fit/learnt_predictor.hpp"
+#include "learners/ridge/ridge_predictor.hpp"
+#include "learners/svm/svm_predictor.hpp"
 #include "saved/saved.hpp"
+#include "svm_certify/options.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
@@ -50,11 +50,11 @@ Model::State read_state(const Field& file, const std::string& source) {
     state.recipe = recipe_in(file);
     if (state.recipe.learner.empty()) file["recipe"].reject("names no learner");
     if (state.recipe.learner == kRidgeLearner) {
-      LearntPredictor::load(file, state);
+      RidgePredictor::load(file, state);
     } else {
       state.options = options_from_json<Options>(file["options"]);
       state.predictor =
-          HingePredictor::load(Preprocessor::from_json(file["preprocessing"]), stored, state);
+          SvmPredictor::load(Preprocessor::from_json(file["preprocessing"]), stored, state);
     }
   }
   state.version = file["version"].count();
@@ -85,7 +85,7 @@ void read_base(const Field& file, Model::State& state, const std::string& source
   recipe_in(file);
   state = read_state(file["base"], source);
   state.base = std::make_shared<const Model::State>(state);
-  state.options.protocol = options_from_json<AssessOptions>(file["options"]).protocol;
+  state.options.protocol = options_from_json<ClaimOptions>(file["options"]).protocol;
   state.roles = roles_from_json(file["data"]["columns"]);
 }
 

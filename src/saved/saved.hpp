@@ -1,7 +1,7 @@
 // What is done with a model after it is trained, whichever kind it is.
 #pragma once
 
-#include "certify/model_state.hpp"
+#include "engine/model_state.hpp"
 
 namespace riskcert {
 
@@ -12,7 +12,7 @@ std::string checksum_of(const Model::State& state);
 bool is_new(const Rule& rule, const Model::State& state);
 
 /// `assess`, for a front end that spells options in its own way.
-AssessedModel assess(const Model& model, const Table& table, const AssessOptions& options,
+AssessedModel assess(const Model& model, const Table& table, const ClaimOptions& options,
                      const Control& control, std::vector<Message>& warnings);
 
 /// Refuses a table that lacks the groups or times by which the model was certified.

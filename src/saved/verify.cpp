@@ -8,11 +8,11 @@
 #include "claims/rounding.hpp"
 #include "claims/withholding.hpp"
 #include "core/digest.hpp"
-#include "data/cells.hpp"
-#include "data/labels.hpp"
-#include "data/vocabulary.hpp"
 #include "saved/comparison.hpp"
 #include "saved/saved.hpp"
+#include "table/cells.hpp"
+#include "table/labels.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert {
 namespace {
@@ -26,7 +26,7 @@ void check_standing(const Field& stored) {
   const Claim first = certificate_in(stored).claims.front();
   if (first.objection)
     throw Contradiction{concat("the file holds no claim, since ", first.objection->seen)};
-  if (const std::optional<Test> test = test_in(stored); test && !test->refutation.empty())
+  if (const std::optional<TestResult> test = test_in(stored); test && !test->refutation.empty())
     throw Contradiction{concat("a test of ", count_of(test->rows, "other row"),
                                " refuted it when it was made: ", percent(test->error),
                                " of them failed")};
@@ -81,7 +81,7 @@ void check_assessment(const json::object& stored, const Table& table, const Mode
   if (digest && model == nullptr) fail("this assessment is of a saved model, which is needed too");
   if (model != nullptr && (!digest || digest->text() != checksum_of(model->state())))
     fail("this is not the model that was assessed");
-  auto options = options_from_json<AssessOptions>(file["options"]);
+  auto options = options_from_json<ClaimOptions>(file["options"]);
   options.protocol.is_seed_given = true;
   options.tune = options.tune || !file.find("recipe");  // before recipes, requirements always tuned
   if (options.protocol.is_independent) independence = Independence::check;
@@ -148,7 +148,7 @@ void check_training(Model::State state, const Table& table, const Control& contr
   if (independence == Independence::asserted) protocol.is_independent = true;
   Assessment found = state.predictor->recertify(state, table, result, context);
   check_description(state, stored, table);
-  if (state.recipe.learner == kHingeLearner) {  // whose options have no requirements
+  if (state.recipe.learner == kSvmLearner) {  // whose options have no requirements
     std::vector<std::string> required;
     for (const Requirement& requirement : state.requirements)
       required.push_back(requirement.require);

@@ -6,7 +6,7 @@
 
 #include "core/options.hpp"
 #include "core/random.hpp"
-#include "data/cells.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert::series {
 namespace {

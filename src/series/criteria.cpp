@@ -25,7 +25,7 @@ double vc_shortfall(double rank, double m, const VcConstants& constants) {
 
 /// Koo and Kil, JMLR 9 (2008), section 3.3 and equation 19, with each input's range mapped to
 /// [-1, 1] as in their experiments: h0 times a limit on the slope along any input.
-double modulus_of_continuity(const Structure& structure, const Fit& fit) {
+double modulus_of_continuity(const Structure& structure, const LeastSquaresFit& fit) {
   const Model& model = structure.largest;
   std::vector<double> slopes(model.inputs.size());
   for (std::size_t t = 0; t < fit.coefficients.size(); ++t) {
@@ -53,7 +53,7 @@ std::vector<double> cross_validate(const Structure& structure, std::size_t folds
     for (std::size_t i = 0; i < rows; ++i)
       (i % folds == fold ? held_out : training).push_back(order[i]);
     const double share = static_cast<double>(held_out.size()) / static_cast<double>(rows);
-    const std::vector<Fit> fits = fit_members(structure, training, context);
+    const std::vector<LeastSquaresFit> fits = fit_members(structure, training, context);
     for (const MeanErrors& errors : mean_errors(structure, fits, held_out, context)) {
       parts[fold].push_back(share * errors.squared);
     }
@@ -73,8 +73,9 @@ struct Shortfall {
   double value = 0;
 };
 
-std::vector<Shortfall> observe_shortfalls(const Structure& structure, std::span<const Fit> fits,
-                                          std::size_t size, std::uint64_t seed, Context& context) {
+std::vector<Shortfall> observe_shortfalls(const Structure& structure,
+                                          std::span<const LeastSquaresFit> fits, std::size_t size,
+                                          std::uint64_t seed, Context& context) {
   std::array<std::vector<MeanErrors>, kSplitsPerSize> training;
   std::array<std::vector<MeanErrors>, kSplitsPerSize> held_out;
   Context::Stage stage(context, "fitting a1 and a2", kSplitsPerSize);
@@ -82,7 +83,7 @@ std::vector<Shortfall> observe_shortfalls(const Structure& structure, std::span<
     const std::vector<std::size_t> order =
         Random(seed, kSplitStream + split).permutation(structure.targets.size());
     const std::span<const std::size_t> rows(order);
-    const std::vector<Fit> refits = fit_members(structure, rows.first(size), context);
+    const std::vector<LeastSquaresFit> refits = fit_members(structure, rows.first(size), context);
     training.at(split) = mean_errors(structure, refits, rows.first(size), context);
     held_out.at(split) = mean_errors(structure, refits, rows.subspan(size), context);
     stage.finish_step();
@@ -107,7 +108,7 @@ Estimate Member::estimate(Criterion criterion) const {
   return std::array{aic, bic, vc, mcic, cv}.at(static_cast<std::size_t>(criterion));
 }
 
-VcConstants fit_vc_constants(const Structure& structure, std::span<const Fit> fits,
+VcConstants fit_vc_constants(const Structure& structure, std::span<const LeastSquaresFit> fits,
                              std::uint64_t seed, Context& context) {
   const std::size_t rows = structure.targets.size();
   std::vector<Shortfall> observed = observe_shortfalls(structure, fits, rows / 2, seed, context);
@@ -132,8 +133,9 @@ VcConstants fit_vc_constants(const Structure& structure, std::span<const Fit> fi
   return best;
 }
 
-std::vector<Member> estimate_members(const Structure& structure, std::span<const Fit> fits,
-                                     const Options& options, Context& context) {
+std::vector<Member> estimate_members(const Structure& structure,
+                                     std::span<const LeastSquaresFit> fits, const Options& options,
+                                     Context& context) {
   const std::size_t rows = structure.targets.size();
   const auto m = static_cast<double>(rows);
   const std::vector<MeanErrors> errors = mean_errors(structure, fits, first_indices(rows), context);

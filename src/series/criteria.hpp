@@ -12,12 +12,13 @@ struct VcConstants {
 
 /// The constants whose factor best matches the ratio of held-out to training error, over every
 /// member and random splits of two sizes.
-VcConstants fit_vc_constants(const Structure& structure, std::span<const Fit> fits,
+VcConstants fit_vc_constants(const Structure& structure, std::span<const LeastSquaresFit> fits,
                              std::uint64_t seed, Context& context);
 
 /// `options` must hold `folds`, `a1` and `a2`.
-std::vector<Member> estimate_members(const Structure& structure, std::span<const Fit> fits,
-                                     const Options& options, Context& context);
+std::vector<Member> estimate_members(const Structure& structure,
+                                     std::span<const LeastSquaresFit> fits, const Options& options,
+                                     Context& context);
 
 /// The lowest degree whose estimate is the least, give or take rounding.
 std::size_t choose_degree(const Structure& structure, std::span<const Member> members,

@@ -72,10 +72,10 @@ std::vector<Index> keep_independent(Eigen::MatrixXd& triangle, double tolerance)
   return kept;
 }
 
-Fit back_substitute(const Eigen::MatrixXd& triangle, const std::vector<Index>& kept,
-                    std::size_t size) {
+LeastSquaresFit back_substitute(const Eigen::MatrixXd& triangle, const std::vector<Index>& kept,
+                                std::size_t size) {
   const Index rank = std::ranges::lower_bound(kept, static_cast<Index>(size)) - kept.begin();
-  Fit fit{std::vector<double>(size), static_cast<std::size_t>(rank)};
+  LeastSquaresFit fit{std::vector<double>(size), static_cast<std::size_t>(rank)};
   Eigen::VectorXd rest = triangle.col(triangle.cols() - 1).head(rank);
   for (Index i = rank - 1; i >= 0; --i) {
     const double coefficient = rest(i) / triangle(i, kept[i]);
@@ -87,12 +87,12 @@ Fit back_substitute(const Eigen::MatrixXd& triangle, const std::vector<Index>& k
 
 }  // namespace
 
-std::vector<Fit> fit_members(const Structure& structure, std::span<const std::size_t> rows,
-                             Context& context) {
+std::vector<LeastSquaresFit> fit_members(const Structure& structure,
+                                         std::span<const std::size_t> rows, Context& context) {
   Eigen::MatrixXd triangle = triangle_of(structure, rows, context);
   const std::vector<Index> kept =
       keep_independent(triangle, kRankTolerance * std::sqrt(static_cast<double>(rows.size())));
-  std::vector<Fit> fits;
+  std::vector<LeastSquaresFit> fits;
   fits.reserve(structure.sizes.size());
   for (const std::size_t size : structure.sizes) {
     fits.push_back(back_substitute(triangle, kept, size));
@@ -100,7 +100,8 @@ std::vector<Fit> fit_members(const Structure& structure, std::span<const std::si
   return fits;
 }
 
-std::vector<MeanErrors> mean_errors(const Structure& structure, std::span<const Fit> fits,
+std::vector<MeanErrors> mean_errors(const Structure& structure,
+                                    std::span<const LeastSquaresFit> fits,
                                     std::span<const std::size_t> rows, Context& context) {
   using Numbers = Eigen::Map<const Eigen::VectorXd>;
   const double share = 1 / static_cast<double>(rows.size());

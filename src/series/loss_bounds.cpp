@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "core/options.hpp"
-#include "data/labels.hpp"
 #include "series/basis.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert::series {
 namespace {

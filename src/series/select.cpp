@@ -5,12 +5,12 @@
 #include "claims/withholding.hpp"
 #include "core/options.hpp"
 #include "core/random.hpp"
-#include "data/labels.hpp"
-#include "data/pilot.hpp"
-#include "data/roles.hpp"
+#include "sampling/pilot.hpp"
 #include "series/criteria.hpp"
 #include "series/loss_bounds.hpp"
 #include "series/options.hpp"
+#include "table/labels.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert::series {
 namespace {
@@ -149,7 +149,7 @@ Selection select(const Table& table, const Options& given, const Control& contro
   resolved.folds = checked_folds(options.folds, rows);
   if (*resolved.pilot > 0) selection.pilot_rows = rows - structure.certified_rows.size();
 
-  const std::vector<Fit> fits = fit_members(structure, first_indices(rows), context);
+  const std::vector<LeastSquaresFit> fits = fit_members(structure, first_indices(rows), context);
   const VcConstants constants = options.fit_vc
                                     ? fit_vc_constants(structure, fits, options.seed, context)
                                     : VcConstants{options.a1.value_or(1), options.a2.value_or(1)};

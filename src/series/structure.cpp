@@ -6,10 +6,10 @@
 
 #include "core/options.hpp"
 #include "core/random.hpp"
-#include "data/cells.hpp"
-#include "data/labels.hpp"
-#include "data/pilot.hpp"
+#include "sampling/pilot.hpp"
 #include "series/basis.hpp"
+#include "table/cells.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert::series {
 namespace {

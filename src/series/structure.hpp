@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include "data/split.hpp"
 #include "riskcert/series.hpp"
+#include "sampling/split.hpp"
 
 namespace riskcert::series {
 

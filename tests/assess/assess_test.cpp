@@ -237,8 +237,7 @@ TEST(Units, BlocksFollowTimeAndLeaveOutTheEarliestRows) {
 }
 
 TEST(Assess, BadInputIsNamed) {
-  const auto refuses = [](std::string_view words, const Table& table,
-                          const AssessOptions& options) {
+  const auto refuses = [](std::string_view words, const Table& table, const ClaimOptions& options) {
     EXPECT_TRUE(fails_with(words, [&] { return assess(table, options); })) << words;
   };
   Table table = scored_table(40, 8);

@@ -54,7 +54,7 @@ TEST(Format, ColumnsAreAlignedByCharacters) {
             "  é     1   x\n\n  abc   a long last cell\n");
 }
 
-TEST(Options, CountsAndListsAreReadStrictly) {
+TEST(OptionList, CountsAndListsAreReadStrictly) {
   EXPECT_EQ(read_count("--n", "1e6"), 1'000'000U);
   EXPECT_EQ(read_count("--n", "18446744073709551615"), UINT64_MAX);
   for (const char* bad : {"", "-1", "1.5", "0x10", "1 ", "nan", "inf", "18446744073709551616"}) {

@@ -113,7 +113,7 @@ def test_a_stopped_study_keeps_its_finished_trials(riskcert, data, tmp_path, sto
 
 
 def test_refuses_bad_options(riskcert, data, tmp_path):
-    stored = ROOT / "tests" / "study" / "version-1" / "study"
+    stored = ROOT / "tests" / "fixtures" / "study-v1" / "study"
     for words, message in [
         (["study", tmp_path / "absent"], "cannot read the folder"),
         (["study", tmp_path], "there is none"),

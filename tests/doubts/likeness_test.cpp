@@ -1,5 +1,5 @@
-#include "data/unit_names.hpp"
 #include "doubts/inspecting.hpp"
+#include "table/unit_names.hpp"
 
 namespace riskcert {
 namespace {

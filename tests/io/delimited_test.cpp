@@ -1,5 +1,5 @@
 #include "core/random.hpp"
-#include "data/preprocessor.hpp"
+#include "features/preprocessor.hpp"
 #include "scratch.hpp"
 
 namespace riskcert {

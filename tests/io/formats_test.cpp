@@ -5,8 +5,8 @@
 #include <zlib.h>
 
 #include "core/random.hpp"
-#include "data/limits.hpp"
 #include "scratch.hpp"
+#include "table/limits.hpp"
 
 namespace riskcert {
 namespace {

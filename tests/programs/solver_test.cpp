@@ -4,7 +4,7 @@
 #include "cases.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
-#include "programs/learner.hpp"
+#include "programs/incremental_solver.hpp"
 #include "programs/scenarios.hpp"
 
 namespace riskcert {
@@ -76,13 +76,14 @@ TEST(Solver, DiscardingFromAWarmStartEndsWhereAColdOneDoes) {
     Context context;
     const std::vector<std::size_t> all = first_indices(100);
     std::vector<std::size_t> kept = all;
-    programs::Learner warm(program.form(), matrix, options, programs::kInfinity, context);
+    programs::IncrementalSolver warm(program.form(), matrix, options, programs::kInfinity, context);
     warm.solve(all);
     for (int round = 0; round < 30; ++round) {
       std::erase(kept, warm.binding().at(0));
       warm.discard(warm.binding().at(0));
       warm.solve(all);
-      programs::Learner cold(program.form(), matrix, options, programs::kInfinity, context);
+      programs::IncrementalSolver cold(program.form(), matrix, options, programs::kInfinity,
+                                       context);
       cold.solve(kept);
       EXPECT_NEAR(programs::cost_at(program.form(), warm.values()),
                   programs::cost_at(program.form(), cold.values()), 1e-10);

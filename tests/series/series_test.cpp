@@ -6,8 +6,8 @@
 #include <set>
 
 #include "core/random.hpp"
-#include "data/pilot.hpp"
 #include "expect.hpp"
+#include "sampling/pilot.hpp"
 #include "series/basis.hpp"
 #include "series/loss_bounds.hpp"
 

@@ -1,4 +1,4 @@
-"""From scores to the graph's outputs, under the model's rule, as in src/certify/model.cpp.
+"""From scores to the graph's outputs, under the model's rule, as in src/methods/rule.cpp.
 
 The certificate is about the library's answers, and a runtime rounds otherwise. So an interval or
 a normal region is widened by the rounding error, which can only make a failure rarer. A classifier

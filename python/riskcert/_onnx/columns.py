@@ -1,4 +1,4 @@
-"""From a row of cells to a point, as in src/data/encoding.cpp."""
+"""From a row of cells to a point, as in src/features/encoding.cpp."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""SVMs and their relatives, as in src/models/."""
+"""SVMs and their relatives, as in src/learners/svm/."""
 
 import numpy as np
 import scipy.sparse
@@ -9,7 +9,7 @@ from .answers import Answers, Choice, Interval
 from .graph import Value
 from .sums import Matrix, Rounded
 
-_NARROW_COLUMNS = 2048  # as in src/kernels/centres.cpp
+_NARROW_COLUMNS = 2048  # as in src/numerics/centres.cpp
 
 
 def _polynomial(products: Value, setup: Json) -> Value:

@@ -1,4 +1,4 @@
-"""The models of `fit`, as in src/learn/."""
+"""The models of `fit`, as in src/learners/ridge/."""
 
 from functools import reduce
 from operator import add

@@ -18,7 +18,7 @@ Matrix: TypeAlias = Data
 #: How far a sum may be from the library's, as a share of the sum of its terms' sizes. It is an
 #: estimate with room to spare, and no proved bound.
 ROUNDING = 2.0**-47
-_LEAST_KERNEL = 2.0**-144  # as in src/kernels/tiles_body.hpp
+_LEAST_KERNEL = 2.0**-144  # as in src/numerics/tiles_body.hpp
 
 
 @dataclass(frozen=True)

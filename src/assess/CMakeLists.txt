@@ -1,1 +1,0 @@
-riskcert_layer(assess USES riskcert_claims)

@@ -1,0 +1,132 @@
+#include "assess/claim_maker.hpp"
+
+#include <algorithm>
+
+namespace riskcert {
+namespace {
+
+/// A group's own F1 is 2J / (1 + J), where J is 1 less its mean loss.
+double f1_shortfall(double mean_loss) { return mean_loss / (2 - mean_loss); }
+
+/// The metric's mean loss where a share `prevalence` is positive. It improves as either class's
+/// rate does.
+double at_prevalence(const Metric& metric, double prevalence, double recall, double specificity) {
+  double right = 0;
+  double all = 0;
+  for (const bool is_positive : {false, true}) {
+    for (const bool is_right : {false, true}) {
+      const double rate = is_positive ? recall : specificity;
+      const double chance =
+          (is_positive ? prevalence : 1 - prevalence) * (is_right ? rate : 1 - rate);
+      if (!metric.applies({is_right, is_positive, is_positive == is_right})) continue;
+      all += chance;
+      right += is_right ? chance : 0;
+    }
+  }
+  return right == 0 ? 1 : 1 - right / all;
+}
+
+}  // namespace
+
+PairTally tally_pairs(std::vector<double> positives, std::vector<double> negatives) {
+  std::ranges::sort(positives);
+  std::ranges::sort(negatives);
+  double misordered = 0;
+  std::size_t below = 0;
+  std::size_t up_to = 0;
+  for (const double score : negatives) {
+    while (below < positives.size() && positives[below] < score) ++below;
+    while (up_to < positives.size() && positives[up_to] <= score) ++up_to;
+    misordered += static_cast<double>(below + up_to) / 2;
+  }
+  const std::size_t smaller = std::min(positives.size(), negatives.size());
+  return {smaller, smaller == 0 ? 0
+                                : misordered / static_cast<double>(positives.size()) /
+                                      static_cast<double>(negatives.size())};
+}
+
+Claim ClaimMaker::subject(const Metric& metric, std::size_t subgroup) const {
+  Claim claim = drawn_as(subject_for(metric, answers, options), pilot);
+  claim.subgroup = subgroups[subgroup];
+  return claim;
+}
+
+std::vector<Tally> ClaimMaker::tally(const Metric& metric, const Rule& rule) const {
+  const double loss_max = options.loss_max.value_or(1);
+  const auto loss_of = [&](std::size_t row) -> std::optional<RowLoss> {
+    const std::optional<double> loss = loss_on(metric, answers.at(row, rule), loss_max);
+    if (!loss) return std::nullopt;
+    return RowLoss{*loss, subgroups.of(row)};
+  };
+  return tally_units(pilot, subgroups.size(), metric.is_share(), loss_of,
+                     metric.kind == Loss::f1 ? f1_shortfall : nullptr);
+}
+
+std::vector<ClaimInterval> ClaimMaker::claims(const Metric& metric, const Rule& rule,
+                                              const Budget& budget, Sharing sharing) const {
+  std::vector<ClaimInterval> shown;
+  const auto add = [&](const auto& counted) {
+    const std::size_t k = shown.size();
+    const Claim claim = make_claim(
+        subject(metric, k), counted,
+        sharing == Sharing::divided ? budget.for_subgroup(k, subgroups.count()) : budget);
+    shown.push_back({claim, best_case(claim)});
+  };
+  if (metric.kind != Loss::pairwise) {
+    std::ranges::for_each(tally(metric, rule), add);
+    return shown;
+  }
+  std::vector<std::array<std::vector<double>, 2>> scores(1 + subgroups.size());
+  for (const std::size_t row : pilot.certified_rows()) {
+    const Case c = answers.at(row, rule);
+    if (!c.is_answered) continue;
+    scores[0][c.is_positive ? 1 : 0].push_back(c.score);
+    if (subgroups.of(row) > 0) scores[subgroups.of(row)][c.is_positive ? 1 : 0].push_back(c.score);
+  }
+  for (auto& [negatives, positives] : scores)
+    add(tally_pairs(std::move(positives), std::move(negatives)));
+  return shown;
+}
+
+bool ClaimMaker::is_derived(const Metric& metric) const {
+  const bool is_within_a_class = metric.key != nullptr;
+  return options.prevalence && (metric.needs == Needs::classes ||
+                                (metric.needs == Needs::positives && !is_within_a_class));
+}
+
+std::vector<ClaimInterval> ClaimMaker::derive(const Metric& metric,
+                                              const std::vector<ClaimInterval>& recall,
+                                              const std::vector<ClaimInterval>& specificity) const {
+  std::vector<ClaimInterval> shown;
+  for (std::size_t k = 0; k < recall.size(); ++k) {
+    const auto& [positives, best_recall] = recall[k];
+    const auto& [negatives, best_specificity] = specificity[k];
+    Claim claim = subject(metric, k);
+    claim.prevalence = options.prevalence;
+    claim.assumptions.emplace_back("same-classes-at-any-prevalence");
+    claim.samples = positives.samples + negatives.samples;
+    claim.counted = positives.counted + negatives.counted;
+    claim.bound = "class-mix";
+    claim.beta = positives.beta + negatives.beta;
+    claim.joint_beta = positives.joint_beta;
+    const auto share_at = [&](double a, double b) {
+      return at_prevalence(metric, *options.prevalence, a, b);
+    };
+    const double share =
+        std::min(1.0, share_at(positives.limit, negatives.limit) + 1e-14);  // rounded up
+    claim.limit = value_at(claim, share);
+    claim.status = share < 1 ? Status::ok : Status::vacuous;
+    if (positives.status == Status::not_applicable || negatives.status == Status::not_applicable)
+      withdraw(claim, Status::not_applicable,
+               positives.reason.empty() ? negatives.reason : positives.reason);
+    std::optional<double> best;
+    if (positives.estimate && negatives.estimate) {
+      claim.estimate = value_at(claim, share_at(*positives.estimate, *negatives.estimate));
+      best = value_at(claim, share_at(best_recall.value_or(1), best_specificity.value_or(1)));
+    }
+    shown.push_back({claim, best});
+  }
+  return shown;
+}
+
+}  // namespace riskcert

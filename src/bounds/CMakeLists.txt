@@ -1,1 +1,0 @@
-riskcert_layer(bounds USES riskcert_core)

@@ -1,1 +1,0 @@
-riskcert_layer(certify USES riskcert_assess riskcert_models)

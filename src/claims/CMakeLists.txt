@@ -1,1 +1,0 @@
-riskcert_layer(claims USES riskcert_bounds riskcert_doubts)

@@ -1,1 +1,0 @@
-riskcert_layer(data USES riskcert_core)

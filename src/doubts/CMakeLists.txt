@@ -1,1 +1,0 @@
-riskcert_layer(doubts USES riskcert_data)

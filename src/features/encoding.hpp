@@ -1,0 +1,61 @@
+// What a pilot fixes about each column, and the pass that turns cells into points.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/context.hpp"
+#include "features/scaling.hpp"
+#include "riskcert/table.hpp"
+
+namespace riskcert {
+
+struct ColumnEncoding {
+  /// A column is `blank` when the pilot shows nothing to learn from: it is an identifier, or has
+  /// no number and no word that came twice. It becomes 0 whatever it holds.
+  enum class Kind : std::uint8_t { number, text, blank };
+
+  Kind kind = Kind::number;
+  Scaling scaling{};
+  /// Ascending, one coordinate each. The empty word stands for a missing cell.
+  std::vector<std::string> categories{};
+  /// Whether new rows will often bring new words, as names do. Only warnings depend on it.
+  bool is_open = false;
+  /// Of a blank column. Later tables need not have it.
+  bool is_identifier = false;
+  /// Of a text column that was made categorical, so that words met once are kept too.
+  bool keeps_all_words = false;
+
+  [[nodiscard]] std::size_t width() const { return kind == Kind::text ? categories.size() : 1; }
+  bool operator==(const ColumnEncoding& other) const {
+    return kind == other.kind && scaling == other.scaling && categories == other.categories;
+  }
+};
+
+struct Encoding {
+  /// Without a pilot, nothing stands in for a text or missing cell.
+  bool has_pilot = false;
+  /// Of a dense table.
+  std::vector<ColumnEncoding> columns;
+  /// Of a sparse table: the indices that the pilot holds, ascending, and their scalings.
+  std::vector<std::size_t> indices;
+  std::vector<Scaling> scalings;
+
+  bool operator==(const Encoding&) const = default;
+};
+
+/// The rows of a table from `first` up to `end`.
+struct RowRange {
+  std::size_t first = 0;
+  std::size_t end = 0;
+};
+
+/// `places` gives the column of the dense `table` for each of the encoding's columns. Those of
+/// blank columns are not read.
+Matrix encode_dense(const Encoding& encoding, const Table& table, RowRange rows,
+                    std::span<const std::size_t> places, Context& context);
+Matrix encode_sparse(const Encoding& encoding, const Table& table, RowRange rows, Context& context);
+
+}  // namespace riskcert

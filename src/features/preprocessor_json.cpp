@@ -1,0 +1,153 @@
+// The preprocessor's part of a model file.
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "features/preprocessor.hpp"
+#include "table/limits.hpp"
+#include "table/roles.hpp"
+#include "table/schema.hpp"
+
+namespace riskcert {
+namespace {
+
+constexpr Names<ColumnEncoding::Kind, 3> kKindNames{nullptr, {"number", "text", "blank"}};
+
+json::object heading_to_json(const Column& column) {
+  json::object stored{{"name", column.name}, {"position", column.position}};
+  if (column.declared == Declared::kind) stored["declared"] = column.is_text ? "string" : "numeric";
+  if (column.declared == Declared::values) stored["declared"] = to_array(column.words);
+  return stored;
+}
+
+json::object column_to_json(const Column& heading, const ColumnEncoding& column) {
+  json::object stored = heading_to_json(heading);
+  stored["kind"] = std::string(kKindNames(column.kind));
+  if (column.kind == ColumnEncoding::Kind::text) stored["categories"] = to_array(column.categories);
+  if (column.is_open) stored["open"] = true;
+  if (column.keeps_all_words) stored["all_words"] = true;
+  if (column.is_identifier) stored["identifier"] = true;
+  if (column.kind == ColumnEncoding::Kind::number) {
+    stored["fill"] = column.scaling.fill;
+    stored["center"] = column.scaling.center;
+    stored["spread"] = column.scaling.spread;
+  }
+  return stored;
+}
+
+template <class T>
+bool is_ascending(const std::vector<T>& items) {
+  return std::adjacent_find(items.begin(), items.end(), std::greater_equal<>()) == items.end();
+}
+
+Scaling checked_scaling(const Scaling& scaling, const Field& stored) {
+  if (!std::isfinite(scaling.fill) || !std::isfinite(scaling.center) ||
+      !std::isfinite(scaling.spread) || scaling.spread <= 0) {
+    stored.reject("must have finite numbers and a positive spread");
+  }
+  return scaling;
+}
+
+std::size_t column_count(const Field& stored) {
+  if (stored.count() > kMaxColumns) stored.reject(concat("must be at most ", kMaxColumns));
+  return stored.count();
+}
+
+Column heading_from_json(const Field& stored) {
+  Column column{.name = stored["name"].text(), .position = column_count(stored["position"])};
+  if (const std::optional<Field> declared = stored.find("declared")) {
+    column.declared = declared->value().is_string() ? Declared::kind : Declared::values;
+    column.is_text = declared->value() != "numeric";
+    if (column.declared == Declared::values) column.words = declared->texts();
+  }
+  return column;
+}
+
+ColumnEncoding column_from_json(const Field& stored) {
+  const auto& words = kKindNames.words;
+  const auto kind = std::find(words.begin(), words.end(), stored["kind"].text()) - words.begin();
+  if (kind == std::ssize(words)) stored["kind"].reject("must be number, text or blank");
+  ColumnEncoding column{.kind = static_cast<ColumnEncoding::Kind>(kind)};
+  if (column.kind == ColumnEncoding::Kind::blank)
+    column.is_identifier = stored.find("identifier").has_value();
+  column.keeps_all_words = stored.find("all_words").has_value();
+  if (column.kind == ColumnEncoding::Kind::number) {
+    column.scaling = checked_scaling(
+        {stored["fill"].number(), stored["center"].number(), stored["spread"].number()}, stored);
+  }
+  if (column.kind == ColumnEncoding::Kind::text) {
+    column.categories = stored["categories"].texts();
+    column.is_open = stored.find("open").has_value();
+    if (column.categories.empty() || column.categories.size() > kMaxCategories ||
+        !is_ascending(column.categories)) {
+      stored["categories"].reject(concat("must be 1 to ", kMaxCategories, " ascending words"));
+    }
+  }
+  return column;
+}
+
+void sparse_from_json(const Field& stored, Encoding& encoding) {
+  encoding.indices = stored["indices"].counts();
+  if (!is_ascending(encoding.indices)) stored["indices"].reject("must ascend");
+  const std::vector<double> fills = stored["fills"].numbers();
+  const std::vector<double> spreads = stored["spreads"].numbers();
+  if (fills.size() != encoding.indices.size() || spreads.size() != encoding.indices.size()) {
+    stored.reject("must have one fill and one spread for each index");
+  }
+  for (std::size_t k = 0; k < fills.size(); ++k) {
+    encoding.scalings.push_back(checked_scaling({.fill = fills[k], .spread = spreads[k]}, stored));
+  }
+}
+
+}  // namespace
+
+json::value Preprocessor::to_json() const {
+  json::object stored{{"sparse", schema_.is_sparse},
+                      {"has_pilot", encoding_.has_pilot},
+                      {"file_columns", schema_.file_columns}};
+  if (schema_.target) stored["target"] = heading_to_json(*schema_.target);
+  if (!schema_.roles.empty()) stored["roles"] = roles_to_json(schema_.roles);
+  add_form(schema_.form, stored);
+  if (schema_.is_sparse) {
+    json::array fills;
+    json::array spreads;
+    for (const Scaling& scaling : encoding_.scalings) {
+      fills.emplace_back(scaling.fill);
+      spreads.emplace_back(scaling.spread);
+    }
+    stored["indices"] = to_array(encoding_.indices);
+    stored["fills"] = std::move(fills);
+    stored["spreads"] = std::move(spreads);
+    return stored;
+  }
+  json::array& columns = stored["columns"].emplace_array();
+  for (std::size_t j = 0; j < schema_.columns.size(); ++j) {
+    columns.emplace_back(column_to_json(schema_.columns[j], encoding_.columns[j]));
+  }
+  return stored;
+}
+
+Preprocessor Preprocessor::from_json(const Field& stored) {
+  Preprocessor loaded;
+  Schema& schema = loaded.schema_;
+  schema.is_sparse = stored["sparse"].boolean();
+  schema.file_columns = column_count(stored["file_columns"]);
+  if (const auto target = stored.find("target")) schema.target = heading_from_json(*target);
+  if (const auto roles = stored.find("roles")) schema.roles = roles_from_json(*roles);
+  schema.form = form_in(stored);
+  loaded.encoding_.has_pilot = stored["has_pilot"].boolean();
+  if (schema.is_sparse) {
+    sparse_from_json(stored, loaded.encoding_);
+    return loaded;
+  }
+  for (const Field& column : stored["columns"].items()) {
+    schema.columns.push_back(heading_from_json(column));
+    loaded.encoding_.columns.push_back(column_from_json(column));
+  }
+  if (schema.columns.empty() || schema.columns.size() > kMaxColumns) {
+    stored["columns"].reject(concat("must have 1 to ", kMaxColumns, " columns"));
+  }
+  return loaded;
+}
+
+}  // namespace riskcert

@@ -1,1 +1,0 @@
-riskcert_layer(fit USES riskcert_certify riskcert_learn)

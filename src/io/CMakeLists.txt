@@ -1,2 +1,0 @@
-find_package(ZLIB REQUIRED)
-riskcert_layer(io USES riskcert_data ZLIB::ZLIB)

@@ -1,1 +1,0 @@
-riskcert_layer(learn USES riskcert_data riskcert_solvers)

@@ -1,0 +1,48 @@
+// What a predictor holds.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "features/preprocessor.hpp"
+#include "learners/ridge/calibration.hpp"
+#include "learners/ridge/coding.hpp"
+#include "learners/ridge/member.hpp"
+
+namespace riskcert::ridge {
+
+/// The size of a regression's error at a row, in the coding's unit.
+struct Spread {
+  /// Predicts the absolute residual less `mean`.
+  Member member{};
+  double mean = 1;
+
+  /// From the member's score. It leans towards the mean, since a spread that is too small by chance
+  /// widens every interval.
+  [[nodiscard]] double operator()(double score) const;
+};
+
+inline constexpr std::size_t kResidualQuantiles = 201;
+
+struct Fitted {
+  /// Fills missing cells and spreads out categories, but scales nothing.
+  Preprocessor preprocessor{};
+  Coding coding{};
+  /// Training rows, from the preprocessor.
+  Matrix centres{};
+  std::vector<Member> members{};
+  std::size_t trained_rows = 0;
+  double estimated_error = 0;
+
+  /// For classes.
+  Calibration calibration{};
+  /// For regression, with evenly spaced quantiles of the out-of-fold |residual| / spread.
+  std::optional<Spread> spread{};
+  std::vector<double> residual_quantiles{};
+};
+
+/// Some rows of a table through the preprocessor, which sees no others.
+Matrix preprocess(const Preprocessor& preprocessor, const Table& table,
+                  std::span<const std::size_t> rows, Context& context);
+
+}  // namespace riskcert::ridge

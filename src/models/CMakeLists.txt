@@ -1,1 +1,0 @@
-riskcert_layer(models USES riskcert_data riskcert_solvers)

@@ -1,1 +1,0 @@
-riskcert_layer(programs USES riskcert_claims Eigen3::Eigen)

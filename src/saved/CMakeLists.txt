@@ -1,1 +1,0 @@
-riskcert_layer(saved USES riskcert_fit)

@@ -1,1 +1,0 @@
-riskcert_layer(select USES riskcert_certify)

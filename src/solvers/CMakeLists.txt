@@ -1,1 +1,0 @@
-riskcert_layer(solvers USES riskcert_kernels)

@@ -1,0 +1,175 @@
+#include "table/labels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <unordered_map>
+
+#include "core/options.hpp"
+#include "table/cells.hpp"
+#include "table/limits.hpp"
+#include "table/vocabulary.hpp"
+
+namespace riskcert {
+namespace {
+
+// Whole numbers are taken for measurements when there are many, with few rows for each.
+constexpr std::size_t kManyClasses = 30;
+constexpr std::size_t kFewRowsPerClass = 5;
+
+std::string row_name(const Table& table, std::size_t row) {
+  return concat(table.source, ", ", line_name(table, row));
+}
+
+const Target& target_of(const Table& table) {
+  check_shape(table);
+  if (!table.target) fail(table.source, " has no target column; give ", option::target);
+  return *table.target;
+}
+
+[[noreturn]] void fail_as_unlabelled(const Table& table, std::size_t row) {
+  const Column& column = table.target->column;
+  const bool is_known = !column.name.empty() || column.position > 0;
+  const bool is_from_file = !table.lines.empty();
+  const bool may_be_default = table.file_columns > 0 && column.position == table.file_columns;
+  fail(row_name(table, row), ": the target is missing",
+       is_known ? " in " + column_name(column) : "",
+       is_declared(column) ? "" : "; an empty cell, NA or ? is no label",
+       is_from_file && may_be_default
+           ? Message("; if that last column is not the one to predict, give ", option::target)
+           : "",
+       is_from_file ? Message("; to leave such rows out, give ", option::skip_unlabelled) : "");
+}
+
+Label label_at(const Table& table, const Target& target, std::size_t row) {
+  const double cell = target.cells[row];
+  if (std::isnan(cell)) fail_as_unlabelled(table, row);
+  if (std::isinf(cell)) fail(row_name(table, row), ": the target is infinite");
+  if (!target.column.is_text) return {cell};
+  if (!is_word_code(cell, target.column)) {
+    fail(row_name(table, row), ": ", cell, " is not a position among the target's ",
+         target.column.words.size(), " words");
+  }
+  const auto code = static_cast<std::size_t>(cell);
+  if (trim(target.column.words[code]).empty()) fail_as_unlabelled(table, row);
+  return label_of(target.column, code);
+}
+
+/// For each row, `code(label, row)`, which is asked once for each different cell.
+template <class Code>
+std::vector<double> code_rows(const Table& table, const Code& code) {
+  const Target& target = target_of(table);
+  std::unordered_map<double, double> known;
+  std::vector<double> codes(target.cells.size());
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    const auto [place, is_new] = known.try_emplace(target.cells[i]);
+    if (is_new) place->second = code(label_at(table, target, i), i);
+    codes[i] = place->second;
+  }
+  return codes;
+}
+
+struct Sighting {
+  std::size_t order = 0;
+  std::size_t row = 0;
+};
+using Sightings = std::map<Label, Sighting>;
+
+void refuse_measurements(const Table& table, const Sightings& seen, const Message& instead) {
+  const Column& column = table.target->column;
+  if (column.is_text && !column.kind_is_guessed && seen.size() <= kMaxClasses) return;  // declared
+  if (seen.size() <= 2 || !std::holds_alternative<double>(seen.rbegin()->first.value)) return;
+  const bool has_fraction = std::any_of(seen.begin(), seen.end(), [](const auto& entry) {
+    return std::get<double>(entry.first.value) != std::floor(std::get<double>(entry.first.value));
+  });
+  const bool is_thin =
+      seen.size() > kManyClasses && table.cells.rows() < kFewRowsPerClass * seen.size();
+  if (!has_fraction && !is_thin && seen.size() <= kMaxClasses) return;
+  fail(table.source, ": the target looks continuous, with ",
+       seen.size() > kMaxClasses ? "at least " : "", seen.size(), " different numbers; to predict ",
+       "a number use ", instead, ", or check ", option::target);
+}
+
+void refuse_twins(const Table& table, const Sightings& seen) {
+  std::map<std::string, const Sightings::value_type*> by_small_letters;
+  for (const auto& entry : seen) {
+    const auto [twin, is_new] = by_small_letters.emplace(fold_case(entry.first.name()), &entry);
+    if (is_new) continue;
+    fail(table.source, ": the labels ", in_quotes(twin->second->first.name()), " (",
+         line_name(table, twin->second->second.row), ") and ", in_quotes(entry.first.name()), " (",
+         line_name(table, entry.second.row), ") differ only in case; spell them alike, or ",
+         "more differently if they are two classes");
+  }
+}
+
+}  // namespace
+
+Labels class_labels(const Table& table, const Message& instead) {
+  Sightings seen;
+  Labels labels;
+  labels.codes = code_rows(table, [&](const Label& label, std::size_t row) {
+    const Sighting first = seen.emplace(label, Sighting{seen.size(), row}).first->second;
+    if (seen.size() > kMaxClasses) {
+      refuse_measurements(table, seen, instead);
+      fail(row_name(table, row), ": the target is over the limit of ", kMaxClasses,
+           " classes; check ", option::target);
+    }
+    return static_cast<double>(first.order);
+  });
+  refuse_measurements(table, seen, instead);
+  if (!is_declared(table.target->column)) refuse_twins(table, seen);
+
+  std::vector<double> rank(seen.size());
+  for (const auto& [label, first] : seen) {
+    rank[first.order] = static_cast<double>(labels.classes.size());
+    labels.classes.push_back(label.name());
+  }
+  for (double& code : labels.codes) code = rank[static_cast<std::size_t>(code)];
+  return labels;
+}
+
+std::vector<double> class_codes(const Table& table, const std::vector<std::string>& classes) {
+  const Target& target = target_of(table);
+  const Vocabulary known(classes);
+  const std::vector<std::size_t> places = known.find_words(target.column);
+  std::map<std::size_t, std::string> unknown_by_row;
+  std::vector<double> codes = code_rows(table, [&](const Label& label, std::size_t row) {
+    const std::size_t place = target.column.is_text
+                                  ? places[static_cast<std::size_t>(target.cells[row])]
+                                  : known.find(label.name());
+    if (place != Vocabulary::kUnknown) return static_cast<double>(place);
+    unknown_by_row.emplace(row, label.name());
+    return -1.0;
+  });
+  std::map<std::string, std::size_t> by_small_letters;
+  for (std::size_t c = 0; c < classes.size(); ++c) {
+    // Beside a declared label, the same letters in another case are another class.
+    if (unknown_by_row.empty() ||
+        (is_declared(target.column) && std::ranges::count(codes, static_cast<double>(c)) > 0))
+      continue;
+    by_small_letters.emplace(fold_case(trim(classes[c])), c);
+  }
+  for (const auto& [row, name] : unknown_by_row) {
+    const auto twin = by_small_letters.find(fold_case(name));
+    if (twin == by_small_letters.end()) continue;
+    fail(row_name(table, row), ": the label ", in_quotes(name),
+         " differs only in case from the model's class ", in_quotes(classes[twin->second]));
+  }
+  return codes;
+}
+
+std::vector<double> numeric_targets(const Table& table, const Message& instead) {
+  const Target& target = target_of(table);
+  std::vector<double> numbers(target.cells.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    const Label label = label_at(table, target, i);
+    if (!std::holds_alternative<double>(label.value)) {
+      fail(row_name(table, i), ": the target ", in_quotes(label.name()),
+           " is not a number; for classes use ", instead);
+    }
+    numbers[i] = std::get<double>(label.value);
+  }
+  return numbers;
+}
+
+}  // namespace riskcert

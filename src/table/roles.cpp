@@ -1,0 +1,139 @@
+#include "table/roles.hpp"
+
+#include <cmath>
+#include <unordered_map>
+
+#include "table/cells.hpp"
+#include "table/number_spellings.hpp"
+#include "table/vocabulary.hpp"
+
+namespace riskcert {
+namespace {
+
+/// Empty for a missing cell.
+std::string_view word_at(const Table& table, const Target& column, std::size_t row) {
+  if (std::isnan(column.cells[row])) return "";
+  if (!is_word_code(column.cells[row], column.column))
+    fail(place_of(table, row, column.column), ": ", column.cells[row],
+         " is not a position among its words");
+  return trim(column.column.words[static_cast<std::size_t>(column.cells[row])]);
+}
+
+void refuse_missing(const Table& table, const Target& column, std::size_t row,
+                    std::string_view what) {
+  if (column.column.is_text ? word_at(table, column, row).empty() : std::isnan(column.cells[row]))
+    fail(place_of(table, row, column.column), ": the ", what, " is missing",
+         what == "subgroup" ? "; to keep such rows, write a word such as unknown there" : "");
+}
+
+Target select_cells(const Target& column, std::span<const std::size_t> rows) {
+  Target chosen{column.column};
+  for (const std::size_t i : rows) chosen.cells.push_back(column.cells[i]);
+  return chosen;
+}
+
+}  // namespace
+
+std::string place_of(const Table& table, std::size_t row, const Column& column) {
+  const bool is_known = !column.name.empty() || column.position > 0;
+  return concat(table.source, ", ", line_name(table, row),
+                is_known ? ", " + column_name(column) : "");
+}
+
+Levels levels_of(const Table& table, const Target& column, std::string_view what) {
+  std::unordered_map<double, std::uint32_t> by_cell;
+  std::map<Label, std::vector<std::uint32_t>> by_value;
+  Levels levels{{}, std::vector<std::uint32_t>(column.cells.size())};
+  for (std::size_t i = 0; i < column.cells.size(); ++i) {
+    const auto [place, is_new] = by_cell.try_emplace(column.cells[i], by_cell.size());
+    levels.codes[i] = place->second;
+    if (!is_new) continue;
+    refuse_missing(table, column, i, what);
+    const double cell = column.cells[i];
+    by_value[column.column.is_text ? label_of(column.column, static_cast<std::size_t>(cell))
+                                   : Label{cell}]
+        .push_back(place->second);
+  }
+  std::vector<std::uint32_t> ranks(by_cell.size());
+  for (const auto& [value, codes] : by_value) {
+    for (const std::uint32_t code : codes)
+      ranks[code] = static_cast<std::uint32_t>(levels.names.size());
+    levels.names.push_back(value.name());
+  }
+  for (std::uint32_t& code : levels.codes) code = ranks[code];
+  return levels;
+}
+
+Levels distinct_levels_of(const Table& table, const Target& column, std::string_view what) {
+  Levels levels = levels_of(table, column, what);
+  if (column.column.is_text && is_declared(column.column)) return levels;
+  for (const std::string& name : levels.names) {
+    if (std::abs(finite_number(name).value_or(0)) < kInexactWholeNumbers) continue;
+    fail(table.source, ": the ", what, " near ", name, " has too many digits to be told from its ",
+         "neighbours; put a letter before each value");
+  }
+  NumberSpellings spellings(column.column.words.size());
+  for (const std::string& word : column.column.words)
+    spellings.add(word, finite_number(trim(word)).value_or(0));
+  if (const std::optional<std::string> doubt = spellings.doubt())
+    fail(table.source, ": the ", what, "s ", *doubt);
+  return levels;
+}
+
+std::vector<double> numbers_of(const Table& table, const Target& column, std::string_view what) {
+  std::vector<double> numbers = column.cells;
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (!column.column.is_text && std::isfinite(numbers[i])) continue;
+    refuse_missing(table, column, i, what);
+    const std::string text =
+        column.column.is_text ? std::string(word_at(table, column, i)) : concat(numbers[i]);
+    const std::optional<double> number = finite_number(text);
+    if (!number)
+      fail(place_of(table, i, column.column), ": the ", what, " ", in_quotes(text),
+           " is not a finite number");
+    numbers[i] = *number;
+  }
+  return numbers;
+}
+
+std::map<Role, std::string> role_names(const Table& table) {
+  std::map<Role, std::string> names;
+  for (const auto& [role, target] : table.roles) {
+    const Column& column = target.column;
+    names[role] =
+        column.name.empty() && column.position > 0 ? concat(column.position) : column.name;
+  }
+  return names;
+}
+
+json::object roles_to_json(const std::map<Role, std::string>& names) {
+  json::object object;
+  for (const auto& [role, name] : names) object[option_of(role).name] = name;
+  return object;
+}
+
+std::map<Role, std::string> roles_from_json(const Field& stored) {
+  std::map<Role, std::string> names;
+  for (std::size_t k = 0; k < kRoleOptions.size(); ++k) {
+    if (const std::optional<Field> name = stored.find(kRoleOptions[k]->name))
+      names[static_cast<Role>(k)] = name->text();
+  }
+  return names;
+}
+
+Table select_rows(const Table& table, std::span<const std::size_t> rows) {
+  Table chosen{.cells = table.cells.select(rows),
+               .columns = table.columns,
+               .source = table.source,
+               .file_columns = table.file_columns,
+               .form = table.form,
+               .reading_rules = table.reading_rules};
+  for (const Target& column : table.unused) chosen.unused.push_back(select_cells(column, rows));
+  if (table.target) chosen.target = select_cells(*table.target, rows);
+  for (const auto& [role, column] : table.roles) chosen.roles[role] = select_cells(column, rows);
+  for (std::size_t k = 0; k < rows.size() && !table.lines.empty(); ++k)
+    chosen.lines.push_back(table.lines[rows[k]]);
+  return chosen;
+}
+
+}  // namespace riskcert

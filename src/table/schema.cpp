@@ -1,0 +1,65 @@
+#include "table/schema.hpp"
+
+#include "table/cells.hpp"
+#include "table/roles.hpp"
+
+namespace riskcert {
+namespace {
+
+Column declared_part(const Column& column, std::size_t position) {
+  Column heading{.name = column.name,
+                 .is_text = column.is_text && column.declared != Declared::nothing,
+                 .position = position,
+                 .declared = column.declared};
+  if (column.declared == Declared::values) heading.words = column.words;
+  return heading;
+}
+
+char mark_in(const Field& form, std::string_view key) {
+  if (!form.find(key)) return 0;
+  const std::string mark = form[key].text();
+  if (mark.size() != 1 || mark.find_first_of("\"\r\n") == 0 ||
+      (key == "decimal" && mark != "." && mark != ","))
+    form[key].reject("is no such mark");
+  return mark[0];
+}
+
+}  // namespace
+
+Schema headings_of(const Table& table) {
+  Schema schema{.is_sparse = table.cells.is_sparse(),
+                .file_columns = table.file_columns,
+                .roles = role_names(table),
+                .form = table.form};
+  if (table.target)
+    schema.target = declared_part(table.target->column, table.target->column.position);
+  for (std::size_t j = 0; !schema.is_sparse && j < table.cells.columns(); ++j) {
+    const Column heading = column_heading(table, j);
+    schema.columns.push_back(
+        declared_part(table.columns.empty() ? heading : table.columns[j], heading.position));
+  }
+  return schema;
+}
+
+void add_form(const FileForm& form, json::object& parent) {
+  if (form == FileForm{}) return;
+  json::object& stored = parent["file_form"].emplace_object();
+  if (form.delimiter != 0) stored["delimiter"] = concat(form.delimiter);
+  if (form.decimal != 0) stored["decimal"] = concat(form.decimal);
+  if (form.is_decimal_given) stored["decimal_given"] = true;
+  if (form.header) stored["header"] = *form.header;
+  if (form.skips_unlabelled) stored["skip_unlabelled"] = true;
+}
+
+FileForm form_in(const Field& parent) {
+  const std::optional<Field> stored = parent.find("file_form");
+  if (!stored) return {};
+  const auto flag = [&](std::string_view key) {
+    return stored->find(key) ? std::optional((*stored)[key].boolean()) : std::nullopt;
+  };
+  return {mark_in(*stored, "delimiter"), mark_in(*stored, "decimal"),
+          flag("decimal_given").value_or(false), flag("header"),
+          flag("skip_unlabelled").value_or(false)};
+}
+
+}  // namespace riskcert
