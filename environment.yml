@@ -11,7 +11,6 @@ dependencies:
   - ninja
   - cli11
   - eigen >=3.4
-  - fmt
   - libboost-devel >=1.81
   - zlib
   - python >=3.10,<3.14

@@ -3,8 +3,8 @@
 #include <iostream>
 
 #include "core/context.hpp"
-#include "core/message.hpp"
 #include "riskcert/io.hpp"
+#include "riskcert/message.hpp"
 
 int main(int count, char** arguments) {
   try {

@@ -1,11 +1,10 @@
 find_package(CLI11 CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
 
 # The parts that know no command, which tests/cli also exercises directly.
-set(shell console.cpp format.cpp interrupt.cpp options.cpp progress.cpp time_left.cpp)
+set(shell console.cpp interrupt.cpp options.cpp progress.cpp time_left.cpp)
 add_library(riskcert_cli STATIC ${shell})
-target_include_directories(riskcert_cli PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/src")
-target_link_libraries(riskcert_cli PUBLIC riskcert_claims fmt::fmt-header-only)
+target_include_directories(riskcert_cli PUBLIC "${PROJECT_SOURCE_DIR}")
+target_link_libraries(riskcert_cli PUBLIC riskcert_report)
 
 file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp)
 list(REMOVE_ITEM sources ${shell})

@@ -1,8 +1,7 @@
-#include "assess/assess.hpp"
+#include "riskcert/assess.hpp"
 
 #include <filesystem>
 
-#include "assess/options.hpp"
 #include "cli/commands.hpp"
 #include "cli/reading.hpp"
 
@@ -50,19 +49,14 @@ class AssessCommand final : public Command {
 
   Exit run(const Settings& settings, Console& console) override {
     settings.apply_to(options_.protocol);
-    check_claim_options(options_);
+    check_options(options_);
     if (output_) check_output(*output_, {first_, second_.value_or(first_)});
     const Assessment assessment = second_ ? assess_model(console) : assess_file(console);
-    for (const std::string& warning : assessment.warnings) console.warn(warning);
-    if (settings.json) {
-      console.print_document(assessment.json());
-    } else {
-      const bool is_saved = output_ && assessment.passed();
-      console.print(assessment_text(assessment, first_,
-                                    is_saved ? *output_ + ", which has a new rule"
-                                             : first_ + " under a new rule, which is not saved"));
-    }
-    return exit_for(assessment.passed());
+    const bool is_saved = output_ && assessment.passed();
+    return console.answer(
+        assessment, {.given_model = first_,
+                     .tuned_model = is_saved ? *output_ + ", which has a new rule"
+                                             : first_ + " under a new rule, which is not saved"});
   }
 
  private:
@@ -91,8 +85,8 @@ class AssessCommand final : public Command {
     const bool has_passed = assessed.assessment.passed();
     if (output_ && has_passed) save_model(*output_, assessed.model);
     if (output_ && !has_passed)
-      assessed.assessment.warnings.push_back(
-          concat(*output_, " was not written, since the model did not pass"));
+      assessed.assessment.warnings.emplace_back(*output_,
+                                                " was not written, since the model did not pass");
     return std::move(assessed.assessment);
   }
 

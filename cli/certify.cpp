@@ -1,6 +1,5 @@
 #include "cli/commands.hpp"
-#include "cli/training.hpp"
-#include "svm_certify/options.hpp"
+#include "cli/svm_request.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -34,15 +33,12 @@ class CertifyCommand final : public Command {
   Exit run(const Settings& settings, Console& console) override {
     const Table table = request_.read(settings, console);
     const Options options = single_candidate(request_.search);
-    request_.load_test(table, job_of(options.model.kind), console);
-    request_.check_test_cells(table, console, [&](const Split& split) {
-      return resolve(options, table, split).protocol.pilot != 0;
-    });
-    return request_.deliver(certify(table, options, console.control()), table, settings, console);
+    if (request_.files.test) check_test(table, *request_.files.test, options, console.control());
+    return request_.deliver(certify(table, options, console.control()), table, console);
   }
 
  private:
-  TrainingRequest request_;
+  SvmRequest request_;
 };
 
 }  // namespace

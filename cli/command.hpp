@@ -14,11 +14,10 @@ class Console;
 
 enum class Exit { answered = 0, check_failed = 1, bad_input = 2, interrupted = 130 };
 
-inline Exit exit_for(bool has_passed) { return has_passed ? Exit::answered : Exit::check_failed; }
-
 /// The options that every command takes.
 struct Settings {
   bool json = false;
+  bool markdown = false;
   /// Has passed `check_beta` before a command runs.
   double beta = 0.01;
   std::uint64_t seed = 0;

@@ -14,6 +14,7 @@ std::unique_ptr<Command> certify_command();
 std::unique_ptr<Command> select_command();
 std::unique_ptr<Command> predict_command();
 std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> sample_command();
 std::unique_ptr<Command> bound_command();
 std::unique_ptr<Command> plan_command();

@@ -8,7 +8,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include "cli/format.hpp"
 #include "cli/interrupt.hpp"
 
 namespace riskcert::cli {
@@ -19,10 +18,9 @@ bool write_to(std::FILE* stream, std::string_view text) {
          std::fflush(stream) == 0;
 }
 
-std::string json_document(const json::object& result) { return to_document(result) + "\n"; }
-
-std::string error_document(std::string_view message) {
-  return json_document({{"error", harmless(message)}});
+std::string error_output(const Settings& settings, std::string_view message) {
+  if (settings.json) return Result::of_error(message).json() + "\n";
+  return settings.markdown ? Result::of_error(message).markdown() : "";
 }
 
 std::string error_line(std::string_view message) {
@@ -44,13 +42,13 @@ std::string for_terminal(std::string_view text) {
 
 Console::Console(const Settings& settings) : settings_(settings), progress_(has_terminal()) {
   const Interrupted interrupted;
-  handle_interrupts(settings.json ? error_document(interrupted.what()) : "",
+  handle_interrupts(error_output(settings, interrupted.what()),
                     concat(has_terminal() ? "\n" : "", error_line(interrupted.what())));
 }
 
 Control Console::control() {
   const auto show = [this](std::string_view stage, double share) {
-    if (!settings_.quiet) write_to(stderr, progress_.update(stage, share, clock_.seconds()));
+    if (!settings_.quiet) write_to(stderr, progress_.update(stage, share, seconds()));
   };
   return {.threads = settings_.threads, .should_stop = was_interrupted, .progress = show};
 }
@@ -64,16 +62,27 @@ void Console::print(std::string_view text) {
   }
 }
 
-void Console::print_json(const json::object& result) { print_document(to_document(result)); }
+Exit Console::answer(const Result& result, const Wording& wording) {
+  for (const Message& warning : result.warnings) warn(warning.text());
+  if (settings_.json) {
+    print_json(result.json());
+  } else {
+    const Document document = document_of(result, wording);
+    print(settings_.markdown ? document.markdown() : document.text());
+  }
+  return result.passed() ? Exit::answered : Exit::check_failed;
+}
 
-void Console::print_document(std::string_view document) {
+void Console::print_json(std::string_view document) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
   // JSON must escape the controls below the space, but may leave DEL and those from U+0080 raw.
   std::string text;
   for (std::size_t i = 0; i < document.size(); ++i) {
     const auto byte = [&](std::size_t k) { return static_cast<unsigned char>(document[k]); };
     const bool is_high_control = byte(i) == 0xC2 && i + 1 < document.size() && byte(i + 1) < 0xA0;
     if (is_high_control || byte(i) == 0x7F) {
-      text += fmt::format("\\u{:04x}", byte(is_high_control ? ++i : i));
+      text += concat("\\u00", kDigits[byte(is_high_control ? ++i : i) / 16]);
+      text += kDigits[byte(i) % 16];
     } else {
       text += document[i];
     }
@@ -97,7 +106,7 @@ void Console::warn(std::string_view message) {
 
 void Console::report_error(std::string_view message) {
   write_to(stderr, progress_.clear() + error_line(message));
-  if (settings_.json) write_to(stdout, error_document(message));
+  write_to(stdout, error_output(settings_, message));
 }
 
 }  // namespace riskcert::cli

@@ -1,14 +1,14 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "cli/command.hpp"
 #include "cli/progress.hpp"
-#include "core/context.hpp"
-#include "core/json.hpp"
 #include "riskcert/control.hpp"
+#include "riskcert/document.hpp"
 
 namespace riskcert::cli {
 
@@ -25,18 +25,16 @@ class Console {
   [[nodiscard]] Control control();
 
   /// Tells the progress bar of a time limit that starts now.
-  void limit_time(std::optional<double> seconds) {
-    if (seconds) progress_.end_by(clock_.seconds() + *seconds);
+  void limit_time(std::optional<double> limit) {
+    if (limit) progress_.end_by(seconds() + *limit);
   }
 
   /// Only a terminal is spared the control characters in `text`, so pass users' words in an answer
   /// through `harmless`. Each call is one write, which throws `Error` if it fails.
   void print(std::string_view text);
-  /// Prints `result`, led by its "schema_version".
-  void print_json(const json::object& result);
-
-  /// Prints a JSON document that is already text.
-  void print_document(std::string_view document);
+  /// Prints the warnings, and then the result in the form that was asked for. Gives the exit
+  /// status.
+  Exit answer(const Result& result, const Wording& wording = {});
 
   /// Names the options that the running command has, such as "--pilot".
   void offer(std::vector<std::string> options) { offered_ = std::move(options); }
@@ -44,12 +42,17 @@ class Console {
   [[nodiscard]] std::string words_of(const std::exception& error) const;
 
   void warn(std::string_view message);
-  /// Also prints {"schema_version", "error"} under --json.
+  /// Also prints {"schema_version", "error"} under --json, and a line under --markdown.
   void report_error(std::string_view message);
 
  private:
+  void print_json(std::string_view document);
+  [[nodiscard]] double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
   const Settings& settings_;
-  Stopwatch clock_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   Progress progress_;
   std::vector<std::string> offered_;
 };

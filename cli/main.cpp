@@ -13,9 +13,9 @@ namespace {
 Exit dispatch(std::span<const std::string> words, Settings& settings, Console& console) {
   // In the order of the help.
   const std::array commands{
-      fit_command(),     assess_command(),  solve_command(),  predict_command(), verify_command(),
-      monitor_command(), certify_command(), select_command(), bound_command(),   plan_command(),
-      sample_command(),  study_command(),   audit_command(),
+      fit_command(),     assess_command(), solve_command(),   predict_command(), verify_command(),
+      monitor_command(), report_command(), certify_command(), select_command(),  bound_command(),
+      plan_command(),    sample_command(), study_command(),   audit_command(),
   };
   const Request request = parse(words, commands, settings);
   if (request.command == nullptr) {
@@ -23,14 +23,18 @@ Exit dispatch(std::span<const std::string> words, Settings& settings, Console& c
     return Exit::answered;
   }
   console.offer(request.options);
+  if (settings.json && settings.markdown) fail("give --json or --markdown, not both");
   check_beta(settings.beta);
   return request.command->run(settings, console);
 }
 
 Exit run_program(std::span<const std::string> words) {
-  // An error in the options is due in JSON too, so --json is looked for before they are parsed.
+  // An error in the options is due in JSON too, so the form is looked for before they are parsed.
   const auto options_end = std::find(words.begin(), words.end(), "--");
-  Settings settings{.json = std::find(words.begin(), options_end, "--json") != options_end};
+  const auto has = [&](const char* flag) {
+    return std::find(words.begin(), options_end, flag) != options_end;
+  };
+  Settings settings{.json = has("--json"), .markdown = has("--markdown")};
   Console console(settings);
   try {
     return dispatch(words, settings, console);

@@ -1,6 +1,5 @@
 #include "riskcert/monitor.hpp"
 
-#include "claims/tally.hpp"
 #include "cli/commands.hpp"
 #include "cli/reading.hpp"
 
@@ -18,30 +17,22 @@ class MonitorCommand final : public Command {
   }
 
   void declare(OptionList& options) override {
-    ClaimOptions& losses = options_.losses;
     options.positional(
         "FILES",
         "A saved MODEL, unless the answers are columns; then the logs, in order of arrival",
         files_);
-    options.option(
-        "--risk", "E",
-        "The failure rate or mean loss that was promised (default: the MODEL's certificate)",
-        options_.risk);
-    options.bind(option::alpha, options_.alpha);
+    options.bind_all(options_);
     declare_answers(options, reading_);
+    options.explain(
+        option::risk,
+        "The failure rate or mean loss that was promised (default: the MODEL's certificate)");
     options.explain(option::time, "Check that the rows are in the order of this column");
-    options.bind(option::block, losses.protocol.block);
     options.explain(
         option::block,
         "So many consecutive rows count as one case (default: as in the MODEL's certificate)");
-    options.option("--metric", "NAME",
-                   "What to watch (default: the certificate's metric, or the error)",
-                   losses.metrics);
-    options.bind(option::positive, losses.positive);
-    options.bind(option::threshold, losses.threshold);
+    options.explain(option::metric,
+                    "What to watch (default: the certificate's metric, or the error)");
     options.explain(option::threshold, "A score at or above this is positive");
-    options.bind(option::loss_max, losses.loss_max);
-    options.bind(option::independent, losses.protocol.is_independent);
     options.explain(option::independent,
                     "Vouch that groups with the same names as the MODEL's are other ones");
     declare_layout(options, reading_);
@@ -55,10 +46,7 @@ class MonitorCommand final : public Command {
           path, reading_, kRowsAtOnce,
           [&](const Table& part) { monitor.add(part, console.control()); }, console.control());
     }
-    const Watch watch = monitor.result();
-    for (const std::string& warning : watch.warnings) console.warn(warning);
-    settings.json ? console.print_document(watch.json()) : console.print(watch.text());
-    return exit_for(!watch.alarm_row);
+    return console.answer(monitor.result());
   }
 
  private:
@@ -80,7 +68,7 @@ class MonitorCommand final : public Command {
       reading_.roles.insert(*group);
     reading_.like = schema;
     // The promise that is watched may itself be about labelled rows only.
-    if (std::ranges::count(model.certificate().assumptions, kLabelledOnly) > 0)
+    if (std::ranges::count(model.certificate().assumptions, "only-rows-that-get-a-label") > 0)
       reading_.skip_unlabelled = true;
     return Monitor(model, options_);
   }

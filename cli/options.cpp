@@ -80,6 +80,25 @@ void OptionList::explain(const OptionSpec& spec, std::string help) {
   std::ranges::find(options_, flag_of(spec("")), &Option::names)->help = std::move(help);
 }
 
+Option& OptionList::custom(const OptionSpec& spec,
+                           std::function<void(std::string_view text)> read) {
+  Option& added =
+      custom(flag_of(spec("")), std::string(spec.placeholder),
+             concat(spec.help, &spec == &option::metric ? metric_names() : ""), std::move(read));
+  added.keyword = spec.python;
+  return added;
+}
+
+void OptionList::bind_input(const bounds::Input& input, bounds::Values& values) {
+  const std::string name = concat("--", input.name);
+  custom(name, input.is_count ? "N" : "X", std::string(input.meaning),
+         [&values, input, name](std::string_view text) {
+           values[std::string(input.name)] = input.is_count
+                                                 ? static_cast<double>(read_count(name, text))
+                                                 : read_number(name, text);
+         });
+}
+
 Option& OptionList::custom(std::string names, std::string placeholder, std::string help,
                            std::function<void(std::string_view text)> read) {
   options_.push_back({std::move(names), std::move(placeholder), std::move(help), std::move(read)});

@@ -10,7 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include "core/options.hpp"
+#include "riskcert/bounds.hpp"
+#include "riskcert/option_records.hpp"
+#include "riskcert/protocol.hpp"
 
 namespace riskcert::cli {
 
@@ -60,6 +62,8 @@ struct Option {
   bool is_flag = false;
   bool is_required = false;
   bool is_repeatable = false;
+  /// Set if Python spells it otherwise.
+  std::string keyword{};
 };
 
 /// Makes the option write its name to `given` when it is used.
@@ -95,22 +99,22 @@ class OptionList {
   template <class T>
   Option& bind(const OptionSpec& spec, T& target) {
     const std::string name = flag_of(spec(""));
-    const std::string placeholder(spec.placeholder);
-    const std::string help(spec.help);
-    if constexpr (std::is_same_v<T, bool>) {
-      return flag(name, help, target);
-    } else if constexpr (std::is_same_v<T, std::vector<std::string>>) {
-      Option& added = repeatable(name, placeholder, help, target);
-      if (placeholder != "LIST" && !placeholder.ends_with("...")) return added;
-      added.read = [&target, name](std::string_view text) {
-        std::ranges::copy(read_list(name, text), std::back_inserter(target));
-      };
-      return added;
-    } else {
-      return option(name, placeholder, help, target);
-    }
+    const bool has_commas = spec.placeholder == "LIST" || spec.placeholder.ends_with("...");
+    constexpr bool kIsTextList = std::is_same_v<T, std::vector<std::string>>;
+    Option& added = custom(spec, [&target, name, has_commas](std::string_view text) {
+      if constexpr (std::is_same_v<T, bool>) {
+        target = true;
+      } else if constexpr (kIsTextList) {
+        std::ranges::copy(has_commas ? read_list(name, text) : std::vector{std::string(text)},
+                          std::back_inserter(target));
+      } else {
+        read_into(target, name, text);
+      }
+    });
+    added.is_flag = std::is_same_v<T, bool>;
+    added.is_repeatable = added.is_flag || kIsTextList;
+    return added;
   }
-
   /// Every option of a struct, but for those that all commands share, and `leak`, which is
   /// Python's.
   template <class Struct>
@@ -135,6 +139,9 @@ class OptionList {
   /// `read` takes the text, and throws `Error` if it is wrong.
   Option& custom(std::string names, std::string placeholder, std::string help,
                  std::function<void(std::string_view text)> read);
+  Option& custom(const OptionSpec& spec, std::function<void(std::string_view text)> read);
+  /// Declares the option that sets one of a bound's inputs.
+  void bind_input(const bounds::Input& input, bounds::Values& values);
 
   [[nodiscard]] const std::vector<Option>& all() const { return options_; }
   [[nodiscard]] std::vector<Option>& all() { return options_; }

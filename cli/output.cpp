@@ -7,7 +7,7 @@
 
 #include "cli/console.hpp"
 #include "cli/interrupt.hpp"
-#include "core/files.hpp"
+#include "riskcert/files.hpp"
 
 namespace riskcert::cli {
 namespace {

@@ -7,6 +7,8 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "riskcert/document.hpp"
+
 namespace riskcert::cli {
 namespace {
 
@@ -20,16 +22,18 @@ constexpr const char* kFooter =
 OptionList common_options(Settings& settings) {
   OptionList options;
   options.flag("--json", "Print one JSON object instead of text", settings.json);
+  options.flag("--markdown",
+               "Print a short Markdown table instead, for a pull request or a CI summary; with "
+               "--help, the options",
+               settings.markdown);
   options.bind(option::beta, settings.beta);
-  options.custom("--seed", std::string(option::seed.placeholder), std::string(option::seed.help),
-                 [&settings](std::string_view text) {
-                   Protocol protocol;
-                   text == "random" ? draw_fresh_seed(protocol)
-                                    : read_into(protocol.seed, "--seed", text);
-                   settings.seed = protocol.seed;
-                   settings.is_seed_fresh = protocol.is_seed_fresh;
-                   settings.is_seed_given = true;
-                 });
+  options.custom(option::seed, [&settings](std::string_view text) {
+    Protocol protocol;
+    text == "random" ? draw_fresh_seed(protocol) : read_into(protocol.seed, "--seed", text);
+    settings.seed = protocol.seed;
+    settings.is_seed_fresh = protocol.is_seed_fresh;
+    settings.is_seed_given = true;
+  });
   options.option("--threads", "N", "Threads to use (default 0: one a core, within any CPU quota)",
                  settings.threads);
   options.flag("--quiet", "Print no progress or warnings", settings.quiet);
@@ -60,6 +64,18 @@ std::string examples_of(const Help& help) {
   return text;
 }
 
+/// The manual's reference is made of these.
+Document reference_of(const OptionList& options) {
+  Block table{.kind = Block::Kind::table, .headings = {"option", "meaning"}};
+  for (const Option& option : options.all()) {
+    table.rows.push_back(
+        {option.placeholder.empty() ? option.names : concat(option.names, " ", option.placeholder),
+         option.keyword.empty() ? option.help
+                                : concat(option.help, ". In Python: ", option.keyword)});
+  }
+  return {.blocks = {table}};
+}
+
 }  // namespace
 
 Request parse(std::span<const std::string> words,
@@ -75,13 +91,17 @@ Request parse(std::span<const std::string> words,
   std::string names;
   // CLI11 is not given the footer, since its later versions would break the examples' lines.
   std::string footer = kFooter;
+  Document reference = reference_of(common);
   for (const std::unique_ptr<Command>& command : commands) {
     const Help help = command->help();
     CLI::App* part = app.add_subcommand(std::string(help.name), std::string(help.summary));
     part->group("Commands");
-    part->preparse_callback([&footer, help](std::size_t) { footer = examples_of(help); });
     OptionList own;
     command->declare(own);
+    part->preparse_callback([&footer, &reference, help, own](std::size_t) {
+      footer = examples_of(help);
+      reference = reference_of(own);
+    });
     Request chosen{.command = command.get()};
     for (const Option& option : own.all()) chosen.options.push_back(option.names);
     for (const Option& option : common.all()) chosen.options.push_back(option.names);
@@ -94,7 +114,7 @@ Request parse(std::span<const std::string> words,
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
   } catch (const CLI::CallForHelp&) {
-    return {.text = concat(app.help(), footer, "\n")};
+    return {.text = settings.markdown ? reference.markdown() : concat(app.help(), footer, "\n")};
   } catch (const CLI::CallForVersion& version) {
     return {.text = concat(version.what(), "\n")};
   } catch (const CLI::ParseError& error) {

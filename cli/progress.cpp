@@ -4,8 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "cli/format.hpp"
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert::cli {
 namespace {

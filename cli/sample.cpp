@@ -4,7 +4,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/format.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -32,23 +31,15 @@ class SampleCommand final : public Command {
 
   void declare(OptionList& options) override {
     options.positional("NAME", "The distribution; without it, list them", name_);
-    options.option("--rows", "N", "How many rows (default: 1000)", rows_);
+    options.bind(option::rows, rows_);
   }
 
   Exit run(const Settings& settings, Console& console) override {
-    if (name_ && settings.json) fail("a sample is printed as CSV only, so leave out --json");
-    if (name_) {
-      print_csv(sample(*name_, rows_, settings.seed), console);
-      return Exit::answered;
-    }
-    TextRows rows;
-    json::object descriptions;
-    for (const auto& [name, description] : distributions()) {
-      rows.push_back({std::string(name), std::string(description)});
-      descriptions[name] = description;
-    }
-    settings.json ? console.print_json({{"distributions", descriptions}})
-                  : console.print(aligned(rows));
+    if (!name_) return console.answer(list_distributions());
+    if (settings.json || settings.markdown)
+      fail("a sample is printed as CSV only, so leave out ",
+           settings.json ? "--json" : "--markdown");
+    print_csv(sample(*name_, rows_, settings.seed), console);
     return Exit::answered;
   }
 

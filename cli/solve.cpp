@@ -1,39 +1,14 @@
 #include <algorithm>
 
-#include "claims/gate.hpp"
-#include "claims/json.hpp"
-#include "claims/withholding.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/reading.hpp"
-#include "cli/solve_text.hpp"
-#include "core/files.hpp"
-#include "programs/options.hpp"
-#include "programs/report.hpp"
+#include "riskcert/files.hpp"
 #include "riskcert/io.hpp"
+#include "riskcert/program.hpp"
 
 namespace riskcert::cli {
 namespace {
-
-TestResult test_decision(const Program& program, const ProgramDecision& decision,
-                         const Table& table, std::size_t decisions) {
-  std::vector<bool> failed;
-  for (const double amount : violations(program, decision.values, table))
-    failed.push_back(amount > decision.tolerance);
-  return test_certificate(decision.certificate, Pilot::draw(failed.size(), 0, 0), failed, {},
-                          decisions);
-}
-
-json::object solve_json(const ProgramResult& result, const std::vector<TestResult>& tests) {
-  json::object object = programs::result_to_json(result);
-  if (tests.empty()) return object;
-  object["test"] = to_json(tests.back());
-  if (json::value* sweep = object.if_contains("sweep")) {
-    for (std::size_t i = 0; i < result.sweep.size(); ++i)
-      sweep->as_array()[i].as_object()["test"] = to_json(tests[i]);
-  }
-  return object;
-}
 
 class SolveCommand final : public Command {
  public:
@@ -57,7 +32,6 @@ class SolveCommand final : public Command {
                      options_.tolerance = read_number("--tolerance", text);
                      options_.is_tolerance_given = true;
                    });
-    options.bind(option::require, require_);
     options.explain(option::require,
                     "Exit with 1 unless the certificate shows this, such as 'error<=0.05'");
     options.explain(option::method, "pick-to-learn (default), scenario or hold-out");
@@ -77,7 +51,6 @@ class SolveCommand final : public Command {
 
   Exit run(const Settings& settings, Console& console) override {
     settings.apply_to(options_.protocol);
-    for (const std::string& text : require_) demand_on("violation", parse_demand(text));
     const Program program = Program::parse(read_file(program_), program_);
     reading_.numeric = program.columns();
     const Table scenarios = read_scenarios(scenarios_, console);
@@ -88,32 +61,7 @@ class SolveCommand final : public Command {
     if (test) violations(program, std::vector<double>(program.variables().size()), *test);
     console.limit_time(options_.time_limit);
     const ProgramResult result = solve(program, scenarios, options_, console.control());
-    for (const std::string& warning : result.warnings) console.warn(warning);
-    std::vector<TestResult> tests;
-    if (test) {
-      for (const ProgramDecision& decision : result.sweep) {
-        tests.push_back(test_decision(program, decision, *test, result.sweep.size()));
-      }
-      tests.push_back(test_decision(program, result.decision, *test, result.sweep.size()));
-      // The sweep's claims are made together, so one that is refuted takes the others with it.
-      for (const TestResult& each : tests) {
-        if (tests.back().refutation.empty()) tests.back().refutation = each.refutation;
-      }
-    }
-    std::vector<Requirement> requirements = result.requirements;
-    for (Requirement& other : check_requirements(result.decision.certificate, require_))
-      requirements.push_back(std::move(other));
-    if (test && !tests.back().refutation.empty()) std::ranges::for_each(requirements, withhold);
-    if (settings.json) {
-      json::object object = solve_json(result, tests);
-      if (!requirements.empty()) object["requirements"] = to_json(requirements);
-      console.print_json(object);
-    } else {
-      console.print(solve_text(result, tests, requirements));
-    }
-    return exit_for(!result.decision.certificate.is_withheld() &&
-                    std::ranges::all_of(requirements, &Requirement::is_met) &&
-                    (!test || tests.back().refutation.empty()));
+    return console.answer(test ? with_test(result, program, *test) : result);
   }
 
  private:
@@ -128,7 +76,6 @@ class SolveCommand final : public Command {
   std::optional<std::string> test_;
   ReadOptions reading_{.target = "none", .header = true};
   SolveOptions options_;
-  std::vector<std::string> require_;
 };
 
 }  // namespace

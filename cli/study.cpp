@@ -8,8 +8,7 @@
 #include "cli/commands.hpp"
 #include "cli/reading.hpp"
 #include "cli/study_request.hpp"
-#include "cli/study_text.hpp"
-#include "core/files.hpp"
+#include "riskcert/files.hpp"
 #include "riskcert/options.hpp"
 
 namespace riskcert::cli {
@@ -65,22 +64,11 @@ class StudyCommand final : public Command {
 
   void declare(OptionList& options) override {
     options.positional("DIR", "A folder of data sets, or of saved trials to summarise", folder_);
-    request_.for_new_trials(
-        options.option("--trials", "N", "For each setting (default: 5000)", options_.trials));
-    request_.for_new_trials(options.custom(
-        "--protocol", "paper|sound", "Follow the paper (the default), or use true certificates",
-        [this](std::string_view text) { parse(text, options_.protocol); }));
-    request_.for_new_trials(
-        options.custom("--scale", "NAME", "standard (the default), minmax, robust or none",
-                       [this](std::string_view text) { parse(text, options_.scale); }));
-    request_.for_new_trials(
-        options.option("--setting", "LIST",
-                       "Such as linear-C1-s1, gaussian-C100 or sweep (default: the survey's seven)",
-                       options_.settings));
-    request_.for_new_trials(options.option(
-        "--manifest", "FILE", "Use exactly the data sets named here, one a line", manifest_));
-    request_.for_new_trials(
-        options.repeatable("--only", "NAME", "Use just this data set", wanted_));
+    options.bind_all(options_);
+    options.explain(option::scale, "standard (the default), minmax, robust or none");
+    options.option("--manifest", "FILE", "Use exactly the data sets named here, one a line",
+                   manifest_);
+    options.repeatable("--only", "NAME", "Use just this data set", wanted_);
     request_.declare(options);
     declare_layout(options, reading_);
   }
@@ -88,13 +76,9 @@ class StudyCommand final : public Command {
   Exit run(const Settings& settings, Console& console) override {
     options_.beta = settings.beta;
     options_.seed = settings.seed;
-    json::value summary = holds_experiment(folder_)
-                              ? request_.reopen(folder_, "study")
-                              : request_.run(study(read_data(console), options_), console);
-    if (!skipped_.empty()) summary.as_object()["skipped"] = skipped_;
-    settings.json ? console.print_json(summary.as_object())
-                  : console.print(study_text(Field(summary, "the summary")));
-    return Exit::answered;
+    if (experiment_in(folder_)) return console.answer(request_.reopen(folder_, "study"));
+    const Result summary = request_.run(study(read_data(console), options_), console);
+    return console.answer(with_skipped(summary, skipped_));
   }
 
  private:
@@ -141,8 +125,7 @@ class StudyCommand final : public Command {
         data.push_back(read_one(file, console));
       } catch (const Error& error) {
         console.warn(concat("skipped ", file.filename().string(), ": ", console.words_of(error)));
-        skipped_.push_back(
-            {{"file", file.filename().string()}, {"reason", console.words_of(error)}});
+        skipped_.emplace_back(file.filename().string(), console.words_of(error));
       }
     }
     return data;
@@ -154,7 +137,7 @@ class StudyCommand final : public Command {
   std::vector<std::string> wanted_;
   ExperimentRequest request_;
   ReadOptions reading_;
-  json::array skipped_;
+  std::vector<std::pair<std::string, std::string>> skipped_;
 };
 
 }  // namespace

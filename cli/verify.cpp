@@ -1,30 +1,11 @@
-#include "assess/assess.hpp"
-#include "claims/json.hpp"
 #include "cli/commands.hpp"
-#include "cli/format.hpp"
 #include "cli/reading.hpp"
-#include "core/files.hpp"
+#include "riskcert/assess.hpp"
+#include "riskcert/files.hpp"
 #include "riskcert/model.hpp"
-#include "saved/saved.hpp"
-#include "table/roles.hpp"
-#include "table/schema.hpp"
 
 namespace riskcert::cli {
 namespace {
-
-std::string verification_text(const Verification& verification, const Certificate& certificate,
-                              const std::vector<Requirement>& requirements, const Rule& rule) {
-  TextRows rows{{}};
-  // The verdict names a contradiction.
-  for (const std::string& line :
-       std::span(verification.problems).subspan(verification.is_contradicted ? 1 : 0))
-    rows.push_back({"problem", line});
-  for (const std::string& line : verification.checked) rows.push_back({"checked", line});
-  const std::string verdict = concat(harmless(verdict_of(verification)), "\n");
-  if (!verification.holds()) return verdict + aligned(rows);
-  for (const std::string& line : verification.unchecked) rows.push_back({"cannot check", line});
-  return verdict + verdicts_text({certificate, requirements, rule}) + aligned(rows);
-}
 
 class VerifyCommand final : public Command {
  public:
@@ -45,34 +26,15 @@ class VerifyCommand final : public Command {
     declare_layout(options, reading_);
   }
 
-  Exit run(const Settings& settings, Console& console) override {
+  Exit run(const Settings& /*settings*/, Console& console) override {
     const std::string text = read_file(model_);
-    const json::value document = parse_json(text, model_);
-    const Field file(document, model_);
-    const bool is_assessment =
-        !file.find("format") && file.find("command") && file["command"].value() == "assess";
-    if (assessed_ && !is_assessment)
-      fail("--model goes with a result of assess, and ", model_, " is none");
-    const Verification verification =
-        is_assessment ? check_assessment(text, file, console) : check_model(text, file, console);
-    const Certificate certificate = certificate_in(file);
-    if (!settings.json) {
-      console.print(
-          verification_text(verification, certificate, requirements_in(file), rule_in(file)));
-      return exit_for(verification.holds());
+    if (!Model::is_file(text, model_)) {
+      if (const Result stored = Result::parse(text, model_); source_of(stored))
+        return console.answer(check_assessment(stored, console));
     }
-    json::object result{{"command", "verify"},
-                        {"holds", verification.holds()},
-                        {"partial", verification.is_partial},
-                        {"other_data", verification.is_other_data},
-                        {"contradicted", verification.is_contradicted},
-                        {"verdict", verdict_of(verification)},
-                        {"problems", to_array(verification.problems)},
-                        {"checked", to_array(verification.checked)},
-                        {"unchecked", to_array(verification.unchecked)}};
-    add_certificate(certificate, result);
-    console.print_json(result);
-    return exit_for(verification.holds());
+    if (assessed_) fail("--model goes with a result of assess, and ", model_, " is none");
+    return console.answer(
+        check_model(Model::deserialize(text, model_, Model::Edits::allow), console));
   }
 
  private:
@@ -85,28 +47,27 @@ class VerifyCommand final : public Command {
     reading_.skip_unlabelled = certified.skips_unlabelled;
   }
 
-  Verification check_model(const std::string& text, const Field& file, Console& console) {
-    const Model model = Model::deserialize(text, model_, Model::Edits::allow);
+  Verification check_model(const Model& model, Console& console) {
     for (const auto& role : model.schema().roles) reading_.roles.insert(role);
-    read_as(model.state().base ? form_in(file["data"]) : model.schema().form);
+    const std::optional<AssessedSource> source = source_of(model.result());
+    read_as(source ? source->form : model.schema().form);
     return verify(model, read_like(data_, reading_, model.schema(), console), console.control(),
                   independence());
   }
 
-  Verification check_assessment(const std::string& text, const Field& file, Console& console) {
-    const Field columns = file["data"]["columns"];
-    read_as(form_in(file["data"]));
-    reading_.roles.merge(roles_from_json(columns));
-    if (file.find("model_digest") && !assessed_)
+  Verification check_assessment(const Result& stored, Console& console) {
+    AssessedSource source = source_of(stored).value();
+    read_as(source.form);
+    reading_.roles.merge(source.roles);
+    if (source.has_model && !assessed_)
       fail(model_, " is an assessment of a saved model; name that with --model");
     const std::optional<Model> model =
         assessed_ ? std::optional(Model::load(*assessed_)) : std::nullopt;
     if (model) reading_.like = model->schema();
     reading_.holds_answers = !model;
-    if (reading_.target.empty() && columns.find("target"))
-      reading_.target = columns["target"].text();
-    return verify_assessment(text, read_table(data_, reading_, console.control()),
-                             model ? &*model : nullptr, console.control(), independence());
+    if (reading_.target.empty()) reading_.target = source.target;
+    return verify(stored, read_table(data_, reading_, console.control()), model ? &*model : nullptr,
+                  console.control(), independence());
   }
 
   std::optional<std::string> assessed_;

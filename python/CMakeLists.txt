@@ -14,7 +14,6 @@ set_target_properties(${nanobind_library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF
 
 get_property(rooms GLOBAL PROPERTY RISKCERT_ROOMS)
 list(REMOVE_ITEM rooms riskcert_io)
-target_include_directories(_core PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(_core PRIVATE ${rooms})
 target_compile_definitions(_core PRIVATE RISKCERT_VERSION="${PROJECT_VERSION}")
 
@@ -24,7 +23,7 @@ if(SKBUILD)
   if(RISKCERT_COMMAND)
     install(TARGETS riskcert_command DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
   else()
-    message(WARNING "The riskcert command is left out. It needs CLI11, fmt and zlib.")
+    message(WARNING "The riskcert command is left out. It needs CLI11 and zlib.")
     install(PROGRAMS no-command.sh DESTINATION "${SKBUILD_SCRIPTS_DIR}" RENAME riskcert
       COMPONENT python)
   endif()

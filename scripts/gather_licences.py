@@ -12,7 +12,7 @@ from pathlib import Path
 import nanobind
 
 PREFIX = Path(sys.prefix)
-CONDA_PACKAGES = {"Boost": "libboost-headers", "CLI11": "cli11", "Eigen": "eigen", "fmt": "fmt"}
+CONDA_PACKAGES = {"Boost": "libboost-headers", "CLI11": "cli11", "Eigen": "eigen"}
 
 
 def show(title: str, source: str, licence: str) -> None:

@@ -69,7 +69,7 @@ for group; do
       need_program make
       need_program cmake
       need_program ninja ninja-build
-      need_packages libeigen3-dev libcli11-dev libfmt-dev zlib1g-dev
+      need_packages libeigen3-dev libcli11-dev zlib1g-dev
       need_boost
       ;;
     test) need_packages libgtest-dev librapidcheck-dev libbenchmark-dev ;;

@@ -30,11 +30,22 @@ foreach(folder IN LISTS folders)
 endforeach()
 set_tests_properties(audit PROPERTIES COST 100) # the longest starts first
 
-# As a user's program, it sees the installed headers and the shared library only.
+# The released manual's C++ programs, which see the installed headers and the shared library only.
 if(RISKCERT_COMMAND)
-  add_executable(test_release release/headers_test.cpp)
-  target_link_libraries(test_release PRIVATE riskcert_library GTest::gtest_main)
-  target_compile_options(test_release PRIVATE -O0 -Wno-missing-field-initializers)
-  add_dependencies(riskcert_tests test_release)
-  add_test(NAME release COMMAND test_release --gtest_brief=1)
+  set(manual "${CMAKE_CURRENT_BINARY_DIR}/released-manual")
+  if(NOT EXISTS "${manual}")
+    file(ARCHIVE_EXTRACT INPUT "${CMAKE_CURRENT_SOURCE_DIR}/fixtures/release-0.2.0/manual.tar.gz"
+      DESTINATION "${manual}")
+  endif()
+  foreach(example IN ITEMS criteria decision installed/certify_file)
+    get_filename_component(name "${example}" NAME)
+    add_executable(released_${name} "${manual}/examples/${example}.cpp")
+    target_link_libraries(released_${name} PRIVATE riskcert_library)
+    target_compile_options(released_${name} PRIVATE -O1)
+    set_target_properties(released_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+    add_dependencies(riskcert_tests released_${name})
+  endforeach()
+  add_test(NAME released_decision COMMAND released_decision)
+  add_test(NAME released_certify_file
+    COMMAND released_certify_file "${CMAKE_CURRENT_SOURCE_DIR}/fixtures/release-0.1.0/models/rings.csv")
 endif()

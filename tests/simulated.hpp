@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "riskcert/table.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 

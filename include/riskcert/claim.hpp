@@ -57,6 +57,8 @@ struct Claim {
   std::optional<double> tolerance{};
   /// For a loss: the most that it is, or the value at which it is clipped.
   std::optional<double> loss_max{};
+  /// The least that it is, which is below 0 for a difference of losses.
+  double loss_min = 0;
   /// The share of positive cases that it is about, if that is not the sample's.
   std::optional<double> prevalence{};
   /// Whether it counts only the rows on which the model does not abstain.

@@ -22,7 +22,23 @@ struct FitOptions {
   std::optional<double> time_limit{};
 };
 
-/// Learns a kernel machine, and certifies it. `Model::requirements` says which were shown.
+template <Either<FitOptions> Given, class Visit>
+void for_each_option(Given& options, const Visit& visit) {
+  visit(option::task, options.task);
+  visit(option::risk, options.risk);
+  visit(option::time_limit, options.time_limit);
+  for_each_claim_option(options.claims, visit);
+  for_each_option(options.claims.protocol, visit);
+}
+
+void parse(std::string_view word, Task& value);
+/// Refuses options that no table could satisfy.
+void check_options(const FitOptions& options);
+/// As for `certify`.
+void check_test(const Table& table, const Table& test, const FitOptions& options,
+                const Control& control = {});
+
+/// Learns a kernel machine, and certifies it.
 Model fit(const Table& table, const FitOptions& options = {}, const Control& control = {});
 
 }  // namespace riskcert

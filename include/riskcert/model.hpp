@@ -10,6 +10,7 @@
 #include "riskcert/certificate.hpp"
 #include "riskcert/control.hpp"
 #include "riskcert/options.hpp"
+#include "riskcert/result.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
@@ -31,20 +32,15 @@ struct Predictions {
   std::vector<double> spreads{};
   /// Empty unless the model abstains. Nothing is claimed of the values that it does not answer.
   std::vector<bool> is_answered{};
+
+  [[nodiscard]] bool abstains(std::size_t row) const {
+    return !is_answered.empty() && !is_answered[row];
+  }
 };
 
-/// How a model's scores become its answers, where requirements or the user have set that.
-struct Rule {
-  /// The positive class, for which a higher score speaks.
-  std::string positive{};
-  /// A score at or above it is positive.
-  std::optional<double> threshold{};
-  /// The model answers only if it is at least so sure. With a threshold, that is the score's
-  /// distance from it.
-  std::optional<double> sureness{};
-  /// An interval reaches so far from the prediction, in units of its spread.
-  std::optional<double> half_width{};
-};
+/// With more than two classes, `answers` leaves out all scores and probabilities, which is far
+/// quicker and smaller when there are many. `probabilities` leaves out the scores of pairs.
+enum class Detail { answers, probabilities, all };
 
 /// A trained model, its preprocessing and its certificate. Immutable, and cheap to copy.
 class Model {
@@ -54,27 +50,32 @@ class Model {
   static Model load(const std::string& path, Edits edits = Edits::refuse);
   static Model deserialize(std::string_view text, const std::string& source = "the model",
                            Edits edits = Edits::refuse);
+  /// Whether this JSON says that it is a model file, sound or not.
+  static bool is_file(std::string_view text, const std::string& source = "the model");
   /// Replaces `path` in one step. Loading gives the same predictions, bit for bit.
   void save(const std::string& path) const;
   [[nodiscard]] std::string serialize() const;
 
+  /// The certificate with all its evidence, and whether it passed.
+  [[nodiscard]] Result result() const;
+  /// The same from before any `assess` rewrote the model.
+  [[nodiscard]] Result training() const;
   [[nodiscard]] const Certificate& certificate() const;
-  /// Both are empty unless it came from `fit` or `assess`.
   [[nodiscard]] const Rule& rule() const;
-  [[nodiscard]] const std::vector<Requirement>& requirements() const;
-  /// As resolved: defaults are filled in, and after a search they describe its choice.
-  [[nodiscard]] const Options& options() const;
+  /// As it was resolved for the certificate.
+  [[nodiscard]] const Protocol& protocol() const;
   /// A classifier's labels: numbers by value, then words by their bytes.
   [[nodiscard]] std::vector<std::string> classes() const;
   [[nodiscard]] Schema schema() const;
-  /// The certificate with all its evidence, as `riskcert certify --json` prints it.
-  [[nodiscard]] std::string report_json() const;
 
   /// Columns are matched by name. The table needs no target.
-  [[nodiscard]] Predictions predict(const Table& table, const Control& control = {}) const;
-  /// The same, but with more than two classes it leaves out `scores` and `probabilities`. That is
-  /// far quicker and smaller when there are many.
-  [[nodiscard]] Predictions predict_briefly(const Table& table, const Control& control = {}) const;
+  [[nodiscard]] Predictions predict(const Table& table, const Control& control = {},
+                                    Detail detail = Detail::all) const;
+  /// The numbers that `riskcert predict` gives beside each answer, by name.
+  [[nodiscard]] std::vector<std::pair<std::string, std::vector<double>>> columns_of(
+      const Predictions& predictions) const;
+  /// The answers and those numbers, for printing.
+  [[nodiscard]] Result result_of(const Predictions& predictions) const;
   /// For each row, whether the certified event happens: an error, a target outside, or an alarm.
   [[nodiscard]] std::vector<bool> failures(const Table& table, const Control& control = {}) const;
 
@@ -94,7 +95,15 @@ class Model {
 /// Trains a model on the table, and certifies it from the same rows.
 Model certify(const Table& table, const Options& options = {}, const Control& control = {});
 
-struct Verification {
+/// Refuses a test table on which no model of these options could be judged, so that no long fit is
+/// lost to it.
+void check_test(const Table& table, const Table& test, const Options& options,
+                const Control& control = {});
+/// The model with its test on other labelled rows. If they refute a claim, it no longer passes.
+Model with_test(const Model& model, const Table& test, const Control& control = {});
+
+/// Its certificate, requirements and rule are those that were checked.
+struct Verification : Result {
   /// Empty when the certificate was shown to hold.
   std::vector<std::string> problems{};
   std::vector<std::string> checked{};

@@ -21,7 +21,21 @@ struct MonitorOptions {
   double alpha = 0.01;
 };
 
-struct Watch {
+template <Either<MonitorOptions> Given, class Visit>
+void for_each_option(Given& options, const Visit& visit) {
+  visit(option::risk, options.risk);
+  visit(option::alpha, options.alpha);
+  visit(option::metric, options.losses.metrics);
+  visit(option::positive, options.losses.positive);
+  visit(option::threshold, options.losses.threshold);
+  visit(option::loss_max, options.losses.loss_max);
+  visit(option::beta, options.losses.protocol.beta);
+  visit(option::block, options.losses.protocol.block);
+  visit(option::independent, options.losses.protocol.is_independent);
+}
+
+/// It has `passed` unless there is an alarm.
+struct Watch : Result {
   /// The row, from 1, at which the evidence first refuted the risk.
   std::optional<std::uint64_t> alarm_row{};
   /// With an alarm: a guess at the row from which the risk has been too high.
@@ -40,11 +54,6 @@ struct Watch {
     double upper = 0;
   };
   std::vector<Point> history{};
-  std::vector<std::string> warnings{};
-
-  /// What `riskcert monitor` prints, without and with --json.
-  [[nodiscard]] std::string text() const;
-  [[nodiscard]] std::string json() const;
 };
 
 /// Takes labelled cases in the order of their arrival. Its memory does not grow with them.

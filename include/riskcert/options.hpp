@@ -46,7 +46,9 @@ struct ModelOptions {
 
 struct Options {
   ModelOptions model{};
-  Protocol protocol{};
+  /// Any method bounds how often the model fails, and checks requirements on that. Other metrics
+  /// and subgroups need hold-out.
+  ClaimOptions claims{};
   /// Bound the error within each class, instead of over all rows.
   bool per_class = false;
   /// In seconds. A fit that is cut short gets a true but looser certificate.
@@ -55,10 +57,83 @@ struct Options {
   double cache_mb = 1000;
 };
 
+enum class Criterion {
+  /// The tightest certificate. Every candidate pays for its share of beta.
+  certificate,
+  /// The best cross-validation score on the pilot, which costs nothing.
+  cv,
+};
+
+/// The candidates are all combinations of the lists. An empty list stands for the one value in
+/// `options`, except that empty `c`, `gamma` and `scales` stand for default grids.
+struct Search {
+  Options options{};
+  std::vector<Method> methods{};
+  std::vector<Scale> scales{};
+  std::vector<KernelKind> kernels{};
+  std::vector<double> c{};
+  /// An empty entry is "scale".
+  std::vector<std::optional<double>> gamma{};
+  std::vector<unsigned> degree{};
+  std::vector<double> coef0{};
+  std::vector<double> tube{};
+  std::vector<double> nu{};
+  std::vector<ClassWeights> class_weights{};
+
+  /// Default: the certificate for the scenario method, and cross-validation for the other methods
+  /// and for tubes whose width is free.
+  std::optional<Criterion> criterion{};
+  std::size_t folds = 5;
+  /// Train every candidate to the end. Otherwise those of a large table race on growing samples of
+  /// its rows, and the ones that fall behind are dropped.
+  bool exhaustive = false;
+};
+
+template <Either<ModelOptions> Given, class Visit>
+void for_each_option(Given& model, const Visit& visit) {
+  visit(option::model, model.kind);
+  visit(option::scale, model.scale, &Search::scales);
+  visit(option::kernel, model.kernel, &Search::kernels);
+  visit(option::c, model.c, &Search::c);
+  visit(option::gamma, model.gamma, &Search::gamma);
+  visit(option::degree, model.degree, &Search::degree);
+  visit(option::coef0, model.coef0, &Search::coef0);
+  visit(option::tube, model.tube, &Search::tube);
+  visit(option::nu, model.nu, &Search::nu);
+  visit(option::class_weight, model.class_weights, &Search::class_weights);
+}
+
+template <Either<Options> Given, class Visit>
+void for_each_option(Given& options, const Visit& visit) {
+  for_each_option(options.model, visit);
+  for_each_option(options.claims.protocol, [&]<class T>(const OptionSpec& spec, T& value) {
+    if constexpr (Either<T, std::optional<Method>>) {
+      visit(spec, value, &Search::methods);
+    } else {
+      visit(spec, value);
+    }
+  });
+  for_each_claim_option(options.claims, visit);
+  visit(option::per_class, options.per_class);
+  visit(option::time_limit, options.time_limit);
+  visit(option::cache_mb, options.cache_mb);
+}
+
+/// Those that a search adds to its `options`.
+template <Either<Search> Given, class Visit>
+void for_each_option(Given& search, const Visit& visit) {
+  visit(option::criterion, search.criterion);
+  visit(option::folds, search.folds);
+  visit(option::exhaustive, search.exhaustive);
+}
+
+/// Refuses options that no table could satisfy.
+void check_options(const Options& options);
+
 /// Reads a value as the command spells it, such as "one-class" or "pick-to-learn".
 void parse(std::string_view word, ModelKind& value);
 void parse(std::string_view word, KernelKind& value);
 void parse(std::string_view word, Scale& value);
-void parse(std::string_view word, Method& value);
+void parse(std::string_view word, Criterion& value);
 
 }  // namespace riskcert

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "riskcert/bounds.hpp"
+#include "riskcert/result.hpp"
 
 namespace riskcert {
 
@@ -25,7 +26,17 @@ struct PlanOptions {
   double beta = 0.01;
 };
 
-struct SamplePlan {
+template <Either<PlanOptions> Given, class Visit>
+void for_each_option(Given& options, const Visit& visit) {
+  visit(option::require, options.require);
+  visit(option::risk, options.risk);
+  visit(option::expect, options.expect);
+  visit(option::power, options.power);
+  visit(option::group, options.group);
+  visit(option::beta, options.beta);
+}
+
+struct SamplePlan : Result {
   bounds::Plan fewest{};
   /// The bound's name, and the value that it must reach: for "recall>=0.95", 0.05.
   std::string bound{};
@@ -40,5 +51,10 @@ struct SamplePlan {
 
 /// What `riskcert plan` answers. The plan is for one claim, about a model that is already fixed.
 SamplePlan plan_sample(const PlanOptions& options);
+
+/// What `riskcert bound` answers: `bounds::evaluate` with its inputs, or `bounds::table`.
+Result bound_result(std::string_view name, bounds::Values values, double beta,
+                    const std::optional<std::vector<double>>& losses = {});
+Result list_bounds();
 
 }  // namespace riskcert

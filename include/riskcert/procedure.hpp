@@ -13,6 +13,7 @@
 
 #include "riskcert/certificate.hpp"
 #include "riskcert/control.hpp"
+#include "riskcert/model.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
@@ -37,20 +38,28 @@ struct Procedure {
   /// Optional: the scenarios' values, a row each. They seed the pilot, and are checked for signs of
   /// dependence. Without them, the default seed is replaced by a fresh one.
   std::optional<Table> values{};
+
+  /// Optional, if the decision is a model. Hold-out can then bound any metric of its answers.
+  /// A classifier may give `probabilities`, or other scores that are higher for a likelier class.
+  std::function<Predictions(Rows)> predict{};
+  /// With `predict`: a classifier's classes, and each scenario's position among them or its number.
+  std::vector<std::string> classes{};
+  std::vector<double> targets{};
 };
 
-struct ProcedureResult {
-  Certificate certificate;
-  std::vector<std::size_t> pilot;
-  std::vector<std::size_t> picks;
-  std::vector<std::string> warnings{};
+struct ProcedureResult : Result {
+  std::vector<std::size_t> pilot{};
+  std::vector<std::size_t> picks{};
   /// The protocol's, or the fresh one that was drawn in its place.
   std::uint64_t seed = 0;
 };
 
 /// Certifies the decision of the last call to `solve`, by Pick-to-Learn or hold-out.
 ProcedureResult certify_procedure(std::size_t scenarios, const Procedure& procedure,
-                                  const Protocol& protocol = {}, const Control& control = {});
+                                  const ClaimOptions& options = {}, const Control& control = {});
+/// What such a model answers under the rule that was certified.
+Predictions apply_rule(const Rule& rule, const std::vector<std::string>& classes,
+                       Predictions predictions);
 
 template <class Decision>
 struct CertifiedDecision : ProcedureResult {
@@ -102,7 +111,7 @@ auto certify_decision(const std::vector<Scenario>& scenarios, Solve solve, Viola
     return amounts;
   };
   procedure.precedes = [&](std::size_t i, std::size_t j) { return scenarios[i] < scenarios[j]; };
-  ProcedureResult result = certify_procedure(scenarios.size(), procedure, protocol, control);
+  ProcedureResult result = certify_procedure(scenarios.size(), procedure, {protocol}, control);
   return CertifiedDecision<Decision>{std::move(result), *std::move(decision)};
 }
 

@@ -12,6 +12,7 @@
 
 #include "riskcert/certificate.hpp"
 #include "riskcert/control.hpp"
+#include "riskcert/result.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
@@ -60,7 +61,22 @@ struct SolveOptions {
   bool is_small_sample = false;
   /// Keeps `tolerance` even if it equals the default. Any other value is always kept.
   bool is_tolerance_given = false;
+  /// Conditions on the decision's risk, such as "error<=0.05".
+  std::vector<std::string> require{};
 };
+
+template <Either<SolveOptions> Given, class Visit>
+void for_each_option(Given& options, const Visit& visit) {
+  for_each_option(options.protocol, visit);
+  visit(option::penalty, options.penalties);
+  visit(option::discard, options.discard);
+  visit(option::tolerance, options.tolerance);
+  visit(option::box, options.box);
+  visit(option::risk, options.risks);
+  visit(option::time_limit, options.time_limit);
+  visit(option::small_sample, options.is_small_sample);
+  visit(option::require, options.require);
+}
 
 struct ProgramDecision {
   std::optional<double> penalty{};
@@ -83,9 +99,12 @@ struct ProgramDecision {
   std::vector<std::pair<std::string, Bound>> comparison{};
   /// The entry of `SolveOptions::risks` that it answers.
   std::optional<double> risk{};
+  std::optional<TestResult> test{};
 };
 
-struct ProgramResult {
+/// Its certificate is that of `decision`. Its requirements are the target risks and then `require`.
+/// A decision whose target is not met has a vacuous certificate.
+struct ProgramResult : Result {
   /// The entry of `sweep` with the lowest certified risk.
   ProgramDecision decision{};
   /// One for each penalty or risk with a bounded optimum, or just one. All hold together.
@@ -96,19 +115,16 @@ struct ProgramResult {
   std::size_t rows = 0;
   /// `Table::lines`.
   std::vector<std::size_t> lines{};
-  std::vector<std::string> warnings{};
   double seconds = 0;
-  /// For each entry of `sweep` with a target risk, whether it is met. If not, its certificate is
-  /// vacuous.
-  std::vector<Requirement> requirements{};
-
-  /// What `riskcert solve --json` prints.
-  [[nodiscard]] std::string json() const;
 };
 
 /// Each row of `scenarios` is one scenario. An infeasible or unbounded program throws `Error`.
 ProgramResult solve(const Program& program, const Table& scenarios,
                     const SolveOptions& options = {}, const Control& control = {});
+
+/// The result with each decision's test on other scenarios. If they refute one, it no longer
+/// passes.
+ProgramResult with_test(ProgramResult result, const Program& program, const Table& test);
 
 /// For each scenario, by how much its worst constraint fails; negative when all have room to spare.
 std::vector<double> violations(const Program& program, std::span<const double> values,

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "riskcert/result.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
@@ -16,6 +17,8 @@ struct Distribution {
 
 /// The built-in distributions, for trying things out and for checking certificates against truth.
 std::vector<Distribution> distributions();
+/// The same, for printing.
+Result list_distributions();
 
 /// Independent draws from one of them. Different seeds give independent samples.
 Table sample(std::string_view distribution, std::size_t rows, std::uint64_t seed);

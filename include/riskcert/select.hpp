@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,41 +11,25 @@
 
 namespace riskcert {
 
-enum class Criterion {
-  /// The tightest certificate. Every candidate pays for its share of beta.
-  certificate,
-  /// The best cross-validation score on the pilot, which costs nothing.
-  cv,
-};
-void parse(std::string_view word, Criterion& value);
-
-/// The candidates are all combinations of the lists. An empty list stands for the one value in
-/// `options`, except that empty `c`, `gamma` and `scales` stand for default grids.
-struct Search {
-  Options options{};
-  std::vector<Method> methods{};
-  std::vector<Scale> scales{};
-  std::vector<KernelKind> kernels{};
-  std::vector<double> c{};
-  /// An empty entry is "scale".
-  std::vector<std::optional<double>> gamma{};
-  std::vector<unsigned> degree{};
-  std::vector<double> coef0{};
-  std::vector<double> tube{};
-  std::vector<double> nu{};
-  std::vector<ClassWeights> class_weights{};
-
-  /// Default: the certificate for the scenario method, and cross-validation for the other methods
-  /// and for tubes whose width is free.
-  std::optional<Criterion> criterion{};
-  std::size_t folds = 5;
-  /// Train every candidate to the end. Otherwise those of a large table race on growing samples of
-  /// its rows, and the ones that fall behind are dropped.
-  bool exhaustive = false;
-};
-
-/// Chooses a model and certifies the choice. Its report lists the candidates under "selection".
+/// Chooses a model and certifies the choice. Its result lists the candidates under "selection".
 Model select(const Table& table, const Search& search = {}, const Control& control = {});
+
+/// As for `certify`.
+void check_test(const Table& table, const Table& test, const Search& search,
+                const Control& control = {});
+
+// A search in parts, for running it on several machines.
+
+/// Gives each part's `evaluate_part`, in order. Parts and their results are JSON text, which means
+/// something only to the same release.
+using Elsewhere = std::function<std::vector<std::string>(const std::vector<std::string>& parts)>;
+
+/// Equals `select`. It calls `elsewhere` once for each batch of parts that can run side by side.
+Model select_in_parts(const Table& table, const Search& given, const Elsewhere& elsewhere,
+                      const Control& control = {});
+
+std::string evaluate_part(const Table& table, const Search& search, std::string_view part,
+                          const Control& control = {});
 
 enum class Resampling { k_fold, bootstrap, jackknife, leave_one_out };
 void parse(std::string_view word, Resampling& value);
@@ -60,5 +45,9 @@ struct Estimate {
 /// `count` is the number of folds or bootstrap samples; 0 means 10 folds or 100 samples.
 Estimate estimate(const Model& model, const Table& table, Resampling resampling,
                   std::size_t count = 0, const Control& control = {});
+/// The model's result, with these estimates in it. `folds` is the `count` for k-fold.
+Result with_estimates(const Model& model, const Table& table,
+                      const std::vector<Resampling>& resamplings, std::size_t folds = 0,
+                      const Control& control = {});
 
 }  // namespace riskcert

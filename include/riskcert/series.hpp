@@ -11,6 +11,7 @@
 
 #include "riskcert/claim.hpp"
 #include "riskcert/control.hpp"
+#include "riskcert/result.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert::series {
@@ -31,30 +32,36 @@ struct Options {
   bool fit_vc = false;
   /// Trigonometric only: one period for all inputs, or one for each. Empty: the inputs' ranges.
   std::vector<double> periods{};
-  /// The share of rows whose ranges set the periods; 0 uses all rows, and no bound then applies.
-  /// By default 0.1 if a bound is asked for, else 0. Unused when there are no periods to set.
-  std::optional<double> pilot{};
-
-  /// Asks for a bound on the mean of min(squared error, loss_max).
-  std::optional<double> loss_max{};
   /// Together they ask for a bound on the mean squared error. It assumes that for every function
   /// of every member, the squared error's `moment`-norm is at most `tau` times its mean.
   std::optional<double> moment{};
   std::optional<double> tau{};
-  /// The total over the bounds that are asked for.
-  double beta = 0.01;
   /// Asks for the `Rate` of a target whose approximation error is parameters^-smoothness.
   std::optional<double> smoothness{};
-  std::uint64_t seed = 0;
-  /// As `Protocol::is_seed_fresh`.
-  bool is_seed_fresh = false;
-  /// Fits and chooses on the pilot alone, by default half of the rows, and bounds the clipped error
-  /// by "bounded-mean" on the others. It needs `loss_max`, and is far tighter than the VC bound.
-  bool holds_out = false;
-  /// As `Protocol::is_independent` and `Protocol::is_seed_given`.
-  bool is_independent = false;
-  bool is_seed_given = false;
+  /// Its `loss_max` asks for a bound on the mean of min(squared error, loss_max).
+  ///
+  /// Hold-out fits and chooses on the pilot alone, by default half of the rows. It is far tighter
+  /// than Vapnik's bounds, and takes other metrics, requirements and subgroups. Without a method,
+  /// the pilot's ranges only set the periods: by default a tenth of the rows if a bound is asked
+  /// for.
+  ClaimOptions claims{};
 };
+
+/// Those that only a series has, but for its family.
+template <Either<Options> Given, class Visit>
+void for_each_option(Given& options, const Visit& visit) {
+  visit(option::max_degree, options.max_degree);
+  visit(option::period, options.periods);
+  visit(option::a1, options.a1);
+  visit(option::a2, options.a2);
+  visit(option::fit_vc, options.fit_vc);
+  visit(option::moment, options.moment);
+  visit(option::tau, options.tau);
+  visit(option::smoothness, options.smoothness);
+}
+
+void parse(std::string_view word, Family& value);
+void parse(std::string_view word, Criterion& value);
 
 /// With u = (x[input] - centre) / scale: the Chebyshev polynomial T_degree(u), or in a
 /// trigonometric series cos(degree u) or sin(degree u).
@@ -100,24 +107,15 @@ struct Member {
   [[nodiscard]] Estimate estimate(Criterion criterion) const;
 };
 
-/// A bound on the chosen model's mean loss, with what `bounds::evaluate` needs to recompute it.
-struct LossBound {
-  std::string name{};
-  Bound bound{};
-  /// Empty when the bound does not apply.
-  bounds::Values inputs{};
-  /// This member's and this bound's share of `Options::beta`.
-  double beta = 0;
-};
-
 /// How structural risk minimisation should grow with the rows, each up to a constant factor.
 struct Rate {
   std::size_t parameters = 0;
   double excess_risk = 0;
 };
 
-struct Selection {
-  /// With `max_degree`, `folds`, `a1`, `a2`, `periods` and `pilot` as they were used.
+/// It has a claim for each bound that applies.
+struct Selection : Result {
+  /// With `max_degree`, `folds`, `a1`, `a2`, `periods` and the pilot as they were used.
   Options options{};
   std::size_t pilot_rows = 0;
   /// By degree, from 0.
@@ -125,16 +123,14 @@ struct Selection {
   /// The degree of `model`.
   std::size_t chosen = 0;
   Model model{};
-  LossBound bounded_loss{};
-  LossBound unbounded_loss{};
   std::optional<Rate> rate{};
-  std::vector<std::string> warnings{};
-  /// One for each bound that applies.
-  std::vector<Claim> claims{};
 };
 
 /// Fits every member to a dense table of numbers, and chooses the one with the least estimate.
 Selection select(const Table& table, const Options& given, const Control& control = {});
+
+/// The selection with its test on other rows. If they refute a claim, it no longer passes.
+Selection with_test(Selection selection, const Table& test);
 
 /// One value a row. Columns are matched by name if both sides have names, else by order.
 std::vector<double> predict(const Model& model, const Table& table);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "riskcert/control.hpp"
+#include "riskcert/result.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
@@ -34,8 +35,8 @@ class Experiment {
   [[nodiscard]] std::size_t size() const;
 
   /// Computes the shard's trials that `folder` lacks, saving each as it finishes. Then writes
-  /// trials.csv and summary.json there, and returns the latter. Without a folder it saves nothing.
-  /// Several shards may use one folder at the same time.
+  /// trials.csv and summary.json there, and returns the latter, for `Result::parse`. Without a
+  /// folder it saves nothing. Several shards may use one folder at the same time.
   std::string run(const std::string& folder = {}, Shard shard = {},  // NOLINT(*-use-nodiscard)
                   const Control& control = {}) const;
 
@@ -55,6 +56,8 @@ class Experiment {
 /// The summary of the trials in a folder, finished or not, as JSON. It needs no data, and writes
 /// nothing.
 std::string summarise_experiment(const std::string& folder);
+/// "study" or "audit", if the folder holds the trials of one.
+std::optional<std::string> experiment_in(const std::string& folder);
 /// Gathers the trials of several folders of one experiment in `output`, and returns its summary.
 std::string merge_experiments(const std::vector<std::string>& folders, const std::string& output);
 
@@ -82,6 +85,19 @@ struct StudyOptions {
   std::uint64_t seed = 0;
 };
 
+template <Either<StudyOptions> Given, class Visit>
+void for_each_option(Given& options, const Visit& visit) {
+  visit(option::trials, options.trials);
+  visit(option::protocol, options.protocol);
+  visit(option::scale, options.scale);
+  visit(option::setting, options.settings);
+  visit(option::beta, options.beta);
+  visit(option::seed, options.seed);
+}
+
+/// A study's summary, with the files that were left out of it and the reasons.
+Result with_skipped(Result summary, const std::vector<std::pair<std::string, std::string>>& files);
+
 /// Throws an `Error` that says why, unless a study can use the table: it needs two classes.
 void check_study_table(const Table& table);
 
@@ -96,6 +112,17 @@ struct AuditOptions {
   double beta = 0.01;
   std::uint64_t seed = 0;
 };
+
+template <Either<AuditOptions> Given, class Visit>
+void for_each_option(Given& options, const Visit& visit) {
+  visit(option::trials, options.trials);
+  visit(option::setting, options.settings);
+  visit(option::beta, options.beta);
+  visit(option::seed, options.seed);
+}
+
+/// It begins the names of the settings whose rows are dependent on purpose.
+inline constexpr std::string_view kDependentFiles = "dependent/";
 
 /// Counts false certificates on distributions whose risk is known. Its summary has "passed".
 Experiment audit(const AuditOptions& options = {});

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "riskcert/matrix.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 
@@ -34,7 +35,8 @@ struct Target {
 };
 
 /// What a column is, if it is no feature or target. The first two make several rows one independent
-/// draw, the third divides claims, and the others are what some model answered.
+/// draw, the third divides claims, and the others are what some model answered. Stored digests hold
+/// these numbers, so a new role comes last.
 enum class Role { group, time, subgroup, prediction, score, lower, upper, loss };
 
 /// How a file was read. A later file that could be read in two ways is read alike.
@@ -90,6 +92,19 @@ struct Schema {
   std::map<Role, std::string> roles{};
   FileForm form{};
 };
+
+/// Much as that of any model that will be trained on the table, for reading a test file first.
+Schema schema_of(const Table& training);
+
+/// The option that names the column, for each `Role` in order.
+inline constexpr std::array kRoleOptions{&option::group,      &option::time,  &option::by,
+                                         &option::prediction, &option::score, &option::lower,
+                                         &option::upper,      &option::loss};
+inline const OptionSpec& option_of(Role role) {
+  return *kRoleOptions.at(static_cast<std::size_t>(role));
+}
+/// That column's cells. Refuses one that is missing or no finite number.
+std::vector<double> numbers_in(const Table& table, Role role);
 
 enum class Scale { standard, minmax, robust, none };
 

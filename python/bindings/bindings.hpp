@@ -15,18 +15,16 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
-#include "core/message.hpp"
 #include "riskcert/certificate.hpp"
 #include "riskcert/control.hpp"
+#include "riskcert/message.hpp"
 #include "riskcert/model.hpp"
+#include "riskcert/result.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert::python {
 
 namespace nb = nanobind;
-
-/// Listed by every certificate made here: Python cannot see what was done to X before.
-inline constexpr const char* kUnfittedInputs = "inputs-not-fitted-on-these-rows";
 
 template <class T>
 using Vector = nb::ndarray<const T, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
@@ -47,6 +45,11 @@ nb::object to_numpy(std::vector<T> values) {
 
 /// A dense matrix as a two-dimensional array.
 nb::object to_numpy(const Matrix& matrix);
+
+/// The values, the scores, the two ends, the probabilities, and which rows are answered.
+nb::tuple arrays_of(Predictions found);
+/// It shares the array's cells.
+Matrix dense_from(nb::handle cells);
 
 /// From a `riskcert._table.Table`. Dense cells are not copied.
 Table table_from(nb::handle table);
@@ -80,21 +83,12 @@ auto run_on(nb::handle given, std::size_t threads, const Work& work) {
 /// An option as `riskcert._options` spells it.
 std::string spell_in_python(const Mention& mention);
 
-/// The warnings in Python's spelling, led by the sentence of a withheld certificate.
-std::vector<std::string> warnings_in_python(const Certificate& certificate,
-                                            std::vector<Message> warnings);
-
 void bind_assessments(nb::module_& module);
-void bind_words(nb::module_& module);
+void bind_results(nb::module_& module);
 void bind_tables(nb::module_& module);
 void bind_bounds(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_procedures(nb::module_& module);
 void bind_experiments(nb::module_& module);
-
-/// The same model, with `kUnfittedInputs` among its assumptions.
-Model assuming_unfitted_inputs(const Model& model);
-/// Adds what scikit-learn's attributes need beyond the public API.
-void bind_internals(nb::class_<Model>& model);
 
 }  // namespace riskcert::python

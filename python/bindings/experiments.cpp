@@ -5,21 +5,9 @@
 namespace riskcert::python {
 namespace {
 
-template <class ExperimentOptions>
-ExperimentOptions experiment_options(const nb::dict& settings) {
-  ExperimentOptions options;
-  read(settings, option::trials, options.trials);
-  read(settings, option::setting, options.settings);
-  read(settings, option::beta, options.beta);
-  read(settings, option::seed, options.seed);
-  return options;
-}
-
 /// Each table's source is its data set's name.
 Experiment make_study(const nb::list& tables, const nb::dict& settings) {
-  auto options = experiment_options<StudyOptions>(settings);
-  read(settings, option::protocol, options.protocol);
-  read(settings, option::scale, options.scale);
+  const auto options = options_from<StudyOptions>(settings);
   std::vector<DataSet> data;
   for (const nb::handle table : tables) {
     data.push_back({nb::cast<std::string>(table.attr("source")), table_from(table)});
@@ -32,9 +20,8 @@ Experiment make_study(const nb::list& tables, const nb::dict& settings) {
 
 void bind_experiments(nb::module_& module) {
   module.def("study", make_study);
-  module.def("audit", [](const nb::dict& settings) {
-    return audit(experiment_options<AuditOptions>(settings));
-  });
+  module.def("audit",
+             [](const nb::dict& settings) { return audit(options_from<AuditOptions>(settings)); });
   nb::class_<Experiment>(module, "Experiment")
       .def("pending", &Experiment::pending)
       .def("store", &Experiment::store)

@@ -1,20 +1,17 @@
 #include <cstdint>
 
 #include "bindings.hpp"
-#include "fit/options.hpp"
+#include "riskcert/fit.hpp"
+#include "riskcert/inspect.hpp"
 #include "riskcert/select.hpp"
 #include "settings.hpp"
-#include "svm_certify/options.hpp"
-#include "svm_search/parts.hpp"
 
 namespace riskcert::python {
 namespace {
 
 Search search_from(const nb::dict& settings) {
-  Search search{.options = options_from<Options>(settings)};
-  read(settings, option::criterion, search.criterion);
-  read(settings, option::folds, search.folds);
-  read(settings, option::exhaustive, search.exhaustive);
+  auto search = options_from<Search>(settings);
+  search.options = training_options<Options>(settings);
   const auto grid = nb::cast<nb::dict>(settings["grid"]);
   for_each_option(search.options, [&]([[maybe_unused]] const OptionSpec& spec, auto& /*value*/,
                                       auto... list) { (read(grid, spec, search.*list), ...); });
@@ -24,12 +21,36 @@ Search search_from(const nb::dict& settings) {
 nb::tuple predict_arrays(const Model& model, nb::handle given, bool has_all_scores,
                          std::size_t threads) {
   Predictions found = run_on(given, threads, [&](const Table& table, const Control& control) {
-    return has_all_scores ? model.predict(table, control) : model.predict_briefly(table, control);
+    return model.predict(table, control, has_all_scores ? Detail::all : Detail::answers);
   });
-  return nb::make_tuple(
-      to_numpy(std::move(found.values)), to_numpy(found.scores), to_numpy(std::move(found.lower)),
-      to_numpy(std::move(found.upper)), to_numpy(found.probabilities),
-      to_numpy(std::vector<std::uint8_t>(found.is_answered.begin(), found.is_answered.end())));
+  return arrays_of(std::move(found));
+}
+
+nb::dict describe_fit(const Model& model) {
+  SvmParts parts = svm_parts(model);
+  nb::list machines;
+  for (SvmParts::Machine& machine : parts.machines)
+    machines.append(nb::make_tuple(to_numpy(std::move(machine.centres)),
+                                   to_numpy(std::move(machine.coefficients)), machine.offsets));
+  nb::dict found;
+  found["classes"] = parts.classes;
+  found["support_rows"] = to_numpy(std::move(parts.support_rows));
+  found["machines"] = machines;
+  found["widening"] = parts.widening;
+  return found;
+}
+
+nb::list linear_weights(const Model& model) {
+  nb::list rows;
+  for (const SvmParts::Machine& machine : svm_parts(model).machines)
+    rows.append(to_numpy(machine.weights));
+  return rows;
+}
+
+std::map<std::string, std::string> roles_by_name(const Model& model) {
+  std::map<std::string, std::string> roles;
+  for (const auto& [role, column] : model.schema().roles) roles[option_of(role).key()] = column;
+  return roles;
 }
 
 nb::object find_failures(const Model& model, nb::handle given, std::size_t threads) {
@@ -61,21 +82,21 @@ nb::tuple estimate_error(const Model& model, nb::handle given, std::string_view 
 
 void bind_training(nb::module_& module) {
   module.def("certify", [](nb::handle given, const nb::dict& settings, std::size_t threads) {
-    const auto options = options_from<Options>(settings);
+    const auto options = training_options<Options>(settings);
     return run_on(given, threads, [&](const Table& table, const Control& control) {
-      return assuming_unfitted_inputs(certify(table, options, control));
+      return certify(table, options, control);
     });
   });
   module.def("fit", [](nb::handle given, const nb::dict& settings, std::size_t threads) {
-    const auto options = options_from<FitOptions>(settings);
+    const auto options = training_options<FitOptions>(settings);
     return run_on(given, threads, [&](const Table& table, const Control& control) {
-      return assuming_unfitted_inputs(fit(table, options, control));
+      return fit(table, options, control);
     });
   });
   module.def("select", [](nb::handle given, const nb::dict& settings, std::size_t threads) {
     const Search search = search_from(settings);
     return run_on(given, threads, [&](const Table& table, const Control& control) {
-      return assuming_unfitted_inputs(select(table, search, control));
+      return select(table, search, control);
     });
   });
   module.def("evaluate_part", [](nb::handle given, const nb::dict& settings, std::string_view part,
@@ -93,16 +114,22 @@ void bind_training(nb::module_& module) {
       return nb::cast<std::vector<std::string>>(evaluate(parts));
     };
     return run_on(given, threads, [&](const Table& table, const Control& control) {
-      return assuming_unfitted_inputs(select_in_parts(table, search, elsewhere, control));
+      return select_in_parts(table, search, elsewhere, control);
     });
   });
 }
 
 }  // namespace
 
+nb::tuple arrays_of(Predictions found) {
+  return nb::make_tuple(
+      to_numpy(std::move(found.values)), to_numpy(found.scores), to_numpy(std::move(found.lower)),
+      to_numpy(std::move(found.upper)), to_numpy(found.probabilities),
+      to_numpy(std::vector<std::uint8_t>(found.is_answered.begin(), found.is_answered.end())));
+}
+
 void bind_models(nb::module_& module) {
-  nb::class_<Model> model(module, "Model");
-  model
+  nb::class_<Model>(module, "Model")
       .def_static("load",
                   [](const std::string& path, bool allow_edits) {
                     return Model::load(path,
@@ -113,14 +140,20 @@ void bind_models(nb::module_& module) {
       .def("__setstate__",
            [](Model* self, std::string_view text) { new (self) Model(Model::deserialize(text)); })
       .def("classes", &Model::classes)
-      .def("report_json", &Model::report_json)
+      .def("result", &Model::result)
+      .def("training", &Model::training)
+      .def("roles", roles_by_name)
+      .def("describe_fit", describe_fit)
+      .def("linear_weights", linear_weights)
+      .def("member_centres_json", member_centres_json)
+      .def("preprocessing_json", preprocessing_json)
+      .def("find_classes", find_classes)
       .def("review",
            [](const Model& self, nb::handle given) { return self.review(table_from(given)); })
       .def("predict", predict_arrays)
       .def("failures", find_failures)
       .def("verify", verify_model)
       .def("estimate", estimate_error);
-  bind_internals(model);
   bind_training(module);
 }
 

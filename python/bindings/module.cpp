@@ -1,5 +1,5 @@
 #include "bindings.hpp"
-#include "core/files.hpp"
+#include "riskcert/files.hpp"
 
 namespace riskcert::python {
 namespace {
@@ -24,7 +24,7 @@ NB_MODULE(_core, module) {
   module.def("replace_file", [](const nb::bytes& path, const nb::bytes& content) {
     write_file_atomically({path.c_str(), path.size()}, {content.c_str(), content.size()});
   });
-  bind_words(module);
+  bind_results(module);
   bind_tables(module);
   bind_bounds(module);
   bind_models(module);

@@ -1,9 +1,7 @@
 #include <cstdint>
 
 #include "bindings.hpp"
-#include "claims/json.hpp"
-#include "programs/external.hpp"
-#include "programs/options.hpp"
+#include "riskcert/external_program.hpp"
 #include "riskcert/procedure.hpp"
 #include "riskcert/program.hpp"
 #include "settings.hpp"
@@ -15,66 +13,71 @@ nb::object row_array(Procedure::Rows rows) {
   return to_numpy(std::vector<std::int64_t>(rows.begin(), rows.end()));
 }
 
-/// The GIL stays held, for all the work is in the callbacks. What they raise passes through.
-nb::tuple certify_callbacks(nb::handle ranks, const nb::callable& solve,
-                            const nb::callable& violations, const nb::callable& can_solve,
-                            nb::handle values, const std::string& event,
-                            std::optional<double> tolerance, const nb::dict& settings) {
-  const std::vector<std::int64_t> order = to_vector<std::int64_t>(ranks);
-  const Procedure procedure{
-      .solve = [&](Procedure::Rows rows) { solve(row_array(rows)); },
-      .violations =
-          [&](Procedure::Rows rows) { return to_vector<double>(violations(row_array(rows))); },
-      .precedes = [&](std::size_t i, std::size_t j) { return order[i] < order[j]; },
-      .can_solve = [&](Procedure::Rows rows) { return nb::cast<bool>(can_solve(row_array(rows))); },
-      .event = event,
-      .tolerance = tolerance,
-      .values = table_from(values)};
-  std::vector<Message> warnings;
-  ProcedureResult result = certify_procedure(
-      order.size(), procedure, options_from<Protocol>(settings), {.threads = 1}, warnings);
-  assume(result.certificate, kUnfittedInputs);
-  json::object report{{"seed", result.seed}};
-  add_certificate(result.certificate, report);
-  return nb::make_tuple(to_document(report), row_array(result.pilot), row_array(result.picks),
-                        warnings_in_python(result.certificate, warnings));
+/// From a pair of arrays: the answers, and None or a score for each class.
+Predictions predictions_from(nb::handle given) {
+  return {.values = to_vector<double>(given[0]),
+          .probabilities = given[1].is_none() ? Matrix() : dense_from(given[1])};
 }
 
-/// Python has no exit status, so a risk that is not met is a warning too.
-nb::tuple answer_with(ProgramResult result, const std::vector<Message>& warnings) {
-  assume(result.decision.certificate, kUnfittedInputs);
-  for (ProgramDecision& decision : result.sweep) assume(decision.certificate, kUnfittedInputs);
-  std::vector<std::string> texts = warnings_in_python(result.decision.certificate, warnings);
-  for (const Requirement& requirement : result.requirements) {
-    if (!requirement.is_met() && !result.decision.certificate.is_withheld())
-      texts.push_back(requirement.text);
+/// From a `riskcert._procedure.Callbacks`. The GIL stays held, for all the work is in them, and
+/// what they raise passes through.
+nb::tuple certify_callbacks(nb::handle given, const nb::dict& settings) {
+  const std::vector<std::int64_t> order = to_vector<std::int64_t>(given.attr("ranks"));
+  const auto call = [&](const char* name, Procedure::Rows rows) {
+    return given.attr(name)(row_array(rows));
+  };
+  Procedure procedure{
+      .solve = [&](Procedure::Rows rows) { call("solve", rows); },
+      .violations =
+          [&](Procedure::Rows rows) { return to_vector<double>(call("violations", rows)); },
+      .precedes = [&](std::size_t i, std::size_t j) { return order[i] < order[j]; },
+      .can_solve = [&](Procedure::Rows rows) { return nb::cast<bool>(call("can_solve", rows)); },
+      .event = nb::cast<std::string>(given.attr("event")),
+      .tolerance = nb::cast<std::optional<double>>(given.attr("tolerance")),
+      .values = table_from(given.attr("values"))};
+  if (const nb::object targets = given.attr("targets"); !targets.is_none()) {
+    procedure.predict = [&](Procedure::Rows rows) {
+      return predictions_from(call("predict", rows));
+    };
+    procedure.classes = nb::cast<std::vector<std::string>>(given.attr("classes"));
+    procedure.targets = to_vector<double>(targets);
   }
-  return nb::make_tuple(result.json(), texts);
+  auto options = options_from<ClaimOptions>(settings);
+  read_training_protocol(settings, options.protocol);
+  const ProcedureResult result =
+      certify_procedure(order.size(), procedure, options, {.threads = 1});
+  return nb::make_tuple(Result(result), row_array(result.pilot), row_array(result.picks));
+}
+
+nb::tuple answer_by_rule(std::string positive, std::optional<double> threshold,
+                         std::optional<double> sureness, std::optional<double> half_width,
+                         const std::vector<std::string>& classes, nb::handle predictions) {
+  return arrays_of(apply_rule({std::move(positive), threshold, sureness, half_width}, classes,
+                              predictions_from(predictions)));
 }
 
 SolveOptions solve_options(const nb::dict& settings) {
   auto options = options_from<SolveOptions>(settings);
+  read_training_protocol(settings, options.protocol);
   options.is_tolerance_given = !settings.contains("default_tolerance");
   return options;
 }
 
-nb::tuple solve_program(const Program& program, nb::handle scenarios, const nb::dict& settings) {
+Result solve_program(const Program& program, nb::handle scenarios, const nb::dict& settings) {
   const auto options = solve_options(settings);
-  const Table table = table_from(scenarios);
-  std::vector<Message> warnings;
-  ProgramResult result = run_interruptibly(
-      0, [&](const Control& control) { return solve(program, table, options, control, warnings); });
-  return answer_with(std::move(result), warnings);
+  return run_on(scenarios, 0, [&](const Table& table, const Control& control) {
+    return solve(program, table, options, control);
+  });
 }
 
-programs::External::Answer answer_from(const nb::tuple& given) {
-  constexpr Names<programs::External::Status, 3> kStatuses{nullptr,
-                                                           {"optimal", "boxed", "infeasible"}};
+ExternalProgram::Answer answer_from(const nb::tuple& given) {
+  const auto status = nb::cast<std::string_view>(given[0]);
+  using enum ExternalProgram::Status;
   const auto numbers = [](nb::handle array) {
     return array.is_none() ? std::vector<double>() : to_vector<double>(array);
   };
-  return {kStatuses.parse(nb::cast<std::string_view>(given[0])), numbers(given[1]),
-          nb::cast<double>(given[2]), numbers(given[3])};
+  return {status == "optimal" ? optimal : (status == "boxed" ? boxed : infeasible),
+          numbers(given[1]), nb::cast<double>(given[2]), numbers(given[3])};
 }
 
 /// A vector is one column.
@@ -86,11 +89,10 @@ Matrix residuals_from(nb::handle array) {
 }
 
 /// The GIL stays held here too.
-nb::tuple solve_external(nb::handle scenarios, std::vector<std::string> variables,
-                         bool is_maximised, bool has_integers, bool takes_penalty,
-                         const nb::callable& new_solver, const nb::callable& violations,
-                         const nb::dict& settings) {
-  const programs::External external{
+Result solve_external(nb::handle scenarios, std::vector<std::string> variables, bool is_maximised,
+                      bool has_integers, bool takes_penalty, const nb::callable& new_solver,
+                      const nb::callable& violations, const nb::dict& settings) {
+  const ExternalProgram external{
       .scenarios = table_from(scenarios),
       .variables = std::move(variables),
       .is_maximised = is_maximised,
@@ -108,17 +110,15 @@ nb::tuple solve_external(nb::handle scenarios, std::vector<std::string> variable
             return residuals_from(
                 violations(to_numpy(std::vector(values.begin(), values.end())), row_array(rows)));
           }};
-  std::vector<Message> warnings;
-  ProgramResult result =
-      programs::solve(external, solve_options(settings), {.threads = 1}, warnings);
-  return answer_with(std::move(result), warnings);
+  return solve(external, solve_options(settings), {.threads = 1});
 }
 
 }  // namespace
 
 void bind_procedures(nb::module_& module) {
-  module.def("certify_procedure", certify_callbacks, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+  module.def("certify_procedure", certify_callbacks);
+  module.def("apply_rule", answer_by_rule, nb::arg(), nb::arg().none(), nb::arg().none(),
+             nb::arg().none(), nb::arg(), nb::arg());
   module.def("solve_external", solve_external, nb::arg("scenarios"), nb::arg("variables"),
              nb::arg("is_maximised"), nb::arg("has_integers"), nb::arg("takes_penalty"),
              nb::arg("new_solver"), nb::arg("violations"), nb::arg("settings"));

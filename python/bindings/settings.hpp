@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "bindings.hpp"
-#include "claims/protocol.hpp"
+#include "riskcert/options.hpp"
 
 namespace riskcert::python {
 
@@ -35,23 +35,38 @@ void assign(nb::handle given, std::vector<T>& values) {
 /// A setting that is absent or None keeps the library's default.
 template <class T>
 void read(const nb::dict& settings, const OptionSpec& spec, T& value) {
-  const nb::object name = nb::module_::import_("riskcert._options").attr("parameter")(spec.name);
+  const nb::str name(spec.keyword().c_str());
   if (settings.contains(name) && !settings[name].is_none()) assign(settings[name], value);
+}
+
+template <class Struct>
+void read_all(const nb::dict& settings, Struct& options) {
+  for_each_option(
+      options, [&](const OptionSpec& spec, auto& value, auto...) { read(settings, spec, value); });
 }
 
 template <class Struct>
 Struct options_from(const nb::dict& settings) {
   Struct options;
-  for_each_option(
-      options, [&](const OptionSpec& spec, auto& value, auto...) { read(settings, spec, value); });
-  const bool has_seed = settings.contains("random_state") && !settings["random_state"].is_none();
-  if constexpr (std::is_same_v<Struct, Protocol>) {
-    options.is_seed_given = has_seed;
-  } else if constexpr (requires { options.claims; }) {
-    options.claims.protocol.is_seed_given = has_seed;
-  } else {
-    options.protocol.is_seed_given = has_seed;
-  }
+  read_all(settings, options);
+  return options;
+}
+
+inline bool has_seed(const nb::dict& settings) {
+  return settings.contains("random_state") && !settings["random_state"].is_none();
+}
+
+/// For a job that trains on X, to which Python cannot see what was done before.
+inline void read_training_protocol(const nb::dict& settings, Protocol& protocol) {
+  read_all(settings, protocol);
+  protocol.is_seed_given = has_seed(settings);
+  protocol.may_be_preprocessed = true;
+}
+
+template <class Struct>
+Struct training_options(const nb::dict& settings) {
+  auto options = options_from<Struct>(settings);
+  read_training_protocol(settings, options.claims.protocol);
   return options;
 }
 

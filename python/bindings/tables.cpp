@@ -2,19 +2,11 @@
 #include <memory>
 
 #include "bindings.hpp"
-#include "features/preprocessor.hpp"
+#include "riskcert/inspect.hpp"
 #include "riskcert/sample.hpp"
-#include "table/cells.hpp"
-#include "table/roles.hpp"
 
 namespace riskcert::python {
 namespace {
-
-Matrix dense_from(nb::handle cells) {
-  using Array = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
-  const auto array = std::make_shared<const Array>(nb::cast<Array>(cells));
-  return Matrix::view(array->shape(0), array->shape(1), array->data(), array);
-}
 
 /// Column j becomes index j + 1, as in the LIBSVM file that holds the same matrix.
 Matrix sparse_from(nb::handle cells) {
@@ -40,22 +32,13 @@ nb::tuple sample_arrays(std::string_view distribution, std::size_t rows, std::ui
                         table.target ? to_numpy(table.target->cells) : nb::none());
 }
 
-/// The columns' centres, spreads and categories, as JSON.
-std::string outline_of(nb::handle given) {
-  Table table = table_from(given);
-  // As a guess, a column of words leaves its identifiers and lone words out of the outline.
-  for (Column& column : table.columns)
-    column.kind_is_guessed = std::ranges::count_if(column.words, std::not_fn(finite_number)) > 2;
-  const Pilot pilot = Pilot::draw(table.cells.rows(), option::kBelowOne, 0);
-  return to_text(Preprocessor::fit(table, pilot, Scale::standard).to_json());
-}
-
-std::vector<std::string> review_against(std::string_view outline, nb::handle given) {
-  const json::value stored = parse_json(outline, "the outline");
-  return Preprocessor::from_json(Field(stored, "the outline")).review(table_from(given));
-}
-
 }  // namespace
+
+Matrix dense_from(nb::handle cells) {
+  using Array = nb::ndarray<const double, nb::ndim<2>, nb::c_contig, nb::device::cpu>;
+  const auto array = std::make_shared<const Array>(nb::cast<Array>(cells));
+  return Matrix::view(array->shape(0), array->shape(1), array->data(), array);
+}
 
 nb::object to_numpy(const Matrix& matrix) {
   std::vector<double> values(matrix.rows() * matrix.columns());
@@ -90,8 +73,10 @@ Table table_from(nb::handle table) {
 
 void bind_tables(nb::module_& module) {
   module.def("sample", sample_arrays);
-  module.def("outline", outline_of);
-  module.def("review", review_against);
+  module.def("outline", [](nb::handle given) { return outline_of(table_from(given)); });
+  module.def("review", [](std::string_view outline, nb::handle given) {
+    return review(outline, table_from(given));
+  });
 }
 
 }  // namespace riskcert::python

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _settings
 from ._alignment import check_row_order, in_trained_order
+from ._answers import Labels, answers_of, by_rule
+from ._auto import Names
 from ._base import forget_fit, keep_parameters
 from ._errors import CertificateWarning, Error, warn_all
 from ._fit_parameters import FitParameters
@@ -24,7 +26,7 @@ from ._leaks import surroundings_of
 from ._outline import Outline
 from ._procedure import Procedure, as_rows
 from ._rare_classes import Trained, has_enough_classes, train_classifier
-from ._results import Json, certificate_in, claims_in
+from ._results import Json, Requirement, certificate_in, claims_in, requirements_in
 from ._roles import read_roles
 from ._settings import Seed
 from ._table import Data, Floats, Rows, read_target
@@ -94,6 +96,7 @@ class AnyEstimator(Wrapper):
         groups: Data = None,
         time: Data = None,
         block: int | None = None,
+        by: Data = None,
         **params: Data,
     ) -> Self:
         """Trains copies of the estimator, and certifies the last.
@@ -108,6 +111,8 @@ class AnyEstimator(Wrapper):
         groups, time, block : object
             As for `SVC.fit`, but for `HoldOut` only. A search inside whose splitter needs `groups`
             gets them too.
+        by : array or series, optional
+            For `HoldOut`: every claim and requirement is also made for each value in it.
         **params : object
             For the estimator's own `fit`, such as `sample_weight`, or `step__sample_weight` for a
             pipeline. Under metadata routing, the estimator must have requested them.
@@ -137,11 +142,11 @@ class AnyEstimator(Wrapper):
                 "have seen these rows. Unfreeze it, or give the finished model's answers on fresh "
                 "rows to riskcert.assess(y, prediction=model.predict(X))"
             )
-        check_row_order({"X": X, "y": y, "groups": groups, "time": time} | params)
+        check_row_order({"X": X, "y": y, "groups": groups, "time": time, "by": by} | params)
         X, y = self._read(X, y)
         template = _seeded(self.estimator, settings["random_state"] or 0)
         labels = y if event == "misclassification" else None
-        roles = read_roles(group=groups, time=time)
+        roles = read_roles(group=groups, time=time, by=by)
         passed = FitParameters.routed(self, params, groups, X.shape[0])
         around = surroundings_of(self)
         settings["leak"] = around.leak or passed.leak(X)
@@ -151,10 +156,13 @@ class AnyEstimator(Wrapper):
                 return len(rows) > 0
             return has_enough_classes(labels, rows, roles.get("group"), settings["block"])
 
+        classes, targets = None, y if event.startswith("outside-") else None
         if labels is not None:
             check_classification_targets(labels)
-            if len(np.unique(labels)) < 2:
+            classes, targets = np.unique(labels, return_inverse=True)
+            if len(classes) < 2:
                 raise Error("y has only one class")
+            settings |= _settings.checked({"positive": vars(self).get("positive")}, classes=classes)
 
         def train(X: Data, y: Data, /, **of_rows: Data) -> Trained:
             if labels is None:
@@ -176,8 +184,12 @@ class AnyEstimator(Wrapper):
             kinds=labels,
             roles=roles,
             extras=passed.of_rows,
+            predict=lambda trained, X: answers_of(trained.estimator, X, classes),
+            classes=[] if classes is None else [str(label) for label in classes],
+            targets=None if targets is None else np.ascontiguousarray(targets, dtype=np.float64),
         ).certify(settings)
         self.estimator_: BaseEstimator = outcome.decision.estimator
+        self._labels: Labels | None = classes
         self._outline = Outline.of(X)
         self._column_labels = names_in(X)
         self.pilot_, self.picks_ = outcome.pilot, outcome.picks
@@ -185,7 +197,10 @@ class AnyEstimator(Wrapper):
         self.report_["model"] = {"kind": type(self.estimator).__name__}
         if event == "outside-tube":
             self.report_["model"]["tube"] = settings["epsilon"]
-        self.report_["evidence"] = {"training_error": float(np.mean(outcome.violations > 0))}
+        self.report_["options"]["epsilon"] = settings["epsilon"]
+        self.report_["evidence"] = {}
+        if event != "outside-interval" and not self._has_rule:
+            self.report_["evidence"]["training_error"] = float(np.mean(outcome.violations > 0))
         self.report_["warnings"] += _doubts_about(self.estimator)
         self.report_["warnings"] += outcome.decision.doubts
         self.evidence_ = Bunch(**self.report_["evidence"])
@@ -198,13 +213,70 @@ class AnyEstimator(Wrapper):
         """For each row, whether the event that the certificate bounds happens."""
         model = self._fitted()
         check_row_order({"X": X, "y": y})
+        if self._has_rule and self._labels is not None:
+            answers = self.predict(X)
+            return (answers != self._read(X, y)[1]) & (answers != np.array(None))
+        if self._is_open:
+            (lower, upper), targets = self.predict_interval(X).T, self._read(X, y)[1]
+            return (targets < lower) | (targets > upper)
         violation = self._event(self.report_["options"]["epsilon"])[1]
         return ~(np.asarray(violation(model, *self._read(self._later(X), y))) <= 0)
 
-    @available_if(lambda self: self.epsilon is not None)
+    def predict(self, X: Data) -> NDArray[Any]:
+        """The predictions that the certificate is about; None where it abstains."""
+        model = self._fitted()
+        if not self._has_rule or self._labels is None:
+            return super().predict(X)
+        places, *_, is_answered = by_rule(self.report_, model, self._later(X), self._labels)
+        labels = self._labels[places.astype(np.intp)]
+        return np.where(is_answered, labels, np.array(None)) if is_answered.size else labels
+
+    @available_if(lambda self: hasattr(self._inner, "score"))
+    def score(self, X: Data, y: Data = None, sample_weight: Data = None, **params: Data) -> float:
+        """The estimator's own score or, under a threshold or abstention, the share that is right."""
+        check_is_fitted(self)
+        if not self._has_rule or self._labels is None:
+            return super().score(X, y, sample_weight, **params)
+        return float(np.average(self.predict(X) == self._read(X, y)[1], weights=sample_weight))
+
+    @available_if(lambda self: self.epsilon is not None or self._is_open)
     def predict_interval(self, X: Data) -> Floats:
         """Two columns: the lower and upper ends that the certificate is about."""
-        return tube_around(self.predict(X), self.report_["options"]["epsilon"])
+        model = self._fitted()
+        if not self._is_open:
+            return tube_around(self.predict(X), self.report_["options"]["epsilon"])
+        if not self._has_rule:
+            raise Error(
+                "no interval was certified; give epsilon, or require a coverage that the rows can show"
+            )
+        return np.column_stack(by_rule(self.report_, model, self._later(X), None)[2:4])
+
+    @property
+    def requirements_(self) -> list[Requirement]:
+        check_is_fitted(self)
+        return requirements_in(self.report_)
+
+    @property
+    def passed_(self) -> bool:
+        check_is_fitted(self)
+        return self.report_["passed"]
+
+    @property
+    def threshold_(self) -> float | None:
+        check_is_fitted(self)
+        return self.report_.get("threshold")
+
+    @property
+    def _has_rule(self) -> bool:
+        parts = ("threshold", "sureness", "half_width")
+        return any(self.report_.get(part) is not None for part in parts)
+
+    @property
+    def _is_open(self) -> bool:
+        """Whether it is a regressor whose claims need no `epsilon`."""
+        is_asked = any(vars(self).get(name) for name in ("metrics", "require", "loss_max"))
+        is_plain = self.epsilon is None and self.violation is None and is_regressor(self.estimator)
+        return self._method == "hold-out" and is_plain and is_asked
 
     @property
     def _inner(self) -> BaseEstimator:
@@ -234,6 +306,8 @@ class AnyEstimator(Wrapper):
     def _event(self, epsilon: float | None) -> tuple[str, Violation]:
         if get_tags(self.estimator).input_tags.pairwise:
             raise Error("a precomputed kernel or distance shows every row to each fit")
+        if self._is_open:
+            return "outside-interval", outside_tube(0)
         has_tube = self.violation is None and is_regressor(self.estimator)
         if has_tube and (epsilon is None or not 0 <= epsilon < np.inf):
             raise Error(
@@ -276,6 +350,8 @@ class PickToLearn(AnyEstimator):
         The share of the rows that the first fit sees.
     max_picks : int, optional
         Stop after this many picks, and count the rows that still fail.
+    require : str or list of str, optional
+        Conditions on how often it fails, such as "error<=0.1". Other metrics need `HoldOut`.
 
     Attributes
     ----------
@@ -304,6 +380,7 @@ class PickToLearn(AnyEstimator):
         max_picks: int | None = None,
         random_state: Seed = None,
         independent: bool = False,
+        require: Names = None,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -321,19 +398,25 @@ class HoldOut(AnyEstimator):
         It is cloned for each fit, so a pipeline may scale, select and tune. Each of its
         `random_state`s that is None is fixed.
     epsilon : float, optional
-        For a regressor, which needs it, the largest error that is no failure. A row fails where
-        NumPy finds `abs(y - prediction) > epsilon`.
+        For a regressor, the largest error that is no failure. A row fails where NumPy finds
+        `abs(y - prediction) > epsilon`. Without it, require a coverage or ask for another metric.
     violation : callable, optional
         For any other event: `violation(fitted, X, y)` is above 0 for each row that fails.
     pilot : float
         The share of the rows to train on.
     beta, candidates, random_state, independent : object
         As for `SVC`.
+    metrics, require, positive, threshold, abstain, loss_max, prevalence, subgroups : object
+        As for `AutoClassifier` and `AutoRegressor`. Scores come from `predict_proba`, or else from
+        `decision_function`. The requirements may choose a threshold, a sureness or an interval.
 
     Attributes
     ----------
     estimator_ : estimator
-        The certified model. Refitting it on all rows voids the certificate.
+        The trained model. It knows nothing of a threshold or sureness, so predict with the
+        `HoldOut` itself. Refitting it on all rows voids the certificate.
+    requirements_, passed_, threshold_ : object
+        As for `AutoClassifier`.
     pilot_ : ndarray
         The positions of the rows that it was trained on.
     certificate_ : Certificate
@@ -377,5 +460,13 @@ class HoldOut(AnyEstimator):
         candidates: int = 1,
         random_state: Seed = None,
         independent: bool = False,
+        metrics: Names = None,
+        require: Names = None,
+        positive: object = None,
+        threshold: float | None = None,
+        abstain: bool = False,
+        loss_max: float | None = None,
+        prevalence: float | None = None,
+        subgroups: Iterable[object] | None = None,
     ) -> None:
         keep_parameters(self, locals())

@@ -201,9 +201,8 @@ def assess(
     X : array, sparse matrix or frame, optional
         The rows for `model`.
     metrics : str or list of str, optional
-        Any of "error", "accuracy", "recall", "specificity", "precision", "npv", "f1", "auc",
-        "brier", "coverage", "mae", "mse", "loss" and "answered". They share `beta`. The default
-        suits what was given.
+        Such as "error", "recall", "auc" or "coverage"; the manual's page on metrics lists them.
+        They share `beta`. The default suits what was given.
     require : str or list of str, optional
         Conditions to show, such as "recall>=0.95". With scores and no `threshold`, they choose one.
     positive : label, optional
@@ -246,7 +245,6 @@ def assess(
     """
     # To the settings, "model" is the name of a kind of SVM.
     settings = _settings.checked({name: v for name, v in locals().items() if name != "model"})
-    settings["metrics"] = [name for names in settings["metrics"] for name in names.split(",")]
     columns = {"prediction": prediction, "score": score, "lower": lower, "upper": upper}
     columns |= {"loss": loss, "by": by, "group": groups, "time": time}
     check_row_order({"X": X, "y": y} | columns)
@@ -263,9 +261,9 @@ def assess(
         table, core = _table_of(roles, None if y is None else read_values("target", y)), None
     else:
         table, core = replace(own._read(X, y, has_target=True), roles=roles), own._model
-    text, words, warnings, assessed = _core.assess(table, settings, core)
-    warn_all(warnings)
-    result: Json = json.loads(text)
+    found, assessed = _core.assess(table, settings, core)
+    warn_all(found.warnings(has_unmet=False))
+    result: Json = json.loads(found.json())
     rule, notes = rule_for_numpy(result, score, prediction)
     result["warnings"] += notes  # for its page
     return Assessment(
@@ -276,7 +274,7 @@ def assess(
         certificate=certificate_in(result),
         model=None if assessed is None else estimator_of(assessed, own),
         report_=result,
-        _text="\n".join([words.rstrip("\n"), *notes]),
+        _text="\n".join([found.text().rstrip("\n"), *notes]),
     )
 
 
@@ -325,7 +323,9 @@ def monitor(
     """
     settings = _settings.checked(locals())
     check_row_order({"losses": losses, "groups": groups})
-    text, words = _core.monitor(_table_of(read_roles(loss=losses, group=groups)), settings)
-    result: Json = json.loads(text)
+    found = _core.monitor(_table_of(read_roles(loss=losses, group=groups)), settings)
+    result: Json = json.loads(found.json())
     names = ("alarm", "alarm_row", "since_row", "risk", "rows", "estimate", "upper")
-    return Watch(**{name: result[name] for name in names}, report_=result, _text=words.rstrip("\n"))
+    return Watch(
+        **{name: result[name] for name in names}, report_=result, _text=found.text().rstrip("\n")
+    )

@@ -56,14 +56,11 @@ class AutoEstimator(CertifiedEstimator):
         table = self._start_fit(X, y, group=groups, time=time, by=by)
         around = surroundings_of(self)
         parameters = self.get_params() | {"task": self._kind, "block": block}
-        if (positive := parameters.get("positive")) is not None:
-            equals = {label: label for label in getattr(self, "classes_", ())}  # True names 1
-            parameters["positive"] = equals.get(positive, positive)
-        settings = _settings.checked(parameters) | around.settings()
+        classes = getattr(self, "classes_", ())
+        settings = _settings.checked(parameters, classes=classes) | around.settings()
         model = _core.fit(table, settings, _settings.threads(self.n_jobs))
         self._finish_fit(model, X)
-        unmet = [r.text for r in self.requirements_ if r.verdict not in ("met", "withheld")]
-        around.warn(model.warnings() + unmet)
+        around.warn(model.result().warnings())
         return self
 
     def _finish_fit(self, model: _core.Model, X: Data = None) -> None:

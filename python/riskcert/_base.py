@@ -85,7 +85,7 @@ class CertifiedEstimator(Pickled):
         settings = self._library_settings(table) | _settings.checked({"block": block})
         model = _core.certify(table, settings | around.settings(), _settings.threads(self.n_jobs))
         self._finish_fit(model, X)
-        around.warn(model.warnings() + self._advice_on_gamma())
+        around.warn(model.result().warnings() + self._advice_on_gamma())
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:
@@ -173,8 +173,8 @@ class CertifiedEstimator(Pickled):
         """X is None for a model from a file."""
         self._model = model
         self._preprocessing: Json = json.loads(model.preprocessing_json())
-        self._training: Json = json.loads(model.training_json())
-        self.report_ = json.loads(model.report_json())
+        self._training: Json = json.loads(model.training().json())
+        self.report_ = json.loads(model.result().json())
         self.claims_ = claims_in(self.report_)
         self.certificate_ = certificate_in(self.report_)
         self.evidence_ = with_attributes(self._training.get("evidence", {}))

@@ -36,7 +36,7 @@ def estimator_of(
     model: _core.Model, original: CertifiedEstimator | None = None
 ) -> CertifiedEstimator:
     """It knows the classes and columns by the labels of `original`, which it came from."""
-    report: Json = json.loads(model.training_json())
+    report: Json = json.loads(model.training().json())
     estimator = ESTIMATORS[report["options"].get("task") or report["options"]["model"]]()
     estimator.set_params(**parameters_of(report, estimator))
     names = [column["name"] for column in json.loads(model.preprocessing_json()).get("columns", [])]
@@ -129,7 +129,7 @@ def verify(
         estimator = fitted_model(model)
     given = {"group": groups, "time": time, "by": by}
     check_row_order({"X": X, "y": y} | given)
-    known = json.loads(estimator._model.roles())
+    known = estimator._model.roles()
     if is_frame(X):
         given |= {role: column_of(X, name) for role, name in known.items() if given[role] is None}
     if is_frame(X) and hasattr(estimator, "feature_names_in_"):

@@ -16,7 +16,12 @@ class Pickled(BaseEstimator):
         state = {name: p.default for name, p in parameters if p.default is not p.empty} | state
         if "certificate_" in state:
             labels = getattr(state.get("_outline"), "names", [])
-            state = {"_column_labels": labels, "_outline": None, "_problem": None} | state
+            state = {
+                "_column_labels": labels,
+                "_outline": None,
+                "_labels": None,
+                "_problem": None,
+            } | state
             state["report_"] = restated(state["report_"])
             state |= {k: v for k, v in results_in(state["report_"]).items() if k in state}
         super().__setstate__(state)

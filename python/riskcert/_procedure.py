@@ -1,8 +1,7 @@
 """Pick-to-Learn and hold-out over Python callbacks."""
 
 import json
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic, TypeVar
 
@@ -14,7 +13,7 @@ from ._errors import Error
 from ._frames import eager, is_frame, is_series, rows_of, without_unused_categories
 from ._results import Json
 from ._settings import Settings
-from ._table import Data, Floats, Rows, Target
+from ._table import Data, Floats, Rows, Table, Target
 from ._values import ranks, values_of
 
 Decision = TypeVar("Decision")
@@ -24,7 +23,7 @@ _ROUNDING = 1e-9
 # And single-precision sums from one size of batch to another by less than this.
 _BATCH_ROUNDING = 1e-3
 _ROWS_JUDGED_ALONE = 16
-_RISK_FIELDS = ("schema_version", "certificate", "claims", "risk", "requirements")
+_RISK_FIELDS = ("schema_version", "certificate", "claims", "risk", "requirements", "passed", "data")
 
 
 def as_rows(data: Data) -> Data:
@@ -97,7 +96,22 @@ class _Run(Generic[Decision]):
     result: Json
     pilot: Rows
     picks: Rows
-    rounds: int
+
+
+@dataclass(frozen=True)
+class Callbacks:
+    """What the library's `Procedure` is made from."""
+
+    ranks: Rows
+    solve: Callable[[Rows], None]
+    violations: Callable[[Rows], Floats]
+    can_solve: Callable[[Rows], bool]
+    predict: Callable[[Rows], tuple[Floats, Floats | None]]
+    values: Table
+    event: str
+    tolerance: float | None
+    classes: Sequence[str]
+    targets: Floats | None
 
 
 @dataclass(frozen=True)
@@ -118,6 +132,11 @@ class Procedure(Generic[Decision]):
     roles: dict[str, Target] = field(default_factory=dict)
     #: More of each row, such as its weight, which only `solve` gets, by name.
     extras: dict[str, Data] = field(default_factory=dict)
+    #: If the decision is a model: its answers and scores on some rows of the first part, its
+    #: classes, and each row's position among those or its number.
+    predict: Callable[[Decision, Data], tuple[Floats, Floats | None]] | None = None
+    classes: Sequence[str] = ()
+    targets: Floats | None = None
 
     def _solve(self, rows: Rows) -> Decision:
         def cut(part: Data) -> Data:
@@ -160,30 +179,33 @@ class Procedure(Generic[Decision]):
 
     def _pick(self, settings: Settings) -> _Run[Decision]:
         decision: Decision
-        rounds = 0
 
         def solve(rows: Rows) -> None:
-            nonlocal decision, rounds
-            decision, rounds = self._solve(rows), rounds + 1
+            nonlocal decision
+            decision = self._solve(rows)
 
-        def violations(rows: Rows) -> Floats:
-            return self._violations(decision, rows)
+        def predict(rows: Rows) -> tuple[Floats, Floats | None]:
+            assert self.predict is not None
+            return self.predict(decision, take(self.parts[0], rows))
 
         never_picks = settings["method"] == "hold-out"
-        text, pilot, picks, warnings = _core.certify_procedure(
+        callbacks = Callbacks(
             np.arange(len_of(self.parts[0]))
             if never_picks
             else ranks(*self.parts, *self.extras.values()),
             solve,
-            violations,
+            lambda rows: self._violations(decision, rows),
             self.can_solve,
+            predict,
             replace(values_of(*self.parts), roles=self.roles),
             self.event,
             self.tolerance,
-            settings,
+            self.classes,
+            self.targets,
         )
-        result = json.loads(text) | {"warnings": warnings}
-        return _Run(decision, np.concatenate([pilot, picks]), result, pilot, picks, rounds)
+        found, pilot, picks = _core.certify_procedure(callbacks, settings)
+        result = json.loads(found.json()) | {"warnings": found.warnings()}
+        return _Run(decision, np.concatenate([pilot, picks]), result, pilot, picks)
 
     def _pick_within_risk(self, settings: Settings) -> _Run[Decision]:
         """The library's driver of programs knows each decision by the number of its call.
@@ -209,7 +231,7 @@ class Procedure(Generic[Decision]):
         def violations(call: Floats, rows: Rows) -> Floats:
             return self._violations(calls[int(call[0])][1], rows) + (self.tolerance or 0)
 
-        text, warnings = _core.solve_external(
+        found = _core.solve_external(
             table,
             ["call"],
             is_maximised=True,
@@ -219,33 +241,29 @@ class Procedure(Generic[Decision]):
             violations=violations,
             settings=settings,
         )
-        report = json.loads(text)
+        report = json.loads(found.json())
         last = int(report["decision"]["call"])
         pilot = calls[0][0]
         seen = np.unique(np.concatenate([rows for rows, _ in calls[: last + 1]]))
-        result = {key: report[key] for key in _RISK_FIELDS} | {"warnings": warnings}
-        result["seed"] = report["options"]["seed"]
+        picks = np.setdiff1d(seen, pilot)
+        result = {key: report[key] for key in _RISK_FIELDS} | {
+            "command": "procedure",
+            "solver": {
+                "rounds": len(calls),
+                "picks": len(picks),
+                "seconds": report["solver"]["seconds"],
+            },
+            "options": report["options"],
+            "warnings": found.warnings(),
+        }
         training, decision = calls[last]
-        return _Run(decision, training, result, pilot, np.setdiff1d(seen, pilot), len(calls))
+        return _Run(decision, training, result, pilot, picks)
 
     def certify(self, settings: Settings) -> Outcome[Decision]:
-        start = time.perf_counter()
         count = len_of(self.parts[0])
         run = self._pick_within_risk(settings) if settings.get("risk") else self._pick(settings)
         amounts = self._violations(run.decision, np.arange(count))
         self._check_judged_alone(run.decision, amounts)
         if settings["method"] != "hold-out":
             self._check_repeatable(amounts, run.training)
-        options = {k: v for k, v in settings.items() if k not in ("random_state", "leak")}
-        options["seed"] = run.result.pop("seed")  # the library may have drawn it
-        result = run.result | {
-            "command": "procedure",
-            "data": {"rows": count, "pilot_rows": len(run.pilot)},
-            "solver": {
-                "rounds": run.rounds,
-                "picks": len(run.picks),
-                "seconds": time.perf_counter() - start,
-            },
-            "options": options,
-        }
-        return Outcome(run.decision, result, run.pilot, run.picks, amounts)
+        return Outcome(run.decision, run.result, run.pilot, run.picks, amounts)

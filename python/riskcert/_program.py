@@ -290,10 +290,10 @@ class ScenarioProgram(Pickled):
         else:
             self._text = (Path(given).read_text(encoding="utf-8"), os.fspath(given))
         program = _core.Program(*self._text)
-        text, warnings = program.solve(_named_table(scenarios, program.columns()), settings)
-        self.report_ = json.loads(text)
+        result = program.solve(_named_table(scenarios, program.columns()), settings)
+        self.report_ = json.loads(result.json())
         self.decision_ = {name: float(value) for name, value in self.report_["decision"].items()}
-        return warnings
+        return result.warnings()
 
     def _solve_problem(self, given: Problem, scenarios: Data, settings: Settings) -> list[str]:
         try:
@@ -332,5 +332,5 @@ class ScenarioProgram(Pickled):
         self._column_labels = names_in(scenarios)
         self.decision_, self.pilot_, self.picks_ = outcome.decision, outcome.pilot, outcome.picks
         self.report_ = outcome.result
-        self.report_["certificate"]["tolerance"] = tolerance
+        self.report_["options"]["tolerance"] = tolerance
         self.report_["warnings"] += warnings

@@ -175,16 +175,14 @@ def requirements_in(result: Json) -> list[Requirement]:
     return [Requirement(**requirement) for requirement in result.get("requirements", ())]
 
 
-def statement(result: Json) -> tuple[str, list[str], str, str]:
-    """The library's words: a headline, its parts, its conditions, and what was counted."""
-    names = ("certificate", "claims", "model", "test")
-    needed = {name: result[name] for name in names if name in result}
-    return _core.statement(json.dumps(needed))
+def parsed(result: Json) -> _core.Result:
+    return _core.Result.parse(json.dumps(result), "the result")
 
 
 def _text_of(result: Json) -> str:
-    headline, parts, conditions, _ = statement(result)
-    return "\n  ".join([headline, *parts, *filter(None, [conditions])])
+    return parsed(
+        {n: result[n] for n in ("certificate", "claims", "test") if n in result}
+    ).claim_text()
 
 
 def certificate_in(result: Json) -> Certificate:
@@ -192,8 +190,8 @@ def certificate_in(result: Json) -> Certificate:
 
 
 def restated(result: Json) -> Json:
-    """The same result, with sentences made afresh from its claims."""
-    return json.loads(_core.restate(json.dumps(result)))
+    """A result of any release as today's, with sentences made afresh from its claims."""
+    return json.loads(parsed(result).json())
 
 
 def results_in(result: Json) -> dict[str, Any]:

@@ -144,7 +144,7 @@ class CertifiedSearch(Wrapper):
         self.evidence_ = best.evidence_
         self.report_: Json = best.report_
         self.candidates_: list[Json] = self.report_["selection"]["candidates"]
-        around.warn(best._model.warnings())
+        around.warn(best._model.result().warnings())
         return self
 
     def failures(self, X: Data, y: Data = None) -> NDArray[np.bool_]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from . import _core
 from ._errors import Error
-from ._options import parameter
+from ._options import RECORDS
 
 Settings = dict[str, Any]
 Check = Callable[[str, object], object]
@@ -119,22 +119,16 @@ _BY_TYPE: dict[str, Check] = {
 }
 _BY_TYPE |= {f"{name}?": _optional(check) for name, check in _BY_TYPE.items()}
 _CHECKS: dict[str, Check] = {
-    parameter(option): _BY_TYPE[kind]
-    for option, kind in _core.option_types().items()
-    if option not in ("gamma", "class-weight")
+    keyword: _BY_TYPE[kind]
+    for keyword, kind in RECORDS.values()
+    if kind != "column" and keyword not in ("gamma", "class_weight", "positive")
 } | {
     "kernel": _kernel,
     "random_state": seed,
-    "criterion": _optional(word),
-    "cv": count,
-    "exhaustive": flag,
     "box": _optional(number),
-    "positive": _label,
+    "metrics": lambda name, value: [m for names in _words(name, value) for m in names.split(",")],
     "subgroups": lambda name, value: [_label(name, item) for item in _listed(value)],
-    "alpha": number,
     "trials": _optional(count),
-    "protocol": word,
-    "settings": _words,
 }
 
 
@@ -154,12 +148,15 @@ def checked(
 ) -> Settings:
     """Those of the parameters that the library reads, in the types that it takes.
 
+    A label is named by any value that equals one of `classes`, as True names 1.
     The parameters in `lists` take several numbers here, and only one elsewhere.
     """
     checks = _CHECKS | dict.fromkeys(lists, _numbers)
     settings = {name: checks[name](name, v) for name, v in parameters.items() if name in checks}
     if _is_fresh(parameters.get("random_state")):
         settings["fresh_seed"] = True
+    if (positive := parameters.get("positive")) is not None:
+        settings["positive"] = str({label: label for label in classes}.get(positive, positive))
     if "gamma" in parameters:
         settings["gamma"] = _gamma(parameters["gamma"], features)
     if "class_weight" in parameters:

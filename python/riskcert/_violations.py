@@ -22,16 +22,22 @@ def _signed(failed: NDArray[np.bool_], severity: Floats | None) -> Floats:
     return np.where(failed, np.maximum(severity, np.finfo(float).tiny), np.minimum(severity, 0))
 
 
-def _lost_by(model: BaseEstimator, X: Data, y: NDArray[Any]) -> Floats | None:
-    """The best score of another class, less that of the true one, if there are scores."""
+def class_scores(model: BaseEstimator, X: Data) -> Floats | None:
+    """A column for each of its classes: probabilities, or else decision values, if it has either."""
     method = getattr(model, "predict_proba", None) or getattr(model, "decision_function", None)
     if method is None:
         return None
     scores = np.asarray(method(X), dtype=np.float64)
     scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores
-    is_own = y[:, np.newaxis] == model.classes_
-    if scores.shape != is_own.shape or scores.shape[1] < 2:
+    return scores if scores.shape[1:] == np.shape(model.classes_) else None
+
+
+def _lost_by(model: BaseEstimator, X: Data, y: NDArray[Any]) -> Floats | None:
+    """The best score of another class, less that of the true one, if there are scores."""
+    scores = class_scores(model, X)
+    if scores is None or scores.shape[1] < 2:
         return None
+    is_own = y[:, np.newaxis] == model.classes_
     own, other = (scores.max(axis=1, initial=-np.inf, where=w) for w in (is_own, ~is_own))
     return other - own
 

@@ -9,7 +9,6 @@ Examples
 0.00459...
 """
 
-import json
 from dataclasses import dataclass
 
 import numpy as np
@@ -111,7 +110,11 @@ def _values(inputs: dict[str, float]) -> dict[str, float]:
 
 def names() -> list[str]:
     """The names of all bounds, as the command spells them."""
-    return [row[0] for row in _core.describe_bounds()]
+    return _core.bound_names()
+
+
+def _bound(name: str, status: str, upper: float, lower: float | None, reason: str) -> Bound:
+    return Bound(name, status, upper if np.isfinite(upper) else None, lower, reason)
 
 
 def evaluate(
@@ -152,12 +155,8 @@ def evaluate(
     | `moment`, `tau` | the loss's p-norm is at most `tau` times its mean, for p = `moment` > 2 |
     """
     name, beta = _hyphenated(name), _settings.number("beta", beta)
-    if losses is None:
-        text = _core.evaluate_bound(name, _values(inputs), beta)
-    else:
-        listed = np.ascontiguousarray(losses, dtype=np.float64).ravel()
-        text = _core.evaluate_losses(name, listed, _values(inputs), beta)
-    return Bound(**json.loads(text))
+    listed = None if losses is None else np.ascontiguousarray(losses, dtype=np.float64).ravel()
+    return _bound(*_core.evaluate_bound(name, listed, _values(inputs), beta))
 
 
 def plan(
@@ -208,18 +207,18 @@ def plan(
     >>> plan.samples, plan.counts
     (1279, 'positive rows')
     """
+    numbers = {"risk": risk, "expect": expect, "power": power}
+    words = {"require": require, "groups": group}
+    settings = (
+        {"beta": _settings.number("beta", beta)}
+        | {key: _settings.number(key, v) for key, v in numbers.items() if v is not None}
+        | {key: _settings.word(key.rstrip("s"), v) for key, v in words.items() if v is not None}
+    )
     samples, values, bound, power, steady_from, counts = _core.plan(
-        None if name is None else _hyphenated(name),
-        None if risk is None else _settings.number("risk", risk),
-        None if require is None else _settings.word("require", require),
-        None if expect is None else _settings.number("expect", expect),
-        None if power is None else _settings.number("power", power),
-        None if group is None else _settings.word("group", group),
-        _values(fixed),
-        _settings.number("beta", beta),
+        None if name is None else _hyphenated(name), _values(fixed), settings
     )
     inputs = {name.replace("-", "_"): value for name, value in values.items()}
-    return Plan(samples, inputs, Bound(**json.loads(bound)), power, steady_from, counts)
+    return Plan(samples, inputs, _bound(*bound), power, steady_from, counts)
 
 
 def scenario_a_priori(samples: int, dimension: int, beta: float = _DEFAULT_BETA) -> Bound:

@@ -4,15 +4,13 @@
 #include <cmath>
 
 #include "claims/tally.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/roles.hpp"
 #include "table/vocabulary.hpp"
 
 namespace riskcert {
 namespace {
-
-constexpr std::size_t kListedWords = 5;
 
 void check_probabilities(const Answers& answers, const Table& table) {
   const auto odd = std::ranges::find_if(answers.scores, [](double p) { return p < 0 || p > 1; });
@@ -43,13 +41,6 @@ Case Answers::at(std::size_t row, const Rule& applied) const {
   if (applied.half_width) c.is_right = c.stretch <= *applied.half_width;
   c.is_answered = !applied.sureness || c.sureness >= *applied.sureness;
   return c;
-}
-
-std::string some_of(const std::vector<std::string>& words) {
-  std::string list;
-  for (std::size_t k = 0; k < std::min(words.size(), kListedWords); ++k)
-    add_to_list(list, in_quotes(words[k]));
-  return words.size() > kListedWords ? list + ", ..." : list;
 }
 
 std::optional<std::size_t> find_positive(const std::vector<std::string>& classes,

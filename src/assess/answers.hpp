@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "claims/metrics.hpp"
-#include "core/message.hpp"
 #include "riskcert/assess.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 
@@ -69,8 +69,5 @@ void check_known(const Metric& metric, const Answers& answers, const Rule& rule,
 
 /// What is claimed about the metric, short of its counts.
 Claim subject_for(const Metric& metric, const Answers& answers, const ClaimOptions& options);
-
-/// A few of the words, quoted, for a message.
-std::string some_of(const std::vector<std::string>& words);
 
 }  // namespace riskcert

@@ -5,12 +5,16 @@
 #include "assess/claim_maker.hpp"
 #include "assess/outcomes.hpp"
 #include "claims/certificate.hpp"
-#include "claims/refutation.hpp"
+#include "claims/protocol.hpp"
 #include "claims/withholding.hpp"
 #include "core/digest.hpp"
+#include "core/stored_options.hpp"
+#include "results/details.hpp"
+#include "results/recipe.hpp"
 #include "sampling/split.hpp"
 #include "table/cells.hpp"
 #include "table/roles.hpp"
+#include "table/schema.hpp"
 
 namespace riskcert {
 namespace {
@@ -32,43 +36,65 @@ void add_cells(const Target& column, Digest& digest) {
 
 }  // namespace
 
-bool Assessment::passed() const {
-  return !certificate.is_withheld() && std::ranges::all_of(requirements, &Requirement::is_met);
-}
-
 void check_assumptions(const Answers& answers, const Table& table, const Units* units,
                        Assessment& assessment) {
   const Protocol& protocol = assessment.options.protocol;
   const Outcomes outcomes = protocol.is_independent ? Outcomes() : outcomes_of(answers, assessment);
-  heed(doubts_under(protocol, observations_of(table, outcomes), units), protocol,
-       assessment.certificate, assessment.requirements);
+  check_assumptions(table, outcomes, units, protocol, assessment);
+}
+
+void add_estimates(Assessment& assessment) {
+  json::object details;
+  json::object& estimates = details["other_estimates"].emplace_object();
+  for (const auto& [metric, value] : assessment.estimates) estimates[metric] = value;
+  json::array curve;
+  for (const auto& [name, values] : assessment.curve)
+    curve.push_back(json::object{{"name", name}, {"values", to_array(values)}});
+  if (!curve.empty()) details["curve"] = std::move(curve);
+  add_details(assessment, details);
+}
+
+std::optional<AssessedSource> source_of(const Result& result) {
+  const Field stored = details_of(result);
+  if (stored.text_at("command") != "assess") return std::nullopt;
+  const Field columns = stored["data"]["columns"];
+  return AssessedSource{columns.text_at("target"), roles_from_json(columns),
+                        form_in(stored["data"]), stored.find("model_digest").has_value()};
 }
 
 void record_source(const Table& table, std::uint64_t features, Assessment& assessment) {
   assume(assessment.certificate, "model-not-fitted-on-these-rows");
-  assessment.roles = role_names(table);
-  assessment.form = table.form;
+  assessment.warnings.insert(assessment.warnings.begin(), table.warnings.begin(),
+                             table.warnings.end());
+  json::object columns = roles_to_json(role_names(table));
   Digest digest;
   digest.add(features);
   if (table.target) {
-    const Column& column = table.target->column;
-    assessment.target =
-        column.name.empty() && column.position > 0 ? concat(column.position) : column.name;
+    if (const std::string name = stored_name(table.target->column); !name.empty())
+      columns["target"] = name;
     add_cells(*table.target, digest);
   }
   for (const auto& [role, column] : table.roles) {
     digest.add(static_cast<std::uint64_t>(role));
     add_cells(column, digest);
   }
-  assessment.data_digest = digest.hex();
+  json::object data{{"rows", assessment.rows},
+                    {"pilot_rows", assessment.pilot_rows},
+                    {"columns", std::move(columns)},
+                    {"digest", digest.hex()}};
+  add_form(table.form, data);
+  add_estimates(assessment);
+  add_details(assessment, {{"command", "assess"},
+                           {"data", std::move(data)},
+                           {"model_digest", nullptr},
+                           {"recipe", to_json(Recipe{})},
+                           {"options", options_to_json(assessment.options)}});
 }
 
-Assessment assess(const Table& table, const ClaimOptions& options, const Control& control,
-                  std::vector<Message>& warnings) {
-  check_claim_options(options);
+Assessment assess(const Table& table, const ClaimOptions& options, const Control& control) {
+  check_options(options);
   Context context(control);
   const Answers answers = answers_in(table, options);
-  warnings.assign(table.warnings.begin(), table.warnings.end());
   std::optional<Table> bare;  // other columns must not change the pilot
   if (table.cells.columns() > 0) {
     bare = table;
@@ -76,8 +102,7 @@ Assessment assess(const Table& table, const ClaimOptions& options, const Control
     bare->columns.clear();
   }
   std::shared_ptr<const Units> units;
-  Assessment assessment =
-      assess_answers(answers, bare ? *bare : table, options, context, warnings, &units);
+  Assessment assessment = assess_answers(answers, bare ? *bare : table, options, context, &units);
   record_source(table, 0, assessment);
   const std::optional<std::string> reversal = reversal_in(answers);
   // A threshold can meet any recall or specificity, by giving up all of the other.
@@ -85,41 +110,10 @@ Assessment assess(const Table& table, const ClaimOptions& options, const Control
     heed({Objection{Objection::Kind::reversed_score, *reversal}}, options.protocol,
          assessment.certificate, assessment.requirements);
   } else {
-    if (reversal) warnings.emplace_back(*reversal);
+    if (reversal) assessment.warnings.emplace_back(*reversal);
     check_assumptions(answers, table, units.get(), assessment);
   }
-  assessment.warnings = texts_of(warnings);
   return assessment;
-}
-
-Assessment assess(const Table& table, const ClaimOptions& options, const Control& control) {
-  std::vector<Message> warnings;
-  return assess(table, options, control, warnings);
-}
-
-std::string refute_claims(const std::vector<Claim>& claims, const Answers& fresh,
-                          const Table& table, const ClaimOptions& options, Context& context) {
-  const Pilot pilot = Split::by_values(table, true, options.protocol, context).draw(0);
-  std::vector<std::string> values;
-  for (const Claim& claim : claims) {
-    if (claim.subgroup && std::ranges::count(values, claim.subgroup->value) == 0)
-      values.push_back(claim.subgroup->value);
-  }
-  const Subgroups subgroups(table, values, pilot.units());
-  std::vector<Tally> tallies;
-  for (const Claim& claim : claims) {
-    const Metric metric = metric_named(claim.metric);
-    // The test file has its own prevalence, and pairs are not tallied.
-    if (claim.prevalence || metric.kind == Loss::pairwise) continue;
-    if (!claim.subgroup)
-      tallies = ClaimMaker{fresh, options, pilot, subgroups}.tally(metric, fresh.rule);
-    const auto k =
-        claim.subgroup ? 1 + std::ranges::find(values, claim.subgroup->value) - values.begin() : 0;
-    if (std::string refutation = refutation_of(claim, tallies.at(k), claims.size());
-        !refutation.empty())
-      return refutation;
-  }
-  return "";
 }
 
 }  // namespace riskcert

@@ -5,12 +5,13 @@
 
 #include "assess/assess.hpp"
 #include "assess/choice.hpp"
+#include "assess/claim_plan.hpp"
 #include "assess/curve.hpp"
-#include "assess/options.hpp"
-#include "assess/plan.hpp"
 #include "assess/sequence.hpp"
+#include "claims/protocol.hpp"
 #include "claims/unit_doubts.hpp"
 #include "claims/wording.hpp"
+#include "core/stored_options.hpp"
 #include "sampling/split.hpp"
 #include "table/roles.hpp"
 
@@ -151,8 +152,7 @@ class Assessor {
 };
 
 /// A claim weighs each unit the same, and a reader may take it for one about all rows together.
-void doubt_weights(const ClaimMaker& maker, const Assessment& assessment,
-                   std::vector<Message>& warnings) {
+void doubt_weights(const ClaimMaker& maker, Assessment& assessment) {
   const Pilot& pilot = maker.pilot;
   for (const Claim& claim : assessment.certificate.claims) {
     if (claim.subgroup || claim.status != Status::ok) continue;
@@ -166,16 +166,16 @@ void doubt_weights(const ClaimMaker& maker, const Assessment& assessment,
     }
     const double value = value_at(pooled, tally.mean());
     if (claim.side == Side::upper ? value > claim.limit : value < claim.limit)
-      warnings.emplace_back("over all these rows together, ", claim.metric, " is ",
-                            value_words(claim, value),
-                            ", which is worse than the claim: that is about the average ",
-                            claim.unit_name, ", and those with many such rows fare worse");
+      assessment.warnings.emplace_back(
+          "over all these rows together, ", claim.metric, " is ", value_words(claim, value),
+          ", which is worse than the claim: that is about the average ", claim.unit_name,
+          ", and those with many such rows fare worse");
   }
 }
 
 }  // namespace
 
-void check_claim_options(const ClaimOptions& options) {
+void check_options(const ClaimOptions& options) {
   check_protocol(options.protocol);
   check_limits(options);
   std::ranges::for_each(options.metrics, metric_typed);
@@ -186,8 +186,7 @@ void check_claim_options(const ClaimOptions& options) {
 }
 
 Assessment assess_answers(const Answers& answers, const Table& table, const ClaimOptions& given,
-                          Context& context, std::vector<Message>& warnings,
-                          std::shared_ptr<const Units>* units) {
+                          Context& context, std::shared_ptr<const Units>* units) {
   ClaimOptions options = given;
   const ClaimPlan plan(answers, options, has_units(table));
   check_plan(plan, answers, table, options);
@@ -199,25 +198,26 @@ Assessment assess_answers(const Answers& answers, const Table& table, const Clai
   Assessor assessor(plan, maker);
   Protocol protocol = options.protocol;
   protocol.method = Method::hold_out;
-  Assessment assessment{.certificate = summarise(protocol, assessor.claims()),
-                        .requirements = assessor.requirements(),
-                        .rule = assessor.rule(),
-                        .options = options,
-                        .rows = table.cells.rows(),
-                        .pilot_rows = pilot.rows().size()};
+  Assessment assessment;
+  assessment.certificate = summarise(protocol, assessor.claims());
+  assessment.requirements = assessor.requirements();
+  assessment.rule = assessor.rule();
+  assessment.options = options;
+  assessment.rows = table.cells.rows();
+  assessment.pilot_rows = pilot.rows().size();
   if (plan.parameter != nullptr)
     assessment.curve = trace_curve(maker, assessor.rule(), plan.parameter, plan.choosing);
   if (assessor.has_rule())
     assessment.estimates = estimate_others(maker, assessor.rule(), plan.claimed);
   if (plan.parameter == &Rule::threshold) {
     if (std::optional<Message> doubt = doubt_threshold(assessment))
-      warnings.push_back(*std::move(doubt));
+      assessment.warnings.push_back(*std::move(doubt));
   }
   if (pilot.units() != nullptr && assessor.has_rule()) {
     for (Message& doubt :
          doubt_units(pilot, maker.tally(plan.claimed[0], assessor.rule())[0], protocol.beta))
-      warnings.push_back(std::move(doubt));
-    doubt_weights(maker, assessment, warnings);
+      assessment.warnings.push_back(std::move(doubt));
+    doubt_weights(maker, assessment);
   }
   return assessment;
 }

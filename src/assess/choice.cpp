@@ -48,7 +48,7 @@ ChosenRule choose_by_rank(const ClaimMaker& maker, const Rule& fixed, RuleParame
   ChosenRule choice{open, true, {{}}};
   double cut = -HUGE_VAL;
   for (std::size_t k = 0; k < keys.size(); ++k) {
-    const Budget share = budget.for_subgroup(k, maker.subgroups.count());
+    const Budget share = maker.subgroups.share(budget, k);
     const auto claim_at = [&](std::size_t failures) {
       return make_claim(maker.subject(metric, k), Tally{keys[k].size(), failures}, share);
     };

@@ -51,15 +51,39 @@ Claim ClaimMaker::subject(const Metric& metric, std::size_t subgroup) const {
   return claim;
 }
 
+// A group or block gives the mean over its rows that meet the metric's condition.
 std::vector<Tally> ClaimMaker::tally(const Metric& metric, const Rule& rule) const {
-  const double loss_max = options.loss_max.value_or(1);
-  const auto loss_of = [&](std::size_t row) -> std::optional<RowLoss> {
-    const std::optional<double> loss = loss_on(metric, answers.at(row, rule), loss_max);
-    if (!loss) return std::nullopt;
-    return RowLoss{*loss, subgroups.of(row)};
+  std::vector<Tally> tallies(1 + subgroups.size());
+  const auto for_each_tally = [&](std::size_t row, const auto& add) {
+    const std::optional<double> loss =
+        loss_on(metric, answers.at(row, rule), options.loss_max.value_or(1));
+    if (loss) add(0, *loss);
+    if (loss && subgroups.of(row) > 0) add(subgroups.of(row), *loss);
   };
-  return tally_units(pilot, subgroups.size(), metric.is_share(), loss_of,
-                     metric.kind == Loss::f1 ? f1_shortfall : nullptr);
+  if (pilot.units() == nullptr) {
+    for (const std::size_t row : pilot.certified_rows()) {
+      for_each_tally(row, [&](std::size_t k, double loss) {
+        metric.is_share() ? tallies[k].add_failure(loss > 0) : tallies[k].add_loss(loss);
+      });
+    }
+    return tallies;
+  }
+  std::vector<std::pair<double, double>> sums(tallies.size());  // of the losses, and of the rows
+  std::vector<std::size_t> touched;
+  for (const std::size_t unit : pilot.certified_units()) {
+    for (const std::size_t row : (*pilot.units())[unit]) {
+      for_each_tally(row, [&](std::size_t k, double loss) {
+        if (sums[k].second++ == 0) touched.push_back(k);
+        sums[k].first += loss;
+      });
+    }
+    for (const std::size_t k : touched) {
+      const auto [loss, rows] = std::exchange(sums[k], {});
+      tallies[k].add_loss(metric.kind == Loss::f1 ? f1_shortfall(loss / rows) : loss / rows);
+    }
+    touched.clear();
+  }
+  return tallies;
 }
 
 std::vector<ClaimInterval> ClaimMaker::claims(const Metric& metric, const Rule& rule,
@@ -67,9 +91,9 @@ std::vector<ClaimInterval> ClaimMaker::claims(const Metric& metric, const Rule& 
   std::vector<ClaimInterval> shown;
   const auto add = [&](const auto& counted) {
     const std::size_t k = shown.size();
-    const Claim claim = make_claim(
-        subject(metric, k), counted,
-        sharing == Sharing::divided ? budget.for_subgroup(k, subgroups.count()) : budget);
+    const Claim claim =
+        make_claim(subject(metric, k), counted,
+                   sharing == Sharing::divided ? subgroups.share(budget, k) : budget);
     shown.push_back({claim, best_case(claim)});
   };
   if (metric.kind != Loss::pairwise) {

@@ -51,16 +51,13 @@ class ColumnsReader {
       read_classes();
     }
     if (has(Role::score))
-      (is_score_sureness() ? answers_.sureness : answers_.scores) = numbers(Role::score);
+      (is_score_sureness() ? answers_.sureness : answers_.scores) = numbers_in(table_, Role::score);
     answers_.rule.threshold = options_.threshold;
     return std::move(answers_);
   }
 
  private:
   [[nodiscard]] bool has(Role role) const { return table_.roles.contains(role); }
-  [[nodiscard]] std::vector<double> numbers(Role role) const {
-    return numbers_of(table_, table_.roles.at(role), option_of(role).name);
-  }
   [[nodiscard]] bool has_own_answers() const {
     return has(Role::prediction) || has(Role::loss) || has(Role::lower);
   }
@@ -92,7 +89,7 @@ class ColumnsReader {
   void read_losses() {
     const Column& column = table_.roles.at(Role::loss).column;
     const double most = options_.loss_max.value_or(1);
-    answers_.losses = numbers(Role::loss);
+    answers_.losses = numbers_in(table_, Role::loss);
     answers_.loss_name = column.name;
     const auto odd =
         std::ranges::find_if(answers_.losses, [&](double loss) { return loss < 0 || loss > most; });
@@ -108,13 +105,13 @@ class ColumnsReader {
   void read_numbers() {
     const std::vector<double> targets = numbers_of(table_, *table_.target, "target");
     if (has(Role::prediction)) {
-      answers_.misses = numbers(Role::prediction);
+      answers_.misses = numbers_in(table_, Role::prediction);
       for (std::size_t i = 0; i < targets.size(); ++i)
         answers_.misses[i] = std::abs(targets[i] - answers_.misses[i]);
     }
     if (!has(Role::lower)) return;
-    const std::vector<double> lower = numbers(Role::lower);
-    const std::vector<double> upper = numbers(Role::upper);
+    const std::vector<double> lower = numbers_in(table_, Role::lower);
+    const std::vector<double> upper = numbers_in(table_, Role::upper);
     answers_.kind = Needs::intervals;
     for (std::size_t i = 0; i < targets.size(); ++i) {
       if (lower[i] > upper[i])

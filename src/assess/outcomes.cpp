@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "assess/claim_maker.hpp"
-#include "claims/rounding.hpp"
+#include "riskcert/rounding.hpp"
 #include "table/cells.hpp"
 #include "table/samples.hpp"
 

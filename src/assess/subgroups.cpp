@@ -9,6 +9,16 @@
 
 namespace riskcert {
 
+Subgroups Subgroups::of_classes(std::string column, std::vector<std::string> classes,
+                                std::span<const double> codes) {
+  Subgroups subgroups;
+  subgroups.column_ = std::move(column);
+  subgroups.values_ = std::move(classes);
+  for (const double code : codes) subgroups.codes_.push_back(static_cast<std::uint32_t>(code + 1));
+  subgroups.are_classes_ = true;
+  return subgroups;
+}
+
 Subgroups::Subgroups(const Table& table, const std::vector<std::string>& listed,
                      const Units* units) {
   const Target* column = find_role(table, Role::subgroup);

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "claims/budget.hpp"
 #include "riskcert/assess.hpp"
 #include "sampling/pilot.hpp"
 
@@ -16,9 +18,19 @@ class Subgroups {
   /// draws within each value, so the list may be read from it, unless a unit has several values.
   Subgroups(const Table& table, const std::vector<std::string>& listed, const Units* units);
 
-  /// Nothing if the table has no such column.
-  [[nodiscard]] std::optional<std::size_t> count() const {
-    return codes_.empty() ? std::nullopt : std::optional(values_.size());
+  /// None.
+  Subgroups() = default;
+  /// The classes, with no claim about all rows. A code is a position among them, or -1.
+  static Subgroups of_classes(std::string column, std::vector<std::string> classes,
+                              std::span<const double> codes);
+
+  /// The first that a claim is made about.
+  [[nodiscard]] std::size_t first() const { return are_classes_ ? 1 : 0; }
+  /// The share of a claim about all rows does not depend on how many subgroups they turn out to
+  /// have.
+  [[nodiscard]] Budget share(const Budget& budget, std::size_t k) const {
+    if (are_classes_) return budget.among(size());
+    return codes_.empty() ? budget : budget.among(k == 0 ? 2 : 2 * size());
   }
   [[nodiscard]] std::size_t size() const { return values_.size(); }
   [[nodiscard]] const std::string& column() const { return column_; }
@@ -32,6 +44,7 @@ class Subgroups {
   std::string column_;
   std::vector<std::string> values_;
   std::vector<std::uint32_t> codes_;
+  bool are_classes_ = false;
 };
 
 }  // namespace riskcert

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "audit/population.hpp"
-#include "core/message.hpp"
 #include "riskcert/assess.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/digest.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "trials/design.hpp"
 #include "trials/draw.hpp"
 
@@ -100,7 +100,8 @@ Experiment audit(const AuditOptions& options) {
        {program_subjects(), hard_subjects(options.beta), control_subjects(options.beta),
         assess_subjects(options.beta), fit_subjects(options.beta), unit_subjects(options.beta),
         monitor_subjects(options.beta), risk_subjects(options.beta), penalty_subjects(options.beta),
-        saved_subjects(options.beta), dependent_subjects(options.beta)})
+        saved_subjects(options.beta), hold_out_subjects(options.beta),
+        dependent_subjects(options.beta)})
     subjects.insert(subjects.end(), more.begin(), more.end());
   return audit_of(std::move(subjects), options);
 }

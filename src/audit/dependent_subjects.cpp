@@ -6,9 +6,9 @@
 
 #include "audit/population.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "riskcert/fit.hpp"
 #include "riskcert/program.hpp"
+#include "riskcert/text.hpp"
 #include "table/roles.hpp"
 
 namespace riskcert {
@@ -57,7 +57,7 @@ Table patients(const AuditCase& trial) {
 Examined examine_svm(const AuditCase& trial, Protocol protocol) {
   protocol.method = Method::hold_out;
   const Certificate certificate =
-      certify(patients(trial), {{.c = 10, .gamma = 1}, protocol}, {.threads = 1}).certificate();
+      certify(patients(trial), {{.c = 10, .gamma = 1}, {protocol}}, {.threads = 1}).certificate();
   return examined_by(Finding::exact(certificate.upper, 0.5), certificate);
 }
 

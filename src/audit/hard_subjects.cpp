@@ -7,7 +7,10 @@
 #include "claims/protocol.hpp"
 #include "core/random.hpp"
 #include "engine/model_state.hpp"
+#include "methods/rounds.hpp"
 #include "riskcert/sample.hpp"
+#include "sampling/split.hpp"
+#include "svm_certify/plan.hpp"
 
 namespace riskcert {
 namespace {
@@ -33,7 +36,7 @@ Subject sorted(std::string name, Method method, bool is_descending, bool is_posi
     const Table table =
         sorted_by_label(sample(trial.distribution, trial.rows, trial.seed), is_descending);
     const Options options{{.kernel = KernelKind::linear, .c = 1e-4},
-                          {.method = method, .beta = trial.beta}};
+                          {{.method = method, .beta = trial.beta}}};
     Context context({.threads = 1});
     const Model model = is_positional
                             ? certify(table, Split::by_position(trial.rows, 0), options, context)
@@ -77,7 +80,7 @@ Certificate certify_edges(const std::vector<double>& scenarios, const std::vecto
   Context context({.threads = 1});
   Rounds rounds(protocol, none, {}, context);
   rounds.run_stage(procedure);
-  return rounds.conclude({subject_of("violation")});
+  return rounds.conclude({"violation"});
 }
 
 /// The chance that for some k < n, at most k of n uniform draws are below edges[k].

@@ -2,8 +2,10 @@
 #include "claims/protocol.hpp"
 #include "engine/model_state.hpp"
 #include "learners/svm/svm_predictor.hpp"
+#include "results/details.hpp"
 #include "riskcert/sample.hpp"
 #include "riskcert/select.hpp"
+#include "svm_certify/plan.hpp"
 
 namespace riskcert {
 namespace {
@@ -56,8 +58,8 @@ std::vector<Variant> variants() {
 }
 
 Table training_sample(const AuditCase& trial, Options& options) {
-  options.protocol.beta = trial.beta;
-  options.protocol.seed = trial.seed;
+  options.claims.protocol.beta = trial.beta;
+  options.claims.protocol.seed = trial.seed;
   return sample(trial.distribution, trial.rows, trial.seed);
 }
 
@@ -67,10 +69,11 @@ Table training_sample(const AuditCase& trial, Options& options) {
 bool follows_from_model(const Model& model, const Certificate& certificate, const Table& table,
                         double beta) {
   Context context({.threads = 1});
-  const Options& options = model.options();
-  const Pilot pilot = prepare(table, split_for(table, options, context), options, context).pilot;
+  const Options options = svm_options_of(model.state());
+  const Pilot pilot = prepare(table, split_for(table, options, context), options, context)->pilot;
   std::vector<bool> must_count = model.failures(table, {.threads = 1});
-  for (const std::size_t i : svm_of(model.state()).fit().support_rows) must_count[i] = true;
+  for (const std::size_t i : svm_of(*model.state().predictor).fit().support_rows)
+    must_count[i] = true;
   const auto least = static_cast<std::uint64_t>(
       std::ranges::count_if(pilot.certified_rows(), [&](std::size_t i) { return must_count[i]; }));
   const double share =
@@ -133,9 +136,9 @@ Subject comparing(std::string_view bound) {
     const Table table = training_sample(trial, options);
     const Model model = certify(table, options, {.threads = 1});
     if (model.certificate().is_withheld()) return examined_by({}, model.certificate());
-    for (const Compared& entry : model.state().summary->comparison) {
-      if (entry.name != bound || entry.bound.status == Status::not_applicable) continue;
-      return {judge_model(trial.distribution, model, {{entry.bound.upper}}, trial.seed),
+    for (const Field& entry : details_of(model.state().result)["comparison"].items()) {
+      if (entry["bound"].text() != bound || !entry.find("upper")) continue;
+      return {judge_model(trial.distribution, model, {{entry["upper"].number()}}, trial.seed),
               model.certificate().samples, model.certificate().support};
     }
     fail(bound, " does not apply");
@@ -171,11 +174,11 @@ std::vector<Subject> model_subjects() {
       if (variant.model.kind == ModelKind::twin && method == Method::scenario) continue;
       subjects.push_back(certifying(concat(variant.name, "/", kMethodNames(method)),
                                     variant.distributions,
-                                    {variant.model, {.method = method}, variant.per_class}));
+                                    {variant.model, {{.method = method}}, variant.per_class}));
     }
   }
   subjects.push_back(certifying("svm-rbf/max-picks", two_classes(),
-                                {.protocol = {.method = Method::pick_to_learn, .max_picks = 3}}));
+                                {.claims = {{.method = Method::pick_to_learn, .max_picks = 3}}}));
   for (const std::string_view bound : {"scenario-two-sided", "compression-agnostic", "vc-agnostic",
                                        "pac-bayes", "pac-bayes-prior"}) {
     subjects.push_back(comparing(bound));

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <map>
 
-#include "core/message.hpp"
 #include "core/random.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {

@@ -5,9 +5,9 @@
 #include "audit/population.hpp"
 #include "claims/protocol.hpp"
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "riskcert/program.hpp"
 #include "riskcert/sample.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 namespace {

@@ -7,7 +7,7 @@
 #include "bounds/binomial.hpp"
 #include "claims/tally.hpp"
 #include "core/random.hpp"
-#include "programs/external.hpp"
+#include "riskcert/external_program.hpp"
 
 namespace riskcert {
 namespace {
@@ -83,22 +83,21 @@ ProgramDecision adversary(const AuditCase& trial, const std::function<double(std
   const Draws draws = draws_for(trial);
   const SolveOptions options{.protocol = {.beta = trial.beta, .pilot = 0}, .risks = {kRisk}};
   // Its prices are 0, so nothing is discarded, and it gets one pilot row and then the picks.
-  const auto solver = [&](programs::Rows rows, std::optional<double>, bool) {
+  const auto solver = [&](ExternalProgram::Rows rows, std::optional<double>, bool) {
     picks = rows.size() - 1;
-    return programs::External::Answer{.values = {1 - claimed(picks) - 2 * options.tolerance},
-                                      .prices = Draws(rows.size(), 0)};
+    return ExternalProgram::Answer{.values = {1 - claimed(picks) - 2 * options.tolerance},
+                                   .prices = Draws(rows.size(), 0)};
   };
-  const auto residuals = [&](std::span<const double> values, programs::Rows rows) {
+  const auto residuals = [&](std::span<const double> values, ExternalProgram::Rows rows) {
     Draws amounts;
     for (const std::size_t row : rows) amounts.push_back(draws[row] - values[0]);
     return Matrix::dense(rows.size(), 1, std::move(amounts));
   };
-  std::vector<Message> warnings;
-  return programs::solve({.scenarios = table_of(draws),
-                          .variables = {"x"},
-                          .new_solver = [&](bool) { return solver; },
-                          .residuals = residuals},
-                         options, {.threads = 1}, warnings)
+  return solve({.scenarios = table_of(draws),
+                .variables = {"x"},
+                .new_solver = [&](bool) { return solver; },
+                .residuals = residuals},
+               options, {.threads = 1})
       .decision;
 }
 

@@ -11,7 +11,7 @@ Model saved(const Model& model) { return Model::deserialize(model.serialize()); 
 
 Model trained_for(const AuditCase& trial, const Population& population) {
   const Options options{{.kernel = KernelKind::linear},
-                        {.method = Method::hold_out, .seed = trial.seed, .is_independent = true}};
+                        {{.method = Method::hold_out, .seed = trial.seed, .is_independent = true}}};
   return saved(certify(population.draw(kTrainingRows, Shape::features, false, ~trial.seed), options,
                        {.threads = 1}));
 }

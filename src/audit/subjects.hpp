@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "audit/truth.hpp"
+#include "riskcert/study.hpp"
 
 namespace riskcert {
 
@@ -31,9 +32,6 @@ inline Examined examined_by(const Finding& finding, const Certificate& certifica
   return {finding, certificate.samples, certificate.support, certificate.is_withheld()};
 }
 
-/// Settings whose names start so get rows that are not independent. No check sees all such files,
-/// so they may be false a little more often than beta.
-inline constexpr std::string_view kDependentFiles = "dependent/";
 inline constexpr double kUnseenDependence = 0.01;
 /// The share of all other sound settings' trials that may be withheld.
 inline constexpr double kFalseAlarms = 0.01;
@@ -72,6 +70,7 @@ std::vector<Subject> unit_subjects(double beta);
 std::vector<Subject> monitor_subjects(double beta);
 std::vector<Subject> penalty_subjects(double beta);
 std::vector<Subject> saved_subjects(double beta);
+std::vector<Subject> hold_out_subjects(double beta);
 std::vector<Subject> dependent_subjects(double beta);
 
 /// The unsound procedures, and the repair of one of them.

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/random.hpp"
+#include "results/details.hpp"
 #include "riskcert/sample.hpp"
 
 namespace riskcert {
@@ -124,10 +125,10 @@ std::optional<double> enumerated_risk(std::string_view distribution, const Failu
 // Given the label y, x is N(y shift 1, I), so w.x + b is N(y shift sum(w) + b, |w|^2).
 std::optional<double> gaussian_risk(std::string_view distribution, const Model& model,
                                     std::optional<double> label) {
-  const ModelOptions& options = model.options().model;
+  const Field described = details_of(model.state().result)["model"];
   const bool is_rare = distribution == "rare-class";
-  if (options.kind != ModelKind::svm || options.kernel != KernelKind::linear ||
-      (!is_rare && distribution != "gaussians")) {
+  if (described["kind"].text() != "svm" || described["kernel"].text() != "linear" ||
+      model.rule() != Rule() || (!is_rare && distribution != "gaussians")) {
     return std::nullopt;
   }
   // The origin and the unit vectors reveal w and b, preprocessing included.

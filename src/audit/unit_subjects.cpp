@@ -1,7 +1,7 @@
 // Models whose claim is not about every row alike: those of groups, blocks or partly labelled rows.
 #include "audit/population.hpp"
-#include "core/message.hpp"
 #include "riskcert/fit.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {
@@ -9,7 +9,7 @@ namespace {
 using Train = Model (*)(const Table&, const Protocol&);
 
 Model by_certify(const Table& table, const Protocol& protocol) {
-  return certify(table, {{.kernel = KernelKind::linear}, protocol}, {.threads = 1});
+  return certify(table, {{.kernel = KernelKind::linear}, {protocol}}, {.threads = 1});
 }
 
 Model by_fit(const Table& table, const Protocol& protocol) {

@@ -9,7 +9,7 @@
 
 #include "bounds/common.hpp"
 #include "bounds/root.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert::bounds {
 namespace {

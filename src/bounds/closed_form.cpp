@@ -6,7 +6,7 @@
 
 #include "bounds/binomial.hpp"
 #include "bounds/common.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert::bounds {
 namespace {

@@ -3,15 +3,13 @@
 #include <cmath>
 #include <utility>
 
+#include "bounds/json.hpp"
 #include "core/names.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 
-std::string_view name_of(Status status) {
-  constexpr Names<Status, 4> kStatuses{nullptr, {"ok", "vacuous", "not-applicable", "withheld"}};
-  return kStatuses(status);
-}
+std::string_view name_of(Status status) { return kStatusNames(status); }
 
 void check_beta(double beta) {
   if (beta > 0 && beta < 0.5) return;

@@ -4,9 +4,13 @@
 #include <string_view>
 
 #include "core/json.hpp"
+#include "core/names.hpp"
 #include "riskcert/bounds.hpp"
 
 namespace riskcert {
+
+inline constexpr Names<Status, 4> kStatusNames{nullptr,
+                                               {"ok", "vacuous", "not-applicable", "withheld"}};
 
 /// {"bound", "status", "upper", "lower"?, "reason"?}; an infinite `upper` is null.
 inline json::object to_json(std::string_view name, const Bound& bound) {

@@ -9,7 +9,7 @@
 
 #include "bounds/binomial.hpp"
 #include "bounds/common.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert::bounds {
 namespace {
@@ -72,7 +72,9 @@ class Planner {
   }
 
   [[nodiscard]] SamplePlan solve() const {
-    SamplePlan plan{.bound = std::string(name_), .risk = risk_};
+    SamplePlan plan;
+    plan.bound = name_;
+    plan.risk = risk_;
     if (share_) plan.power = share_->power;
     std::optional<Count> rows = any_crossing();
     if (rows && share_ && share_->value == 0) plan.steady_from = rows;

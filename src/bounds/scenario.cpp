@@ -10,7 +10,7 @@
 #include "bounds/binomial.hpp"
 #include "bounds/common.hpp"
 #include "bounds/root.hpp"
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert::bounds {
 namespace {

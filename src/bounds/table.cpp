@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "core/options.hpp"
 #include "riskcert/bounds.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert::bounds {
 namespace {

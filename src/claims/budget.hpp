@@ -20,13 +20,6 @@ class Budget {
     return part;
   }
 
-  /// The share of a claim about all rows (subgroup 0) or about one of so many subgroups. The first
-  /// does not depend on how many subgroups the rows turn out to have.
-  [[nodiscard]] Budget for_subgroup(std::size_t subgroup,
-                                    std::optional<std::size_t> subgroups) const {
-    return subgroups ? among(subgroup == 0 ? 2 : 2 * *subgroups) : *this;
-  }
-
   /// Under a time limit the clock chooses the last round, so each round that it might have chosen
   /// is paid for: half goes to running to the end, and 1 / (2 t (t + 1)) to stopping at round t.
   [[nodiscard]] Budget timed(std::size_t rounds, bool is_complete) const {

@@ -5,11 +5,11 @@
 
 #include "bounds/kl.hpp"
 #include "claims/needed.hpp"
-#include "claims/rounding.hpp"
 #include "claims/tally.hpp"
 #include "claims/withholding.hpp"
 #include "claims/wording.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
+#include "riskcert/rounding.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {
@@ -57,11 +57,13 @@ Demand parse_demand(std::string_view text) {
   return demand;
 }
 
+bool is_about_failures(std::string_view metric, std::string_view asked) {
+  return asked == metric || asked == "error" || asked == "accuracy" ||
+         (asked == "coverage" && metric.starts_with("outside-"));
+}
+
 Demand demand_on(std::string_view metric, Demand demand) {
-  const std::string_view asked = demand.metric.name;
-  const bool is_about_intervals = metric.starts_with("outside-") || metric == "coverage";
-  if (asked != metric && asked != "error" && asked != "accuracy" &&
-      !(asked == "coverage" && is_about_intervals)) {
+  if (!is_about_failures(metric, demand.metric.name)) {
     fail(option::require, " is ", in_quotes(demand.text),
          ", but this certificate bounds only how often a case fails, as in "
          "'error<=0.2'. riskcert assess and riskcert fit bound other metrics");

@@ -26,6 +26,8 @@ struct Demand {
 /// Reads "recall>=0.95" or "error <= 5%".
 Demand parse_demand(std::string_view text);
 
+/// Whether a claim on `metric`, which counts failures, settles a requirement on the one `asked`.
+bool is_about_failures(std::string_view metric, std::string_view asked);
 /// The same demand on the failure rate that a certificate about `metric` bounds. Refuses a demand
 /// on anything else.
 Demand demand_on(std::string_view metric, Demand demand);

@@ -4,7 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
+#include "riskcert/protocol.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {
@@ -131,23 +132,29 @@ Metric metric_named(std::string_view name) {
   return {name, R"(the event "{metric}" happens in {limit} of {new} cases)"};
 }
 
-Metric metric_typed(std::string_view name) {
-  const std::string typed = fold_case(trim(name));
+std::string metric_names() {
   std::string names;
   for (const Metric& metric : kMetrics) {
-    if (!typed.empty() && (metric.name == typed || metric.alias == typed)) return metric;
     if (metric.needs != Needs::own_event) add_to_list(names, metric.name);
   }
-  fail("there is no metric ", in_quotes(name), "; there are ", names);
+  return names;
+}
+
+Metric metric_typed(std::string_view name) {
+  const std::string typed = fold_case(trim(name));
+  for (const Metric& metric : kMetrics) {
+    if (!typed.empty() && (metric.name == typed || metric.alias == typed)) return metric;
+  }
+  fail("there is no metric ", in_quotes(name), "; there are ", metric_names());
 }
 
 double value_at(const Claim& claim, double share) {
-  if (claim.side == Side::upper) return share * claim.loss_max.value_or(1);
+  if (claim.side == Side::upper) return range_of(claim).at(share);
   return is_f1_of_rows(claim) ? 2 * (1 - share) / (2 - share) : 1 - share;
 }
 
 double share_at(const Claim& claim, double value) {
-  if (claim.side == Side::upper) return value / claim.loss_max.value_or(1);
+  if (claim.side == Side::upper) return range_of(claim).share_of(value);
   return is_f1_of_rows(claim) ? 2 * (1 - value) / (2 - value) : 1 - value;
 }
 

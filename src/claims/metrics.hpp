@@ -76,6 +76,18 @@ Metric metric_named(std::string_view name);
 /// For a name that a user typed, which must be a metric's or its alias.
 Metric metric_typed(std::string_view name);
 
+/// The values that a loss can take. Bounds read each as its share of the way from least to most.
+struct LossRange {
+  double least = 0;
+  double most = 1;
+
+  [[nodiscard]] double share_of(double value) const { return (value - least) / (most - least); }
+  [[nodiscard]] double at(double share) const { return least + share * (most - least); }
+};
+inline LossRange range_of(const Claim& claim) {
+  return {claim.loss_min, claim.loss_max.value_or(1)};
+}
+
 /// A claim's metric when the mean loss is this share of the greatest, and the reverse.
 double value_at(const Claim& claim, double share);
 double share_at(const Claim& claim, double value);

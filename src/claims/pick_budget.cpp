@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 

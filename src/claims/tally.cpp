@@ -25,8 +25,8 @@ Claim bounded_by(std::string_view bound, Claim claim, std::size_t samples, std::
   claim.status = found.status;
   if (samples == 0) claim.reason = "no certified row meets its condition";
   // The margin covers the rounding on the way from the mean loss to the metric.
-  const bool is_exact =
-      found.upper == 1 || (claim.side == Side::upper && claim.loss_max.value_or(1) == 1);
+  const bool is_exact = found.upper == 1 || (claim.side == Side::upper && claim.loss_min == 0 &&
+                                             claim.loss_max.value_or(1) == 1);
   claim.limit =
       value_at(claim, is_exact ? found.upper : std::min(1.0, found.upper * (1 + 1e-15) + 3e-16));
   return claim;

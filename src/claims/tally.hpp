@@ -2,6 +2,7 @@
 // can reach the bound of another.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "claims/budget.hpp"
+#include "claims/metrics.hpp"
 #include "sampling/pilot.hpp"
 
 namespace riskcert {
@@ -18,62 +20,20 @@ struct Tally {
   std::size_t samples = 0;
   /// The units with any loss.
   std::size_t failures = 0;
-  /// Each unit's, from 0 to 1 and in order. Empty if only failures were counted.
+  /// Each unit's, in order and as a share of its range. Empty if only failures were counted.
   std::vector<double> losses{};
 
   void add_failure(bool has_failed) {
     ++samples;
     failures += has_failed ? 1 : 0;
   }
-  void add_loss(double loss) {
-    add_failure(loss > 0);
-    losses.push_back(loss);
+  /// A loss beyond the range is clipped. The claim's subject must have the same range.
+  void add_loss(double loss, LossRange range = {}) {
+    add_failure(loss > range.least);
+    losses.push_back(std::clamp(range.share_of(loss), 0.0, 1.0));
   }
   [[nodiscard]] double mean() const;
 };
-
-/// One row's loss, and the tallies that it joins: 0, and `subgroup` unless that is 0 too.
-struct RowLoss {
-  double loss = 0;
-  std::size_t subgroup = 0;
-};
-
-/// Tallies the certified units. `loss_of(row)` gives nothing for a row that does not meet the
-/// condition, and a group or block gives `of_mean` of the mean over its rows that do.
-template <class LossOf>
-std::vector<Tally> tally_units(const Pilot& pilot, std::size_t subgroups, bool is_zero_or_one,
-                               const LossOf& loss_of, double (*of_mean)(double) = nullptr) {
-  std::vector<Tally> tallies(1 + subgroups);
-  const auto for_each_tally = [&](std::size_t row, const auto& add) {
-    const std::optional<RowLoss> found = loss_of(row);
-    if (found) add(0, found->loss);
-    if (found && found->subgroup > 0) add(found->subgroup, found->loss);
-  };
-  if (pilot.units() == nullptr) {
-    for (const std::size_t row : pilot.certified_rows()) {
-      for_each_tally(row, [&](std::size_t k, double loss) {
-        is_zero_or_one ? tallies[k].add_failure(loss > 0) : tallies[k].add_loss(loss);
-      });
-    }
-    return tallies;
-  }
-  std::vector<std::pair<double, double>> sums(tallies.size());  // of the losses, and of the rows
-  std::vector<std::size_t> touched;
-  for (const std::size_t unit : pilot.certified_units()) {
-    for (const std::size_t row : (*pilot.units())[unit]) {
-      for_each_tally(row, [&](std::size_t k, double loss) {
-        if (sums[k].second++ == 0) touched.push_back(k);
-        sums[k].first += loss;
-      });
-    }
-    for (const std::size_t k : touched) {
-      const auto [loss, rows] = std::exchange(sums[k], {});
-      tallies[k].add_loss(of_mean != nullptr ? of_mean(loss / rows) : loss / rows);
-    }
-    touched.clear();
-  }
-  return tallies;
-}
 
 /// With confidence 1 - beta, the true mean is at least this.
 double least_mean(const Tally& tally, double beta);

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "claims/rounding.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
+#include "riskcert/rounding.hpp"
 
 namespace riskcert {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "claims/tally.hpp"
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "claims/certificate.hpp"
 #include "claims/tally.hpp"
 #include "claims/wording.hpp"
 
@@ -13,9 +14,18 @@ Doubts doubts_under(const Protocol& protocol, const Observations& seen, const Un
   return inspect(seen, units);
 }
 
-void heed(const Doubts& doubts, const Protocol& protocol, std::vector<Claim>& claims) {
-  for (Claim& claim : claims) {
-    if (protocol.is_independent) claim.assumptions.emplace_back(kIndependenceAsserted);
+void check_assumptions(const Table& table, const Outcomes& outcomes, const Units* units,
+                       const Protocol& protocol, Result& result, bool takes_units) {
+  Doubts doubts = doubts_under(protocol, observations_of(table, outcomes), units);
+  if (doubts.objection) doubts.objection->takes_units = takes_units;
+  heed(doubts, protocol, result.certificate, result.requirements);
+}
+
+void heed(const Doubts& doubts, const Protocol& protocol, Certificate& certificate,
+          std::span<Requirement> requirements) {
+  if (protocol.is_independent) assume(certificate, kIndependenceAsserted);
+  if (protocol.may_be_preprocessed) assume(certificate, "inputs-not-fitted-on-these-rows");
+  for (Claim& claim : certificate.claims) {
     claim.objection = doubts.objection;
     if (claim.objection) {
       withdraw(claim, Status::withheld, objection_words(claim).text());
@@ -23,12 +33,6 @@ void heed(const Doubts& doubts, const Protocol& protocol, std::vector<Claim>& cl
       claim.scope = doubts.scope;
     }
   }
-}
-
-void heed(const Doubts& doubts, const Protocol& protocol, Certificate& certificate,
-          std::span<Requirement> requirements) {
-  heed(doubts, protocol, certificate.claims);
-  if (protocol.is_independent) certificate.assumptions.emplace_back(kIndependenceAsserted);
   if (!doubts.objection) return;
   certificate.status = Status::withheld;
   certificate.upper = certificate.claims.front().loss_max.value_or(1);

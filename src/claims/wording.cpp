@@ -5,14 +5,27 @@
 #include <map>
 
 #include "claims/metrics.hpp"
-#include "claims/rounding.hpp"
 #include "claims/tally.hpp"
 #include "claims/withholding.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
+#include "riskcert/rounding.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {
 namespace {
+
+constexpr std::string_view kLabelledOnlyWords =
+    "says nothing about rows that get no label, which were skipped and may be unlike the others";
+constexpr std::string_view kRandomOrderWords =
+    "assumes that the rows are in random order, not sorted; the seed \"random\" removes that need";
+
+constexpr std::string_view kAssertedWords =
+    "the user vouched for independence, so the rows were not checked for it";
+
+std::string premise_of(std::string_view draws) {
+  return concat("assumes that new ", draws,
+                " are drawn independently from the same source as these");
+}
 
 std::string filled_in(std::string_view words,
                       const std::map<std::string_view, std::string>& blanks) {
@@ -299,10 +312,10 @@ std::string requirement_words(const Requirement& requirement) {
 }
 
 std::string refutation_words(const Claim& claim, double value, std::size_t samples, double level) {
-  return concat("The test file refutes the certificate: on its ", samples_words(claim, samples),
-                subgroup_words(claim), ", ", claim.metric, " is ", value_words(claim, value),
-                ", against a claim of ", limit_words(claim), ". Chance would do that in at most ",
-                percent(level), " of tests.");
+  return concat(kRefutationOpening, "on its ", samples_words(claim, samples), subgroup_words(claim),
+                ", ", claim.metric, " is ", value_words(claim, value), ", against a claim of ",
+                limit_words(claim), ". Chance would do that in at most ", percent(level),
+                " of tests.");
 }
 
 std::string squared_error_words(double upper, std::optional<double> clipped_at) {
@@ -317,11 +330,6 @@ std::string bound_words(std::string_view name, const Bound& bound) {
   if (!bound.lower) return "the risk is at most " + percent_up(bound.upper);
   return concat("the risk is between ", percent_down(*bound.lower), " and ",
                 percent_up(bound.upper));
-}
-
-std::string premise_of(std::string_view draws) {
-  return concat("assumes that new ", draws,
-                " are drawn independently from the same source as these");
 }
 
 }  // namespace riskcert

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/message.hpp"
 #include "riskcert/certificate.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 
@@ -44,6 +44,7 @@ std::string requirement_words(const Requirement& requirement);
 
 /// That `samples` fresh units, on which the metric was `value`, refute the claim.
 std::string refutation_words(const Claim& claim, double value, std::size_t samples, double level);
+inline constexpr std::string_view kRefutationOpening = "The test file refutes the certificate: ";
 inline constexpr std::string_view kRefutationCauses =
     "the two files may not share a source, or their rows may not be independent";
 
@@ -57,15 +58,5 @@ std::string bound_words(std::string_view name, const Bound& bound);
 std::string source_words(const Claim& claim);
 /// Leads the sentence of a claim that is not about all rows. Otherwise it is empty.
 std::string scope_words(const Claim& claim);
-
-inline constexpr std::string_view kLabelledOnlyWords =
-    "says nothing about rows that get no label, which were skipped and may be unlike the others";
-inline constexpr std::string_view kRandomOrderWords =
-    "assumes that the rows are in random order, not sorted; the seed \"random\" removes that need";
-
-inline constexpr std::string_view kAssertedWords =
-    "the user vouched for independence, so the rows were not checked for it";
-
-std::string premise_of(std::string_view draws);
 
 }  // namespace riskcert

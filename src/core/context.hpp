@@ -12,6 +12,9 @@
 
 namespace riskcert {
 
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
+inline constexpr std::size_t kUnlimited = std::numeric_limits<std::size_t>::max();
+
 class Stopwatch {
  public:
   [[nodiscard]] double seconds() const {

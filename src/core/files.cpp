@@ -1,4 +1,4 @@
-#include "core/files.hpp"
+#include "riskcert/files.hpp"
 
 #include <array>
 #include <cerrno>
@@ -11,7 +11,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/message.hpp"
+#include "core/permissions.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {

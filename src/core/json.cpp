@@ -6,7 +6,7 @@
 #include <boost/json/basic_parser_impl.hpp>
 #include <boost/json/src.hpp>
 
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {

@@ -43,6 +43,19 @@ class Field {
   /// Nothing when the member is absent or null.
   [[nodiscard]] std::optional<Field> find(std::string_view key) const;
   [[nodiscard]] std::vector<Field> items() const;
+  /// A member that may be absent: its items, text, number or truth.
+  [[nodiscard]] std::vector<Field> list_at(std::string_view key) const {
+    return find(key) ? (*this)[key].items() : std::vector<Field>();
+  }
+  [[nodiscard]] std::string text_at(std::string_view key) const {
+    return find(key) ? (*this)[key].text() : "";
+  }
+  [[nodiscard]] std::optional<double> number_at(std::string_view key) const {
+    return find(key) ? std::optional((*this)[key].number()) : std::nullopt;
+  }
+  [[nodiscard]] bool is_set(std::string_view key) const {
+    return find(key) && (*this)[key].boolean();
+  }
   [[nodiscard]] std::vector<std::string> keys() const;
 
   [[nodiscard]] double number() const;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 

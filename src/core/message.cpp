@@ -1,4 +1,4 @@
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 
 #include <algorithm>
 

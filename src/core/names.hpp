@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 

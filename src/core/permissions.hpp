@@ -1,13 +1,11 @@
 // Who may read a file that is written.
 #pragma once
 
-#include <cstdint>
 #include <string>
 
-namespace riskcert {
+#include "riskcert/files.hpp"
 
-/// Of a new file: whoever the umask allows, or its owner alone.
-enum class Readers : std::uint8_t { usual, owner };
+namespace riskcert {
 
 /// Gives the open file `draft` the owner, group, mode and ACL of the file that it will replace, as
 /// far as this process may. For `Readers::owner`, a file that all could read was never restricted

@@ -4,7 +4,7 @@
 
 #include <boost/locale/utf.hpp>
 
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 namespace {

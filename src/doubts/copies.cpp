@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "doubts/checks.hpp"
+#include "riskcert/text.hpp"
 #include "table/samples.hpp"
 
 namespace riskcert {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/text.hpp"
 #include "doubts/checks.hpp"
 #include "doubts/clumps.hpp"
+#include "riskcert/text.hpp"
 #include "table/samples.hpp"
 
 namespace riskcert {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/text.hpp"
 #include "doubts/checks.hpp"
 #include "doubts/patterns.hpp"
 #include "doubts/sorting.hpp"
+#include "riskcert/text.hpp"
 #include "table/samples.hpp"
 #include "table/unit_names.hpp"
 

@@ -9,10 +9,10 @@
 #include <tuple>
 
 #include "core/random.hpp"
-#include "core/text.hpp"
 #include "doubts/checks.hpp"
 #include "doubts/design_effect.hpp"
 #include "doubts/unit_sample.hpp"
+#include "riskcert/text.hpp"
 #include "table/cells.hpp"
 #include "table/samples.hpp"
 #include "table/times.hpp"

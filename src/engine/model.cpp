@@ -1,45 +1,18 @@
 #include <algorithm>
-#include <cmath>
 
-#include "claims/json.hpp"
 #include "engine/model_state.hpp"
+#include "learners/svm/setup.hpp"
+#include "methods/model_answers.hpp"
+#include "methods/refutation.hpp"
+#include "results/details.hpp"
+#include "riskcert/assess.hpp"
 #include "table/cells.hpp"
-#include "table/labels.hpp"
 #include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
 
-Predictions predict_by_rule(const Model::State& state, const Table& table, bool has_all_scores,
-                            const Control& control) {
-  check_indices(state, table);
-  Context context(control);
-  const Rule& rule = state.rule;
-  Findings findings = state.predictor->predict(
-      table, {.all_scores = has_all_scores, .sureness = rule.sureness.has_value()}, context);
-  Predictions found = std::move(findings.predictions);
-  std::vector<double>& sureness = findings.sureness;
-  if (rule.threshold) {
-    const bool is_later_positive = state.classes[1] == rule.positive;
-    const std::vector<double> scores = positive_scores(state.classes, rule, found);
-    for (std::size_t i = 0; i < scores.size(); ++i) {
-      found.values[i] = (scores[i] >= *rule.threshold) == is_later_positive ? 1 : 0;
-      if (rule.sureness) sureness[i] = std::abs(scores[i] - *rule.threshold);
-    }
-  }
-  for (const double amount : sureness) found.is_answered.push_back(amount >= *rule.sureness);
-  for (std::size_t i = 0; rule.half_width && i < found.spreads.size(); ++i) {
-    // Rounded outward.
-    const double reach =
-        *rule.half_width * found.spreads[i] * (1 + 1e-15) + 4e-16 * std::abs(found.values[i]);
-    found.lower.push_back(found.values[i] - reach);
-    found.upper.push_back(found.values[i] + reach);
-  }
-  return found;
-}
-
-}  // namespace
-
+/// Refuses sparse rows that may count their indices from 0, when the training rows did not.
 void check_indices(const Model::State& state, const Table& table) {
   if (state.counts_from_one && table.cells.is_sparse() && uses_first_column(table.cells))
     fail(
@@ -48,49 +21,115 @@ void check_indices(const Model::State& state, const Table& table) {
         "if it counts alike, delete the entries of index 0, which the model cannot use");
 }
 
-const Certificate& Model::certificate() const { return state_->certificate; }
+std::vector<double> column_of(const Matrix& matrix, std::size_t j) {
+  std::vector<double> values(matrix.rows());
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = matrix.row(i).values[j];
+  return values;
+}
 
-const Options& Model::options() const { return state_->options; }
+Result restated(const Model::State& state) {
+  Result result = state.result;
+  if (state.file && !state.base)
+    add_details(result, {{"model", state.predictor->describe(state.classes)}});
+  return result;
+}
 
+}  // namespace
+
+Answers answers_of(const Model::State& state, const Table& table, const ClaimOptions& options,
+                   Context& context) {
+  check_indices(state, table);
+  const Job job = state.predictor->job();
+  for (const auto& [role, column] : table.roles) {
+    if (role > Role::subgroup)
+      fail("a saved model gives its own answers, so it takes no ", option_of(role));
+  }
+  const Column target = state.predictor->preprocessor().schema().target.value_or(Column{});
+  if (job != Job::detect && !table.target && !target.name.empty())
+    fail(table.source, " has no target column, so the model's answers cannot be judged; it needs ",
+         column_name(target), "; if that has another name here, give ", option::target);
+  const auto predict = [&](const Wanted& wanted) {
+    return state.predictor->predict(table, wanted, context);
+  };
+  return answers_of({job, state.classes, state.result.rule, predict},
+                    targets_for(job, table, state.classes), options);
+}
+
+std::map<Role, std::string> roles_of(const Model::State& state) {
+  return state.base ? source_of(state.result).value().roles
+                    : state.predictor->preprocessor().schema().roles;
+}
+
+Result Model::result() const { return restated(*state_); }
+const Certificate& Model::certificate() const { return state_->result.certificate; }
+const Rule& Model::rule() const { return state_->result.rule; }
+const Protocol& Model::protocol() const { return state_->protocol; }
 std::vector<std::string> Model::classes() const { return state_->classes; }
 
-const Rule& Model::rule() const { return state_->rule; }
-
-const std::vector<Requirement>& Model::requirements() const { return state_->requirements; }
+Result Model::training() const {
+  const State* state = state_.get();
+  while (state->base) state = state->base.get();
+  return restated(*state);
+}
 
 Schema Model::schema() const {
   Schema schema = state_->predictor->preprocessor().schema();
-  if (state_->base) schema.roles = state_->roles;
+  schema.roles = roles_of(*state_);
   if (schema.target && schema.target->is_text && schema.target->declared == Declared::kind)
     schema.target->words = state_->classes;
   return schema;
 }
 
-std::string Model::report_json() const {
-  json::object result = result_to_json(*state_);
-  if (state_->summary) return to_document(result);
-  if (result.contains("model")) result["model"] = state_->predictor->describe(state_->classes);
-  if (state_->test) result["test"] = to_json(*state_->test);
-  return to_document(restated(std::move(result)));
+Predictions Model::predict(const Table& table, const Control& control, Detail detail) const {
+  check_indices(*state_, table);
+  Context context(control);
+  const Wanted wanted{.pair_scores = detail == Detail::all,
+                      .probabilities = detail != Detail::answers,
+                      .sureness = rule().sureness.has_value()};
+  return by_rule(rule(), state_->classes, state_->predictor->predict(table, wanted, context));
 }
 
-Predictions Model::predict(const Table& table, const Control& control) const {
-  return predict_by_rule(*state_, table, true, control);
+std::vector<std::pair<std::string, std::vector<double>>> Model::columns_of(
+    const Predictions& predictions) const {
+  if (!predictions.lower.empty())
+    return {{"lower", predictions.lower}, {"upper", predictions.upper}};
+  std::vector<std::pair<std::string, std::vector<double>>> columns;
+  if (predictions.scores.columns() == 1) {
+    columns.emplace_back("score", rule().threshold
+                                      ? positive_scores(state_->classes, rule(), predictions)
+                                      : column_of(predictions.scores, 0));
+  }
+  for (std::size_t k = 0; k < predictions.probabilities.columns(); ++k)
+    columns.emplace_back("probability_" + state_->classes[k],
+                         column_of(predictions.probabilities, k));
+  if (const std::vector<bool>& answered = predictions.is_answered; !answered.empty())
+    columns.emplace_back("answered", std::vector<double>(answered.begin(), answered.end()));
+  return columns;
 }
 
-Predictions Model::predict_briefly(const Table& table, const Control& control) const {
-  return predict_by_rule(*state_, table, false, control);
+Result Model::result_of(const Predictions& predictions) const {
+  const std::vector<std::string>& labels = state_->classes;
+  json::array answers;
+  for (const double value : predictions.values) {
+    answers.push_back(labels.empty() ? json::value(value)
+                                     : json::value(labels[static_cast<std::size_t>(value)]));
+    if (predictions.abstains(answers.size() - 1)) answers.back() = nullptr;
+  }
+  json::object details{{"command", "predict"}};
+  details["prediction"] = std::move(answers);
+  for (const auto& [name, values] : columns_of(predictions)) details[name] = to_array(values);
+  return riskcert::result_of(std::move(details));
 }
 
 std::vector<bool> Model::failures(const Table& table, const Control& control) const {
   const Job job = state_->predictor->job();
   const std::vector<double> targets = targets_for(job, table, state_->classes);
-  const Predictions found = predict_briefly(table, control);
+  const Predictions found = predict(table, control, Detail::answers);
   std::vector<bool> failed(targets.size());
   for (std::size_t i = 0; i < failed.size(); ++i) {
     failed[i] = job == Job::enclose ? targets[i] < found.lower[i] || targets[i] > found.upper[i]
                                     : found.values[i] != (job == Job::detect ? 1 : targets[i]);
-    failed[i] = failed[i] && (found.is_answered.empty() || found.is_answered[i]);
+    failed[i] = failed[i] && !found.abstains(i);
   }
   return failed;
 }
@@ -111,6 +150,21 @@ std::vector<std::string> Model::review(const Table& table) const {
       labels.size() == 1 ? " is" : " are", " none of the model's classes (",
       some_of(state_->classes), "); the ", unknown.cells.size(), " such rows count as failures"));
   return warnings;
+}
+
+Model with_test(const Model& model, const Table& test, const Control& control) {
+  Model::State state = model.state();
+  if (state.base) fail("this model was assessed, so assess it again on the test rows");
+  if (state.file && state.file->is_edited) fail_as_edited("the model");
+  Context context(control);
+  record_test(state.result,
+              {.rows = test.cells.rows(),
+               .error = share_of(model.failures(test, control)),
+               .refutation = refutation_of(
+                   model.certificate(), answers_of(state, test, {}, context), test, state.protocol,
+                   context, targets_for(state.predictor->job(), test, state.classes))});
+  state.file.reset();
+  return model_of(std::move(state));
 }
 
 }  // namespace riskcert

@@ -1,45 +1,32 @@
-// From a table and options to examples: the only place where a model's pilot is drawn.
 #pragma once
 
 #include <string>
 #include <vector>
 
-#include "features/preprocessor.hpp"
-#include "learners/svm/hinge_model.hpp"
-#include "riskcert/options.hpp"
-#include "sampling/split.hpp"
+#include "learners/pilot_view.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert {
 
-Method default_method(ModelKind kind);
-
-/// From the values that this kind of model reads.
-Split split_for(const Table& table, const Options& options, Context& context);
-
-/// Checks the options, and fills in the method, the scaling and the pilot's share. It reads the
-/// table's size and the rows that a pilot would take, and no others.
-Options resolve(Options options, const Table& table, const Split& split);
-
+/// A table that is split and preprocessed. A learner gets only its `view`.
 struct Prepared {
+  const Table* table;
+  Job job;
   Pilot pilot;
-  Preprocessor preprocessor;
-  /// The table's labels; empty unless the model is a classifier.
-  std::vector<std::string> classes;
+  /// Of every row.
   Examples examples;
-  PilotExamples pilot_examples;
-
-  [[nodiscard]] std::unique_ptr<HingeModel> svm(const ModelOptions& options,
-                                                Context& context) const {
-    return make_hinge_model(fit_setup(options, pilot_examples, classes, context));
-  }
+  PilotView view;
 };
 
-/// `options` have been through `resolve`.
-Prepared prepare(const Table& table, const Split& split, const Options& options, Context& context);
+/// Refuses a table that no model could be trained on.
+void check_trainable(const Table& table);
+/// The target as classes, of which there must be two. `remedy` is for a table with only one.
+Labels two_or_more_classes(const Table& table, const Message& if_numbers,
+                           const Message& remedy = "");
 
-/// The targets of a later table, for a model that was trained with `classes`.
-std::vector<double> targets_for(Job job, const Table& table,
-                                const std::vector<std::string>& classes);
+/// `labels` has a code or a number for each row. The table must outlive the result.
+Prepared prepare(const Table& table, Job job, Labels labels, Pilot pilot, Scale scale,
+                 Context& context);
 
 /// Identifies the examples, in their order, whatever file they came from.
 std::string digest_of(const std::vector<std::string>& classes,

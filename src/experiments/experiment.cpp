@@ -1,9 +1,10 @@
 #include <algorithm>
 #include <set>
 
-#include "core/files.hpp"
-#include "core/options.hpp"
 #include "experiments/folder.hpp"
+#include "results/details.hpp"
+#include "riskcert/files.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 namespace {
@@ -110,6 +111,20 @@ void Experiment::store(const std::string& folder, std::string_view computed) con
 std::string summarise_experiment(const std::string& folder) {
   const Folder stored(folder);
   return stored.description().summary(stored.read());
+}
+
+std::optional<std::string> experiment_in(const std::string& folder) {
+  std::error_code ignored;
+  if (!std::filesystem::exists(std::filesystem::path(folder) / "experiment.json", ignored))
+    return std::nullopt;
+  return Folder(folder).description().command;
+}
+
+Result with_skipped(Result summary, const std::vector<std::pair<std::string, std::string>>& files) {
+  json::array skipped;
+  for (const auto& [file, reason] : files) skipped.push_back({{"file", file}, {"reason", reason}});
+  if (!skipped.empty()) add_details(summary, {{"skipped", std::move(skipped)}});
+  return summary;
 }
 
 std::string merge_experiments(const std::vector<std::string>& folders, const std::string& output) {

@@ -4,8 +4,8 @@
 #include <random>
 
 #include "core/digest.hpp"
-#include "core/files.hpp"
-#include "core/options.hpp"
+#include "riskcert/files.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 namespace {

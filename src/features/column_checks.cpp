@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/options.hpp"
 #include "features/identifiers.hpp"
 #include "features/target_copies.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/samples.hpp"
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "core/message.hpp"
 #include "features/preprocessor.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 

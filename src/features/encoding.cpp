@@ -9,8 +9,8 @@
 #include <memory>
 
 #include "core/buffer.hpp"
-#include "core/options.hpp"
 #include "core/random.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/vocabulary.hpp"
 

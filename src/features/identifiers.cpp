@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "core/random.hpp"
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 #include "table/cells.hpp"
 #include "table/column_view.hpp"
 #include "table/roles.hpp"

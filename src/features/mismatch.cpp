@@ -7,7 +7,7 @@
 
 #include <boost/locale/utf.hpp>
 
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 #include "table/cells.hpp"
 #include "table/vocabulary.hpp"
 

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <map>
 
-#include "core/options.hpp"
 #include "features/identifiers.hpp"
 #include "features/mismatch.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
 #include "table/schema.hpp"

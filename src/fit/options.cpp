@@ -2,6 +2,7 @@
 
 #include "assess/assess.hpp"
 #include "claims/gate.hpp"
+#include "methods/hold_out.hpp"
 
 namespace riskcert {
 namespace {
@@ -23,16 +24,10 @@ void check_picking(const FitOptions& options) {
 
 }  // namespace
 
-std::vector<Metric> metrics_asked(const ClaimOptions& options) {
-  std::vector<Metric> asked;
-  asked.reserve(options.require.size() + options.metrics.size());
-  for (const std::string& text : options.require) asked.push_back(parse_demand(text).metric);
-  for (const std::string& name : options.metrics) asked.push_back(metric_typed(name));
-  return asked;
-}
+void parse(std::string_view word, Task& value) { value = kTaskNames.parse(word); }
 
-void check_fit_options(const FitOptions& options) {
-  check_claim_options(options.claims);
+void check_options(const FitOptions& options) {
+  check_options(options.claims);
   check_limits(options);
   const Protocol& protocol = options.claims.protocol;
   if (protocol.method == Method::scenario)

@@ -9,8 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/message.hpp"
 #include "io/other_formats.hpp"
+#include "riskcert/message.hpp"
 #include "table/limits.hpp"
 
 namespace riskcert {

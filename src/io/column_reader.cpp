@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
 #include "table/number_spellings.hpp"

@@ -1,6 +1,6 @@
 #include "io/decimal_mark.hpp"
 
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {

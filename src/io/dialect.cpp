@@ -5,10 +5,10 @@
 #include <set>
 #include <utility>
 
-#include "core/options.hpp"
 #include "io/numerals.hpp"
 #include "io/selection.hpp"
 #include "io/tokenizer.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
 

@@ -4,9 +4,9 @@
 #include <set>
 #include <span>
 
-#include "core/options.hpp"
 #include "io/numerals.hpp"
 #include "io/selection.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {

@@ -3,11 +3,11 @@
 #include <cmath>
 #include <limits>
 
-#include "core/options.hpp"
 #include "io/column_reader.hpp"
 #include "io/formats.hpp"
 #include "io/growing_array.hpp"
 #include "io/numerals.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
 #include "table/roles.hpp"

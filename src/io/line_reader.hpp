@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "core/message.hpp"
 #include "io/byte_source.hpp"
+#include "riskcert/message.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {

@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 

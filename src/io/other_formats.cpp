@@ -4,8 +4,8 @@
 #include <array>
 #include <filesystem>
 
-#include "core/message.hpp"
 #include "core/shell.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {

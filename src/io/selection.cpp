@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/options.hpp"
 #include "core/shell.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/roles.hpp"
 #include "table/schema.hpp"

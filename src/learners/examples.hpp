@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "riskcert/matrix.hpp"
-#include "sampling/pilot.hpp"
 
 namespace riskcert {
 
@@ -34,10 +33,7 @@ struct Examples {
   }
 };
 
-/// The only examples from which a setting can be fitted.
-class PilotExamples : public Examples {
- public:
-  PilotExamples(const Examples& all, const Pilot& pilot) : Examples(all.select(pilot.rows())) {}
-};
+/// The rows of one, and then of the other.
+Matrix stacked(const Matrix& top, const Matrix& bottom);
 
 }  // namespace riskcert

@@ -4,16 +4,21 @@
 #include <string>
 #include <vector>
 
+#include "core/context.hpp"
+#include "core/json.hpp"
 #include "features/preprocessor.hpp"
-#include "learners/svm/family.hpp"
-#include "riskcert/assess.hpp"
+#include "learners/examples.hpp"
+#include "riskcert/model.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert {
 
 /// What is asked of a classifier beyond its answers.
 struct Wanted {
-  /// With more than two classes: the score of each pair, or the probability of each class.
-  bool all_scores = false;
+  /// With more than two classes, if it gives them: the score of each pair, and the probability of
+  /// each class.
+  bool pair_scores = false;
+  bool probabilities = false;
   bool sureness = false;
   std::optional<std::size_t> probability_of{};
 };
@@ -42,17 +47,29 @@ class Predictor {
   [[nodiscard]] virtual Findings predict(const Table& table, const Wanted& wanted,
                                          Context& context) const = 0;
 
-  /// What it is, in a few words and as a result's "model".
-  [[nodiscard]] virtual std::string title() const = 0;
+  /// For each example, above 0 exactly when it fails, and the larger the worse.
+  [[nodiscard]] virtual std::vector<double> violations(const Examples& examples,
+                                                       Context& context) const = 0;
+
+  /// How far every interval reaches from its prediction, if all reach equally far.
+  [[nodiscard]] virtual std::optional<double> tolerance() const { return {}; }
+  /// If it gives spreads in place of intervals: the half-width, in spreads, that covered this share
+  /// of the pilot.
+  [[nodiscard]] virtual std::optional<double> pilot_width(double /*coverage*/) const { return {}; }
+  /// The score at which a two-class model changes its answer.
+  [[nodiscard]] virtual double own_threshold() const = 0;
+  /// The training rows that it needs in order to predict, preprocessed.
+  [[nodiscard]] virtual const Matrix& centres() const = 0;
+
+  /// A result's "model". Its "description" says what it is in a few words.
   [[nodiscard]] virtual json::object describe(const std::vector<std::string>& classes) const = 0;
   /// Adds what `predict` needs to a model file's "predictor".
   virtual void store(json::object& stored) const = 0;
 
-  /// Computes the certificate again from the table, and notes what it checked on the way. Throws
-  /// `Error` if this is not the predictor that the table and the options give. Until the table is
-  /// known to be the training table, `is_other_data` is set.
-  virtual Assessment recertify(const Model::State& state, const Table& table,
-                               Verification& verification, Context& context) const = 0;
+  /// Throws `Error` unless training again gave this predictor, up to the rounding by which
+  /// processors differ.
+  virtual void check_same_as(const Predictor& again, const Examples& trained_on,
+                             Context& context) const = 0;
 };
 
 }  // namespace riskcert

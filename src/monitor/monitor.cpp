@@ -5,10 +5,12 @@
 
 #include "assess/assess.hpp"
 #include "claims/metrics.hpp"
-#include "claims/rounding.hpp"
+#include "claims/tally.hpp"
 #include "core/digest.hpp"
 #include "core/row_hash.hpp"
 #include "monitor/evidence_process.hpp"
+#include "monitor/watch.hpp"
+#include "riskcert/rounding.hpp"
 #include "saved/earlier_use.hpp"
 #include "saved/saved.hpp"
 #include "table/bins.hpp"
@@ -46,14 +48,14 @@ struct Monitor::State {
   State(MonitorOptions given, std::optional<Model> watched)
       : options(std::move(given)), model(std::move(watched)) {
     ClaimOptions& losses = options.losses;
-    check_claim_options(losses);
+    check_options(losses);
     option::alpha.check(options.alpha);
     if (losses.metrics.size() > 1 || !losses.require.empty() || losses.prevalence ||
         !losses.subgroups.empty())
       fail("monitor watches one ", option::metric, " over all rows");
     if (model) promise = promise_of(*model, losses);
     if (promise && !losses.loss_max) losses.loss_max = promise->loss_max;
-    if (model && !losses.protocol.block) losses.protocol.block = model->options().protocol.block;
+    if (model && !losses.protocol.block) losses.protocol.block = model->protocol().block;
     if (!options.risk && !promise)
       fail("give the ", option::risk, " that was promised",
            model ? ", since the model's certificate is about something else" : "");
@@ -251,9 +253,14 @@ Watch Monitor::result() const {
   average.limit = value_at(average, upper);
   average.status = upper < 1 ? Status::ok : Status::vacuous;
   if (process.count() > 0) average.estimate = value_at(average, process.mean());
-  Watch watch{state.alarm_row,     state.since_row, state.risk * average.loss_max.value_or(1),
-              state.options.alpha, state.rows,      average,
-              state.history,       state.warnings};
+  Watch watch{{.warnings = std::vector<Message>(state.warnings.begin(), state.warnings.end())},
+              state.alarm_row,
+              state.since_row,
+              state.risk * average.loss_max.value_or(1),
+              state.options.alpha,
+              state.rows,
+              average,
+              state.history};
   if (state.peak > 0) {
     // It takes in the point before, from which it might differ by one row's loss.
     Watch::Point last = state.latest_point();
@@ -261,6 +268,7 @@ Watch Monitor::result() const {
     last.evidence = std::max(last.evidence, watch.history.back().evidence);
     watch.history.back() = last;
   }
+  describe(watch);
   return watch;
 }
 

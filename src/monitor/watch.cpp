@@ -1,11 +1,14 @@
-// The answer of `monitor`, as text and as JSON.
-#include "claims/json.hpp"
-#include "claims/layout.hpp"
+// The answer of `monitor`.
+#include "monitor/watch.hpp"
+
 #include "claims/metrics.hpp"
-#include "claims/rounding.hpp"
+#include "claims/wording.hpp"
 #include "core/json.hpp"
-#include "core/text.hpp"
+#include "results/claims_json.hpp"
+#include "results/details.hpp"
 #include "riskcert/monitor.hpp"
+#include "riskcert/rounding.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 namespace {
@@ -37,49 +40,36 @@ std::string average_words(const Claim& average) {
 
 }  // namespace
 
-std::string Watch::text() const {
-  TextRows facts{
-      {},
-      {"data", concat(count_of(rows, "row"), "; ", samples_words(average, average.samples),
-                      " counted", average.unit == Unit::row ? "" : ", each once it is complete")}};
-  if (average.estimate)
-    facts.push_back(
-        {"estimate", concat(average.metric, " ", value_words(average, *average.estimate))});
-  facts.push_back({"chance", concat("while the promise is kept, an alarm is ever raised at most ",
-                                    percent_up(alpha), " of the time")});
-  return concat(harmless(watch_headline(*this)), "\n", harmless(average_words(average)), "\n",
-                aligned(facts));
-}
-
-std::string Watch::json() const {
+void describe(Watch& watch) {
+  const Claim& average = watch.average;
   json::object points;
   const auto add = [&](const char* name, auto member) {
     json::array& list = points[name].emplace_array();
-    for (const Point& point : history) list.emplace_back(point.*member);
+    for (const Watch::Point& point : watch.history) list.emplace_back(point.*member);
   };
-  add("row", &Point::row);
-  add("log10_evidence", &Point::evidence);
-  add("estimate", &Point::estimate);
-  add("upper", &Point::upper);
-  return to_document(
-      {{"command", "monitor"},
-       {"alarm", alarm_row.has_value()},
-       {"alarm_row", or_null(alarm_row)},
-       {"since_row", or_null(since_row)},
-       {"risk", risk},
-       {"alpha", alpha},
-       {"metric", average.metric},
-       {"unit", name_of(average.unit)},
-       {"rows", rows},
-       {"samples", average.samples},
-       {"estimate",
-        average.estimate ? json::value(as_loss(average, *average.estimate)) : json::value()},
-       {"upper", as_loss(average, average.limit)},
-       {"beta", average.beta},
-       {"assumptions", to_array(average.assumptions)},
-       {"text", json::array{watch_headline(*this), average_words(average)}},
-       {"history", std::move(points)},
-       {"warnings", to_array(warnings)}});
+  add("row", &Watch::Point::row);
+  add("log10_evidence", &Watch::Point::evidence);
+  add("estimate", &Watch::Point::estimate);
+  add("upper", &Watch::Point::upper);
+  add_details(
+      watch, {{"command", "monitor"},
+              {"alarm", watch.alarm_row.has_value()},
+              {"alarm_row", or_null(watch.alarm_row)},
+              {"since_row", or_null(watch.since_row)},
+              {"risk", watch.risk},
+              {"alpha", watch.alpha},
+              {"metric", average.metric},
+              {"unit", name_of(average.unit)},
+              {"rows", watch.rows},
+              {"samples", average.samples},
+              {"estimate",
+               average.estimate ? json::value(as_loss(average, *average.estimate)) : json::value()},
+              {"upper", as_loss(average, average.limit)},
+              {"beta", average.beta},
+              {"assumptions", to_array(average.assumptions)},
+              {"text", json::array{watch_headline(watch), average_words(average)}},
+              {"history", std::move(points)},
+              {"warnings", json::array()}});
 }
 
 }  // namespace riskcert

@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "core/exact_sum.hpp"
-#include "core/options.hpp"
 #include "numerics/tiles.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 namespace {

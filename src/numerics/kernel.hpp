@@ -13,8 +13,6 @@ namespace riskcert {
 /// The largest relative error of one rounding.
 inline constexpr double kRoundoff = std::numeric_limits<double>::epsilon() / 2;
 inline constexpr double kExtendedRoundoff = std::numeric_limits<long double>::epsilon() / 2;
-inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
 /// A number in extended precision, and a bound on its error.
 struct Extended {
   long double value;

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {

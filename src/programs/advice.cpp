@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert::programs {

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <map>
 
-#include "core/options.hpp"
+#include "core/stored_options.hpp"
 #include "programs/distance.hpp"
 #include "programs/incremental_solver.hpp"
-#include "programs/options.hpp"
 #include "programs/scenarios.hpp"
 #include "programs/tolerance.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/roles.hpp"
 
@@ -180,15 +180,9 @@ class BuiltIn final : public Instance {
 
 ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
                     const Control& control) {
-  std::vector<Message> warnings;
-  return solve(program, scenarios, options, control, warnings);
-}
-
-ProgramResult solve(const Program& program, const Table& scenarios, const SolveOptions& options,
-                    const Control& control, std::vector<Message>& warnings) {
   if (has_units(scenarios) || options.protocol.block)
     fail("solve takes independent scenarios, without groups or blocks");
-  return programs::solve(programs::BuiltIn(program.form(), scenarios), options, control, warnings);
+  return programs::solve(programs::BuiltIn(program.form(), scenarios), options, control);
 }
 
 }  // namespace riskcert

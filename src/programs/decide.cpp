@@ -66,7 +66,7 @@ Decided decide(const SolveTask& task, std::optional<double> penalty, Deadline de
   Run run(task, penalty, deadline);
   run.settle(run.usual_batches());
   discard(run);
-  Question question{subject_of("violation", task.options.tolerance)};
+  Question question{"violation", task.options.tolerance};
   if (task.options.protocol.bound == CompressionBound::tuned) {
     question.expected_share = task.options.is_small_sample
                                   ? likely_share(task, penalty)

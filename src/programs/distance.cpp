@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/options.hpp"
 #include "core/random.hpp"
 #include "programs/incremental_solver.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert::programs {
 namespace {

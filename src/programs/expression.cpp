@@ -6,9 +6,9 @@
 #include <optional>
 #include <tuple>
 
-#include "core/text.hpp"
 #include "programs/advice.hpp"
 #include "programs/quadratic.hpp"
+#include "riskcert/text.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert::programs {

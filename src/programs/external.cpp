@@ -1,13 +1,13 @@
-#include "programs/external.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <numeric>
 
 #include "claims/certificate.hpp"
-#include "core/options.hpp"
+#include "programs/solver.hpp"
 #include "programs/tolerance.hpp"
+#include "riskcert/external_program.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert::programs {
 namespace {
@@ -19,7 +19,8 @@ std::vector<std::size_t> rows_of(Rows list, Rows places) {
   return rows;
 }
 
-Matrix checked_residuals(const External& external, std::span<const double> values, Rows rows) {
+Matrix checked_residuals(const ExternalProgram& external, std::span<const double> values,
+                         Rows rows) {
   if (rows.empty()) return {};
   Matrix residuals = external.residuals(values, rows);
   if (residuals.rows() != rows.size() || residuals.columns() == 0)
@@ -40,7 +41,7 @@ std::vector<double> largest_of_each(const Matrix& residuals) {
 
 class ExternalSolver final : public Solver {
  public:
-  ExternalSolver(const External& external, const SolveOptions& options,
+  ExternalSolver(const ExternalProgram& external, const SolveOptions& options,
                  std::optional<double> penalty)
       : external_(&external),
         options_(&options),
@@ -56,8 +57,8 @@ class ExternalSolver final : public Solver {
     list_.assign(rows.begin(), rows.end());
     // With none left, the last decision stands.
     while (!kept_.empty()) {
-      External::Answer answer = solve_for(kept_);
-      if (answer.status != External::Status::infeasible) {
+      ExternalProgram::Answer answer = solve_for(kept_);
+      if (answer.status != ExternalProgram::Status::infeasible) {
         accept(std::move(answer));
         return;
       }
@@ -85,11 +86,11 @@ class ExternalSolver final : public Solver {
   [[nodiscard]] const std::vector<std::size_t>& discarded() const override { return discarded_; }
 
  private:
-  [[nodiscard]] External::Answer solve_for(Rows places) const {
+  [[nodiscard]] ExternalProgram::Answer solve_for(Rows places) const {
     return solve_(rows_of(list_, places), penalty_, is_relaxed_);
   }
 
-  void accept(External::Answer answer) {
+  void accept(ExternalProgram::Answer answer) {
     if (answer.values.size() != external_->variables.size() ||
         !(answer.prices.empty() || answer.prices.size() == kept_.size()))
       fail("the solver must give one value for each variable, and one weight for each scenario");
@@ -99,7 +100,7 @@ class ExternalSolver final : public Solver {
     solution_ = {.values = std::move(answer.values),
                  .cost = external_->is_maximised ? -answer.objective : answer.objective,
                  .has_converged = true};
-    if (answer.status == External::Status::boxed) {
+    if (answer.status == ExternalProgram::Status::boxed) {
       const std::vector<double>& values = solution_.values;
       solution_.variable_on_box =
           std::ranges::max_element(values, {}, [](double v) { return std::abs(v); }) -
@@ -116,7 +117,7 @@ class ExternalSolver final : public Solver {
     const auto is_feasible = [&](std::size_t prefix) {
       std::vector<std::size_t> places = conflict;
       places.insert(places.end(), kept_.begin(), kept_.begin() + prefix);
-      return solve_for(places).status != External::Status::infeasible;
+      return solve_for(places).status != ExternalProgram::Status::infeasible;
     };
     for (std::size_t high = kept_.size(); high > 0 && (conflict.empty() || is_feasible(0));) {
       for (std::size_t low = 0; high - low > 1;) {
@@ -153,10 +154,10 @@ class ExternalSolver final : public Solver {
     return binding;
   }
 
-  const External* external_;
+  const ExternalProgram* external_;
   const SolveOptions* options_;
   std::optional<double> penalty_;
-  External::Solve solve_;
+  ExternalProgram::Solve solve_;
   bool is_relaxed_ = false;
   std::vector<std::size_t> list_;
   /// Places in the list, and the prices of those that were kept for the last solve.
@@ -172,7 +173,7 @@ class ExternalSolver final : public Solver {
 
 class ExternalInstance final : public Instance {
  public:
-  explicit ExternalInstance(const External& external)
+  explicit ExternalInstance(const ExternalProgram& external)
       : Instance({external.scenarios, external.scenarios.cells, external.variables,
                   external.is_maximised ? -1.0 : 1.0, true, external.has_integers,
                   external.takes_penalty}),
@@ -228,15 +229,18 @@ class ExternalInstance final : public Instance {
   }
 
  private:
-  const External& external_;
+  const ExternalProgram& external_;
 };
 
 }  // namespace
+}  // namespace riskcert::programs
 
-ProgramResult solve(const External& external, const SolveOptions& options, const Control& control,
-                    std::vector<Message>& warnings) {
+namespace riskcert {
+
+ProgramResult solve(const ExternalProgram& external, const SolveOptions& options,
+                    const Control& control) {
   if (external.scenarios.cells.rows() == 0) fail("there are no scenarios");
-  return solve(ExternalInstance(external), options, control, warnings);
+  return programs::solve(programs::ExternalInstance(external), options, control);
 }
 
-}  // namespace riskcert::programs
+}  // namespace riskcert

@@ -8,14 +8,13 @@
 #include <string>
 #include <vector>
 
+#include "core/context.hpp"
 #include "riskcert/program.hpp"
 
 namespace riskcert {
 namespace programs {
 
 inline constexpr std::size_t kNone = std::numeric_limits<std::size_t>::max();
-inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
 // Every limit on a program; docs/programs.md lists them.
 inline constexpr std::size_t kMaxProgramBytes = std::size_t{64} << 20U;
 inline constexpr std::size_t kMaxVariables = 10'000;

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "core/message.hpp"
 #include "programs/advice.hpp"
 #include "programs/expression.hpp"
 #include "programs/quadratic.hpp"
+#include "riskcert/message.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {

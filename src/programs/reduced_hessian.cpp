@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/message.hpp"
 #include "programs/advice.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert::programs {
 namespace {

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <set>
 
-#include "core/options.hpp"
 #include "core/random.hpp"
 #include "core/row_hash.hpp"
 #include "programs/searches.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert::programs {

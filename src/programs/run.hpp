@@ -18,7 +18,7 @@
 // do, which gains more than the pilot's rows lose.
 #pragma once
 
-#include "claims/protocol.hpp"
+#include "methods/rounds.hpp"
 #include "programs/solver.hpp"
 
 namespace riskcert::programs {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {

@@ -1,18 +1,21 @@
 #include <algorithm>
 #include <set>
 
+#include "claims/gate.hpp"
 #include "claims/withholding.hpp"
-#include "core/options.hpp"
+#include "core/stored_options.hpp"
 #include "programs/decide.hpp"
-#include "programs/options.hpp"
+#include "programs/details.hpp"
 #include "programs/sizing.hpp"
 #include "programs/tolerance.hpp"
+#include "riskcert/option_records.hpp"
 #include "sampling/split.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert::programs {
 namespace {
 
+constexpr double kPickingPilot = 0.2;
 constexpr double kHoldOutPilot = 0.5;
 
 void check_risks(const SolveOptions& options) {
@@ -32,6 +35,7 @@ void check_options(const SolveOptions& options, std::size_t rows) {
   check_protocol(protocol);
   if (!options.risks.empty()) check_risks(options);
   check_limits(options);
+  for (const std::string& text : options.require) demand_on("violation", parse_demand(text));
   if ((!options.risks.empty() || options.is_small_sample) &&
       protocol.method.value_or(Method::pick_to_learn) != Method::pick_to_learn) {
     fail(options.risks.empty() ? option::small_sample : option::risk, " belongs to ",
@@ -171,14 +175,15 @@ void remove_repeats(std::vector<Message>& warnings) {
 
 }  // namespace
 
-ProgramResult solve(const Instance& instance, const SolveOptions& options, const Control& control,
-                    std::vector<Message>& warnings) {
+ProgramResult solve(const Instance& instance, const SolveOptions& options, const Control& control) {
   const Stopwatch clock;
   const Instance::Facts& facts = instance.facts();
-  ProgramResult result{.options = resolved(options, instance),
-                       .variables = facts.variables,
-                       .rows = facts.cells.rows(),
-                       .lines = facts.table.lines};
+  ProgramResult result;
+  result.options = resolved(options, instance);
+  result.variables = facts.variables;
+  result.rows = facts.cells.rows();
+  result.lines = facts.table.lines;
+  std::vector<Message>& warnings = result.warnings;
   const Deadline deadline = options.time_limit ? Deadline(*options.time_limit) : Deadline();
   Context context(control);
   const Table used{.cells = facts.cells};
@@ -221,8 +226,11 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
     if (doubts.objection) decision.comparison.clear();  // they assume the same
   }
   result.decision = *safest;
-  result.warnings = texts_of(warnings);
+  result.certificate = result.decision.certificate;
+  std::ranges::move(check_requirements(result.certificate, options.require),
+                    std::back_inserter(result.requirements));
   result.seconds = clock.seconds();
+  describe(result);
   return result;
 }
 

@@ -1,4 +1,4 @@
-// What the driver needs of a program, whoever solves it: `BuiltIn`, or an `External` solver.
+// What the driver needs of a program, whoever solves it: `BuiltIn`, or an `ExternalProgram` solver.
 #pragma once
 
 #include <memory>
@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/context.hpp"
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 #include "riskcert/program.hpp"
 
 namespace riskcert::programs {
@@ -121,7 +121,6 @@ class Instance {
 };
 
 /// The one driver.
-ProgramResult solve(const Instance& instance, const SolveOptions& options, const Control& control,
-                    std::vector<Message>& warnings);
+ProgramResult solve(const Instance& instance, const SolveOptions& options, const Control& control);
 
 }  // namespace riskcert::programs

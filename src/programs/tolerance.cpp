@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "claims/rounding.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
+#include "riskcert/rounding.hpp"
 #include "table/samples.hpp"
 
 namespace riskcert::programs {

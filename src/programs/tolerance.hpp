@@ -1,7 +1,7 @@
 // A tolerance is in the constraints' own units, so no one default suits every program.
 #pragma once
 
-#include "claims/protocol.hpp"
+#include "methods/rounds.hpp"
 #include "programs/solver.hpp"
 
 namespace riskcert::programs {

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/options.hpp"
 #include "core/random.hpp"
+#include "riskcert/option_records.hpp"
 #include "riskcert/sample.hpp"
 
 namespace riskcert {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/options.hpp"
 #include "core/random.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 namespace {

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "core/digest.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "sampling/row_digests.hpp"
 #include "table/cells.hpp"
 #include "table/roles.hpp"

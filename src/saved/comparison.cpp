@@ -5,8 +5,9 @@
 #include <tuple>
 
 #include "assess/assess.hpp"
-#include "claims/json.hpp"
 #include "claims/metrics.hpp"
+#include "results/claims_json.hpp"
+#include "results/details.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {
@@ -51,11 +52,11 @@ void check_certificate(const Certificate& stored, const Certificate& found) {
 }
 
 void check_claim(const Claim& stored, Claim found) {
-  // Version 1 did not name the column of classes.
+  // An upgraded claim about a class does not name its column.
   if (stored.subgroup && found.subgroup && stored.subgroup->column.empty())
     found.subgroup->column = "";
   const auto subject = [](const Claim& c) {
-    return std::tie(c.metric, c.subgroup, c.unit, c.about, c.loss_max, c.prevalence,
+    return std::tie(c.metric, c.subgroup, c.unit, c.about, c.loss_min, c.loss_max, c.prevalence,
                     c.is_among_answered, c.bound);
   };
   const std::string name = concat("the claim about ", found.metric,
@@ -75,18 +76,19 @@ void check_claim(const Claim& stored, Claim found) {
     fail(name, " has the limit ", stored.limit, ", but the data give ", worst);
 }
 
-void check_requirements_met(const Field& stored, const std::vector<Requirement>& found) {
-  const std::vector<Requirement> stated = requirements_in(stored);
+void check_requirements_met(const Result& stored, const std::vector<Requirement>& found) {
+  const std::vector<Requirement>& stated = stored.requirements;
   if (!std::ranges::equal(stated, found, {}, &Requirement::require, &Requirement::require))
     fail("the file's requirements are not those of its options");
+  // A script may read these members of the file, and not the verdicts.
+  const Field file = details_of(stored);
+  const std::vector<Field> items = file.list_at("requirements");
   for (std::size_t k = 0; k < stated.size(); ++k) {
-    if ((stated[k].is_met() || stored["requirements"].items()[k]["met"].boolean()) &&
-        !found[k].is_met())
+    if ((stated[k].is_met() || (k < items.size() && items[k].is_set("met"))) && !found[k].is_met())
       fail("the file says that ", in_quotes(stated[k].require),
            " is met, but the data do not show it");
   }
-  if (stored.find("passed") && stored["passed"].boolean() &&
-      !std::ranges::all_of(found, &Requirement::is_met))
+  if (file.is_set("passed") && !std::ranges::all_of(found, &Requirement::is_met))
     fail("the file says that it passed, but the data do not show that");
 }
 
@@ -119,9 +121,9 @@ bool is_alike(const json::value& a, const json::value& b) {
          });
 }
 
-void check_follows(const Field& stored, const Assessment& found, bool may_round) {
-  const Certificate certificate = certificate_in(stored);
-  check_rule(rule_in(stored), found.rule, may_round);
+void check_follows(const Result& stored, const Result& found, bool may_round) {
+  const Certificate& certificate = stored.certificate;
+  check_rule(stored.rule, found.rule, may_round);
   check_certificate(certificate, found.certificate);
   if (certificate.claims.size() != found.certificate.claims.size())
     fail("the file's list of claims is not that of its options");

@@ -13,6 +13,6 @@ bool is_alike(const json::value& a, const json::value& b);
 
 /// Throws `Error` unless the stored result's certificate, claims, requirements and rule all follow
 /// from what was found. A rule that was chosen on computed scores `may_round` otherwise.
-void check_follows(const Field& stored, const Assessment& found, bool may_round);
+void check_follows(const Result& stored, const Result& found, bool may_round);
 
 }  // namespace riskcert

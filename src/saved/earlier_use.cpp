@@ -4,21 +4,15 @@
 #include <cmath>
 
 #include "core/row_hash.hpp"
+#include "engine/prepared.hpp"
 #include "features/identifiers.hpp"
-#include "learners/ridge/ridge_predictor.hpp"
-#include "learners/svm/svm_predictor.hpp"
+#include "results/details.hpp"
 #include "table/cells.hpp"
 #include "table/column_view.hpp"
 #include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
-
-/// The training rows that a model needs in order to predict. A linear SVM has none.
-const Matrix& centres_of(const Model::State& state) {
-  const auto* learnt = dynamic_cast<const RidgePredictor*>(state.predictor.get());
-  return learnt != nullptr ? learnt->centres() : svm_of(state).fit().centres;
-}
 
 /// The coordinates of identifiers, which older models kept, and a copy of a row may have changed.
 std::vector<bool> identifying_coordinates(const Preprocessor& preprocessor, const Table& table) {
@@ -37,18 +31,15 @@ std::vector<bool> identifying_coordinates(const Preprocessor& preprocessor, cons
 bool holds_rows_of(const Model::State& state, const Table& table, const Matrix& points,
                    const std::vector<std::uint64_t>& hashes, Context& context) {
   const Job job = state.predictor->job();
-  if (state.version > 1 && state.seen.overlaps(points, hashes, table, job != Job::detect))
-    return true;
+  if (state.seen && state.seen->overlaps(points, hashes, table, job != Job::detect)) return true;
   if (state.base) return false;
-  // A file of version 1 has no sketch, but it has the digest of all its rows.
-  if (state.version == 1 &&
-      digest_of(state.classes, hashes, targets_for(job, table, state.classes)) ==
-          state.replay.data_digest)
+  // Without a sketch, there is still the digest of all its rows.
+  if (!state.seen && digest_of(state.classes, hashes, targets_for(job, table, state.classes)) ==
+                         state.replay.data_digest)
     return true;
-  const Matrix& centres = centres_of(state);
+  const Matrix& centres = state.predictor->centres();
   if (centres.rows() == 0) return false;
-  const json::value result = result_to_json(state);
-  const Field data = Field(result, "the model")["data"];
+  const Field data = details_of(state.result)["data"];
   return Sketch::of_some(centres, row_hashes(centres, context),
                          state.recipe.reading > 1
                              ? std::vector<bool>()
@@ -77,12 +68,10 @@ std::vector<Target> group_columns(const Table& table, const std::string& name) {
 }
 
 void refuse_known_groups(const Model::State& state, const Table& table) {
-  const std::map<Role, std::string> roles =
-      state.base ? state.roles : state.predictor->preprocessor().schema().roles;
-  // Older files do not say when their periods ended, and next year has a week 1 too.
-  if (!roles.contains(Role::group) || (state.version < 3 && roles.contains(Role::time))) return;
+  const std::map<Role, std::string> roles = roles_of(state);
+  if (!roles.contains(Role::group) || !state.seen) return;
   for (const Target& column : group_columns(table, roles.at(Role::group))) {
-    const std::optional<std::size_t> row = state.seen.row_of_known_group(table, column);
+    const std::optional<std::size_t> row = state.seen->row_of_known_group(table, column);
     if (!row) continue;
     fail(place_of(table, *row, column.column), ": a group of this name ",
          state.base ? "chose this model's rule" : "was in this model's training file",
@@ -99,7 +88,7 @@ void refuse_earlier_use(const Model::State& state, const Table& table, const Mat
                         Context& context) {
   for (const Model::State* earlier = &state; earlier != nullptr; earlier = earlier->base.get()) {
     // An assessment that chose nothing has not used its rows up.
-    if (earlier->base && !earlier->stored_result.contains("curve")) continue;
+    if (earlier->base && !details_of(earlier->result).find("curve")) continue;
     if (holds_rows_of(*earlier, table, points, hashes, context)) {
       fail(table.source, " holds rows that ",
            earlier->base ? "chose this model's rule" : "this model was trained on",

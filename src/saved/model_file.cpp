@@ -1,101 +1,99 @@
 // The model file is the JSON result, followed by what predictions and `verify` need.
 #include <algorithm>
-#include <set>
 
-#include "assess/assess.hpp"
-#include "assess/options.hpp"
-#include "claims/json.hpp"
+#include "claims/protocol.hpp"
 #include "core/digest.hpp"
-#include "core/files.hpp"
-#include "learners/ridge/ridge_predictor.hpp"
-#include "learners/svm/svm_predictor.hpp"
+#include "engine/learners.hpp"
+#include "results/details.hpp"
+#include "results/upgrade.hpp"
+#include "riskcert/files.hpp"
 #include "saved/saved.hpp"
-#include "svm_certify/options.hpp"
-#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
 
-constexpr std::string_view kModelFormat = "riskcert-model";
+/// Only `upgrade` sets these, and they are stored only if they are set.
+constexpr std::array kReplayFlags{
+    std::pair{"by_position", &Replay::is_by_position},
+    std::pair{"lacks_slack", &Replay::lacks_slack},
+    std::pair{"cut_at_unknown_step", &Replay::is_cut_at_unknown_step}};
 
-void check_format(const Field& file, const std::string& source) {
-  const std::optional<Field> format = file.find("format");
-  if (!format || format->value() != json::value(kModelFormat)) {
-    fail(source,
-         " is not a riskcert model file; fit, certify, select and riskcert.save write those");
-  }
-  const std::uint64_t version = file["version"].count();
-  if (version < 1 || version > kModelVersion) {
-    fail(source, " has model format version ", version, ", and this riskcert reads versions 1 to ",
-         kModelVersion);
-  }
+void read_training(const Field& file, Model::State& state) {
+  const Field replay = file["replay"];
+  state.replay = {replay["data_digest"].text(), kSolveStatusNames.parse(replay["status"].text()),
+                  replay["rounds"].count(), replay["is_complete"].boolean(),
+                  replay.find("steps") ? replay["steps"].count() : 0};
+  for (const auto& [name, flag] : kReplayFlags) state.replay.*flag = replay.is_set(name);
+  state.classes = file["predictor"]["classes"].texts();
+  state.counts_from_one = file["predictor"].is_set("counts_from_one");
+  state.recipe = recipe_in(file);
+  const LearnerKind* learner = find_learner(state.recipe.learner);
+  if (learner == nullptr) reject_unknown(file["recipe"]["learner"]);
+  state.predictor =
+      learner->load(Preprocessor::from_json(file["preprocessing"]), file, state.classes.size());
 }
 
-/// An assessed model holds the whole file of the model that it was.
-void read_base(const Field& file, Model::State& state, const std::string& source);
-
-Model::State read_state(const Field& file, const std::string& source) {
-  check_format(file, source);
-  Model::State state;
-  if (file.find("base")) {
-    read_base(file, state, source);
-  } else {
-    const Field stored = file["predictor"];
-    const Field replay = file["replay"];
-    state.classes = stored["classes"].texts();
-    state.replay = {replay["data_digest"].text(), kSolveStatusNames.parse(replay["status"].text()),
-                    replay["rounds"].count(), replay["is_complete"].boolean(),
-                    replay.find("steps") ? replay["steps"].count() : 0};
-    state.counts_from_one = stored.find("counts_from_one").has_value();
-    state.recipe = recipe_in(file);
-    if (state.recipe.learner.empty()) file["recipe"].reject("names no learner");
-    if (state.recipe.learner == kRidgeLearner) {
-      RidgePredictor::load(file, state);
-    } else {
-      state.options = options_from_json<Options>(file["options"]);
-      state.predictor =
-          SvmPredictor::load(Preprocessor::from_json(file["preprocessing"]), stored, state);
-    }
-  }
-  state.version = file["version"].count();
-  state.certificate = certificate_in(file);
-  state.requirements = requirements_in(file);
-  state.rule = rule_in(file);
-  state.test = test_in(file);
-  if (state.version > 1) state.seen = Sketch::from_json(file["seen"]);
-  const Rule& rule = state.rule;
+void check_rule(const Field& file, const Model::State& state, const Rule& rule) {
   const bool is_classifier = state.predictor->job() == Job::classify;
   if ((rule.threshold &&
        (state.classes.size() != 2 || std::ranges::count(state.classes, rule.positive) == 0)) ||
       ((rule.threshold || rule.sureness) && !is_classifier))
     file.reject("has a threshold or a sureness that does not fit its classes");
-  if (rule.half_width && (state.recipe.learner != kRidgeLearner || is_classifier))
+  if (rule.half_width && !state.predictor->pilot_width(0))
     file.reject("has a half-width, which this kind of model does not take");
+}
 
-  const std::set<std::string_view> beyond_result{
-      "format", "version", "replay", "seen", "preprocessing", "predictor", "base", "checksum"};
-  state.stored_result.clear();
-  for (const auto& member : file.value().as_object()) {
-    if (!beyond_result.contains(member.key())) state.stored_result[member.key()] = member.value();
+void check_format(const Field& file, const std::string& source) {
+  const std::optional<Field> format = file.find("format");
+  if (!format || format->value() != json::value(kModelFormat))
+    fail(source,
+         " is not a riskcert model file; fit, certify, select and riskcert.save write those");
+}
+
+/// An assessed model holds the whole file of the model that it was.
+Model::State read_state(json::value& document, const std::string& source) {
+  const Field file(document, source);
+  check_format(file, source);
+  upgrade(document, source);
+  Model::State state;
+  if (file.find("base")) {
+    if (file["command"].text() != "assess") file.reject("has a base, but is no result of assess");
+    recipe_in(file);
+    const std::string checksum = digest_of_json(document.at("base"));
+    state = read_state(document.at("base"), source);
+    state.file = {nullptr, checksum};
+    state.base = std::make_shared<const Model::State>(state);
+  } else {
+    read_training(file, state);
   }
+  state.protocol = state.base ? options_from_json<ClaimOptions>(file["options"]).protocol
+                              : options_from_json<Protocol>(file["options"]);
+  state.seen = file.find("seen") ? std::optional(Sketch::from_json(file["seen"])) : std::nullopt;
+  if (file["claims"].items().empty() || !file.find("certificate"))
+    file.reject("has no certificate");
+
+  json::object& members = document.get_object();
+  for (const char* name :
+       {"format", "version", "replay", "seen", "preprocessing", "predictor", "base", "checksum"})
+    members.erase(name);
+  state.result = result_from(members, source);
+  check_rule(file, state, state.result.rule);
   return state;
 }
 
-void read_base(const Field& file, Model::State& state, const std::string& source) {
-  recipe_in(file);
-  state = read_state(file["base"], source);
-  state.base = std::make_shared<const Model::State>(state);
-  state.options.protocol = options_from_json<ClaimOptions>(file["options"]).protocol;
-  state.roles = roles_from_json(file["data"]["columns"]);
-}
-
+/// Without its checksum.
 json::object document_of(const Model::State& state) {
-  json::object file{{"format", kModelFormat}, {"version", state.version}};
-  const json::object result = result_to_json(state);
+  if (state.file) {
+    json::object file = parse_json(*state.file->text, "the model").get_object();
+    file.erase("checksum");
+    return file;
+  }
+  json::object file{{"format", kModelFormat}, {"version", kModelVersion}};
+  const json::object result = to_json(state.result);
   file.insert(result.begin(), result.end());
   if (json::value* solver = file.if_contains("solver"); solver != nullptr && solver->is_object())
     solver->get_object().erase("seconds");  // reruns give the same file
-  if (state.version > 1) file["seen"] = state.seen.to_json();
+  if (state.seen) file["seen"] = state.seen->to_json();
   if (state.base) {
     file["base"] = document_of(*state.base);
     return file;
@@ -106,6 +104,9 @@ json::object document_of(const Model::State& state) {
                     {"rounds", replay.rounds},
                     {"is_complete", replay.is_complete}};
   if (replay.steps > 0) file["replay"].as_object()["steps"] = replay.steps;
+  for (const auto& [name, flag] : kReplayFlags) {
+    if (replay.*flag) file["replay"].as_object()[name] = true;
+  }
   file["preprocessing"] = state.predictor->preprocessor().to_json();
   json::object& predictor = file["predictor"].emplace_object();
   predictor["classes"] = to_array(state.classes);
@@ -116,25 +117,32 @@ json::object document_of(const Model::State& state) {
 
 }  // namespace
 
-std::string checksum_of(const Model::State& state) { return digest_of_json(document_of(state)); }
+std::string checksum_of(const Model::State& state) {
+  return state.file ? state.file->checksum : digest_of_json(document_of(state));
+}
 
 std::string Model::serialize() const {
+  if (state_->file) return *state_->file->text;
   json::value document(document_of(*state_));
-  const std::string checksum = state_->is_edited ? "edited" : digest_of_json(document);
+  const std::string checksum = digest_of_json(document);
   document.as_object()["checksum"] = checksum;
   return to_text(document) + '\n';
 }
 
+bool Model::is_file(std::string_view text, const std::string& source) {
+  const json::value document = parse_json(text, source);
+  return Field(document, source).find("format").has_value();
+}
+
 Model Model::deserialize(std::string_view text, const std::string& source, Edits edits) {
   json::value document = parse_json(text, source);
-  const Field file(document, source);
-  State state = read_state(file, source);
-  const std::string checksum = file["checksum"].text();
-  document.as_object().erase("checksum");
-  state.is_edited = checksum != digest_of_json(document);
-  if (state.is_edited && edits == Edits::refuse) {
-    fail(source, " is damaged or was edited after it was saved: its checksum does not match");
-  }
+  check_format(Field(document, source), source);
+  const std::string stated = Field(document, source).text_at("checksum");
+  document.get_object().erase("checksum");
+  const std::string checksum = digest_of_json(document);
+  State state = read_state(document, source);
+  if (stated != checksum && edits == Edits::refuse) fail_as_edited(source);
+  state.file = {std::make_shared<const std::string>(text), checksum, stated != checksum};
   return model_of(std::move(state));
 }
 

@@ -3,13 +3,20 @@
 #include <map>
 
 #include "assess/assess.hpp"
-#include "assess/options.hpp"
-#include "claims/json.hpp"
-#include "claims/rounding.hpp"
 #include "claims/withholding.hpp"
+#include "claims/wording.hpp"
 #include "core/digest.hpp"
+#include "core/row_hash.hpp"
+#include "core/stored_options.hpp"
+#include "engine/learners.hpp"
+#include "fit/options.hpp"
+#include "fit/plan.hpp"
+#include "results/claims_json.hpp"
+#include "results/details.hpp"
+#include "riskcert/rounding.hpp"
 #include "saved/comparison.hpp"
 #include "saved/saved.hpp"
+#include "svm_certify/plan.hpp"
 #include "table/cells.hpp"
 #include "table/labels.hpp"
 #include "table/vocabulary.hpp"
@@ -22,13 +29,12 @@ struct Contradiction {
   std::string problem;
 };
 
-void check_standing(const Field& stored) {
-  const Claim first = certificate_in(stored).claims.front();
-  if (first.objection)
-    throw Contradiction{concat("the file holds no claim, since ", first.objection->seen)};
-  if (const std::optional<TestResult> test = test_in(stored); test && !test->refutation.empty())
+void check_standing(const Result& stored) {
+  if (const std::optional<Objection>& objection = stored.certificate.claims.front().objection)
+    throw Contradiction{concat("the file holds no claim, since ", objection->seen)};
+  if (const std::optional<TestResult>& test = stored.test; test && !test->refutation.empty())
     throw Contradiction{concat("a test of ", count_of(test->rows, "other row"),
-                               " refuted it when it was made: ", percent(test->error),
+                               " refuted it when it was made: ", percent(test->error.value_or(1)),
                                " of them failed")};
 }
 
@@ -40,15 +46,15 @@ void check_same_answers(const Model::State& state, const Rule& stored, const Rul
     return;
   const auto answers_by = [&](const Rule& rule) {
     Model::State ruled = state;
-    ruled.rule = rule;
-    Predictions given = model_of(std::move(ruled)).predict_briefly(table, control);
+    ruled.result.rule = rule;
+    Predictions given = model_of(std::move(ruled)).predict(table, control, Detail::answers);
     return std::pair(std::move(given.values), std::move(given.is_answered));
   };
   if (answers_by(stored) != answers_by(found))
     fail("the file's rule answers otherwise than the one that the data give");
 }
 
-void compare(const Field& stored, Assessment found, const Model::State* state, const Table& table,
+void compare(const Result& stored, Result found, const Model::State* state, const Table& table,
              const Control& control, Independence independence, Verification& result) {
   check_standing(stored);
   const Claim& first = found.certificate.claims.front();
@@ -57,7 +63,7 @@ void compare(const Field& stored, Assessment found, const Model::State* state, c
         first.objection->seen, ", so riskcert now withholds it; certify again",
         first.objection->kind == Objection::Kind::reversed_score ? "" : " to see the ways on")};
   }
-  if (first.scope && !certificate_in(stored).claims.front().scope)
+  if (first.scope && !stored.certificate.claims.front().scope)
     result.unchecked.push_back(concat("that it holds for any rows but those", source_words(first),
                                       ", whose rows are alike"));
   if (independence == Independence::asserted) {
@@ -65,17 +71,16 @@ void compare(const Field& stored, Assessment found, const Model::State* state, c
     for (Claim& claim : found.certificate.claims)
       std::erase(claim.assumptions, kIndependenceAsserted);
   }
-  const std::optional<Field> given = stored["options"].find("threshold");
+  const std::optional<Field> given = details_of(stored)["options"].find("threshold");
   check_follows(stored, found, state != nullptr);
-  if (given && rule_in(stored).threshold != given->number())
+  if (given && stored.rule.threshold != given->number())
     fail("the file's \"threshold\" is not that of its options");
-  if (state != nullptr) check_same_answers(*state, rule_in(stored), found.rule, table, control);
+  if (state != nullptr) check_same_answers(*state, stored.rule, found.rule, table, control);
 }
 
-void check_assessment(const json::object& stored, const Table& table, const Model* model,
+void check_assessment(const Result& stored, const Table& table, const Model* model,
                       const Control& control, Independence independence, Verification& result) {
-  const json::value document = stored;
-  const Field file(document, "the assessment");
+  const Field file = details_of(stored);
   recipe_in(file);
   const std::optional<Field> digest = file.find("model_digest");
   if (digest && model == nullptr) fail("this assessment is of a saved model, which is needed too");
@@ -83,12 +88,11 @@ void check_assessment(const json::object& stored, const Table& table, const Mode
     fail("this is not the model that was assessed");
   auto options = options_from_json<ClaimOptions>(file["options"]);
   options.protocol.is_seed_given = true;
-  options.tune = options.tune || !file.find("recipe");  // before recipes, requirements always tuned
   if (options.protocol.is_independent) independence = Independence::check;
   if (independence == Independence::asserted) options.protocol.is_independent = true;
   Assessment found = model != nullptr ? assess(*model, table, options, control).assessment
                                       : assess(table, options, control);
-  if (found.data_digest != file["data"]["digest"].text())
+  if (details_of(found)["data"]["digest"].text() != file["data"]["digest"].text())
     fail("these are not the rows, in the same order, that were assessed");
   result.is_other_data = false;
   result.checked.emplace_back(model != nullptr
@@ -100,8 +104,8 @@ void check_assessment(const json::object& stored, const Table& table, const Mode
   if (file.find("new_rule") && file["new_rule"].boolean() != found.is_rule_new)
     fail("the file's \"new_rule\" is not what the model gives");
   result.unchecked.back() = "that the model was neither trained nor chosen on these rows";
-  compare(file, std::move(found), model != nullptr ? &model->state() : nullptr, table, control,
-          independence, result);
+  compare(stored, found, model != nullptr ? &model->state() : nullptr, table, control, independence,
+          result);
   result.checked.emplace_back("the claims, the rule and the requirements follow from them");
 }
 
@@ -121,7 +125,8 @@ void check_candidates(const Field& result, const Protocol& protocol) {
 }
 
 /// What the file says in figures must be what its predictor and its data say.
-void check_description(const Model::State& state, const Field& result, const Table& table) {
+void check_description(const Model::State& state, const Table& table) {
+  const Field result = details_of(state.result);
   const auto figures = [](json::value model) {
     if (model.is_object()) model.get_object().erase("description");
     return digest_of_json(model);
@@ -130,36 +135,67 @@ void check_description(const Model::State& state, const Field& result, const Tab
     fail("the file's description of the model is not that of its predictor");
   if (result["data"]["rows"].count() != table.cells.rows())
     fail("the file gives another number of rows than its data have");
-  check_candidates(result, state.options.protocol);
+  check_candidates(result, state.protocol);
   const Replay& replay = state.replay;
   const bool is_cut = replay.status == SolveStatus::time_limit ||
-                      (!replay.is_complete && state.certificate.method != Method::scenario);
-  if (is_cut && !state.options.time_limit)
+                      (!replay.is_complete && state.result.certificate.method != Method::scenario);
+  if (is_cut && !result["options"].find("time_limit"))
     fail("the model says that its training was cut short, but it had no time limit");
 }
 
-void check_training(Model::State state, const Table& table, const Control& control,
+/// The plan and the learner that a model's stored options give for this table.
+std::pair<TrainingPlan, std::shared_ptr<Learner>> plan_again(const Model::State& state,
+                                                             const Table& table, Context& context) {
+  if (const auto make = find_learner(state.recipe.learner)->make) {
+    auto options = options_from_json<FitOptions>(details_of(state.result)["options"]);
+    return {plan_training(table, options, context), make()};
+  }
+  Options options = svm_options_of(state);
+  const Split split = state.replay.is_by_position
+                          ? Split::by_position(table.cells.rows(), state.protocol.seed)
+                          : split_for(table, options, context);
+  options = resolve(options, table, split);
+  const TrainingPlan plan = plan_training(prepare(table, split, options, context), options);
+  return {plan, std::make_shared<SvmLearner>(options, plan.prepared->view, context)};
+}
+
+/// Trains again, or proves again, and compares.
+void check_training(const Model::State& state, const Table& table, const Control& control,
                     Independence independence, Verification& result) {
   Context context(control);
-  const json::value document = result_to_json(state);
-  const Field stored(document, "the model file");
-  Protocol& protocol = state.options.protocol;
-  if (protocol.is_independent) independence = Independence::check;
-  if (independence == Independence::asserted) protocol.is_independent = true;
-  Assessment found = state.predictor->recertify(state, table, result, context);
-  check_description(state, stored, table);
-  if (state.recipe.learner == kSvmLearner) {  // whose options have no requirements
-    std::vector<std::string> required;
-    for (const Requirement& requirement : state.requirements)
-      required.push_back(requirement.require);
-    found.requirements = check_requirements(found.certificate, required);
+  auto [plan, learner] = plan_again(state, table, context);
+  const Prepared& prepared = *plan.prepared;
+  if (digest_of(prepared.view.classes(), row_hashes(prepared.examples.points, context),
+                prepared.examples.targets) != state.replay.data_digest)
+    fail("these are not the rows, in the same order, that the model was trained on");
+  result.is_other_data = false;
+  result.checked.emplace_back("the data are the training data");
+  if (!prepared.view.preprocessor().encodes_like(state.predictor->preprocessor()) ||
+      prepared.view.classes() != state.classes)
+    fail("the stored preprocessing or settings are not those that the pilot gives");
+  learner->follow(*state.predictor, state.result.certificate, state.replay.lacks_slack);
+  result.checked.emplace_back("the preprocessing and settings follow from the pilot");
+
+  if (state.protocol.is_independent) independence = Independence::check;
+  if (independence == Independence::asserted) plan.claims.protocol.is_independent = true;
+  Outcome outcome = train(plan, learner, {}, context, &state);
+  make_claims(plan, outcome, context);
+  const bool is_proved = plan.method() == Method::scenario;
+  result.is_partial = !is_proved && state.replay.is_cut_at_unknown_step;
+  if (is_proved) {
+    result.checked.emplace_back("the duality gap and the support count were recomputed");
+  } else {
+    result.checked.emplace_back(result.is_partial
+                                    ? "the failures on the certified rows were recounted"
+                                    : "replaying the training gives this model and its count");
   }
-  if (state.version == 1 && stored["data"]["pilot_rows"].count() > 0 &&
+  check_description(state, table);
+  if (state.replay.is_by_position && !prepared.pilot.rows().empty() &&
       are_sorted(observations_of(table, {})))
     throw Contradiction{
         "the rows are sorted, and this older file drew its pilot by position, so its certificate "
         "may be false; certify again"};
-  compare(stored, std::move(found), &state, table, control, independence, result);
+  compare(state.result, outcome, &state, table, control, independence, result);
   result.checked.emplace_back("the claim follows from that count");
 }
 
@@ -177,7 +213,7 @@ std::optional<std::string> merged_labels(const Column& target) {
 }
 
 /// The table with its words told apart as they were in training. A model that knows of no
-/// declarations, as none of version 1 does, took "+1" and "1" for one word.
+/// declarations took "+1" and "1" for one word.
 Table as_trained_on(const Model& model, Table table, Verification& result) {
   check_shape(table);
   table.reading_rules = model.state().recipe.reading;
@@ -197,7 +233,8 @@ Table as_trained_on(const Model& model, Table table, Verification& result) {
   if (is_declared(target) && !is_declared(*schema.target)) {
     if (std::optional<std::string> doubt = merged_labels(target))
       result.unchecked.insert(result.unchecked.begin(), *std::move(doubt));
-  } else if (!is_declared(target) && (schema.target->is_text || model.state().version > 1) &&
+  } else if (!is_declared(target) &&
+             (schema.target->is_text || !model.state().replay.is_by_position) &&
              !model.classes().empty()) {
     std::vector<double> codes = class_codes(table, model.classes());
     if (std::ranges::count(codes, -1) > 0) return table;
@@ -218,14 +255,43 @@ std::string problem_of(const Error& error) {
   return refusal->message().advising_only([](const Mention&) { return false; }).text();
 }
 
+std::string verdict_of(const Verification& verification) {
+  if (verification.is_other_data)
+    return "These are not the training rows, or not what was assessed, so the certificate was not "
+           "checked.";
+  if (verification.is_partial)
+    return "The certificate cannot be verified: its count holds, but its training cannot be "
+           "replayed.";
+  if (verification.is_contradicted)
+    return concat("The certificate does not hold: ", verification.problems.front(), ".");
+  return verification.holds() ? "The certificate holds." : "The certificate does not hold.";
+}
+
+Verification described(Verification found, const Result& stored) {
+  found.certificate = stored.certificate;
+  found.requirements = stored.requirements;
+  found.rule = stored.rule;
+  add_details(found, {{"command", "verify"},
+                      {"holds", found.holds()},
+                      {"partial", found.is_partial},
+                      {"other_data", found.is_other_data},
+                      {"contradicted", found.is_contradicted},
+                      {"verdict", verdict_of(found)},
+                      {"problems", to_array(found.problems)},
+                      {"checked", to_array(found.checked)},
+                      {"unchecked", to_array(found.unchecked)}});
+  return found;
+}
+
 /// Runs `check(result)`, and notes what it throws as a problem.
 template <class Check>
 Verification verification_by(const Check& check) {
-  Verification result{
-      .unchecked = {"that the options, seed and candidates were fixed before looking at the data",
-                    "that the rows are independent draws from the source that the model will meet",
-                    "the file's other bounds and measurements, on which the claim does not rest"},
-      .is_other_data = true};
+  Verification result;
+  result.unchecked = {
+      "that the options, seed and candidates were fixed before looking at the data",
+      "that the rows are independent draws from the source that the model will meet",
+      "the file's other bounds and measurements, on which the claim does not rest"};
+  result.is_other_data = true;
   try {
     check(result);
   } catch (const Contradiction& contradiction) {
@@ -247,7 +313,7 @@ Verification verify(const Model& model, const Table& table, const Control& contr
   Verification verification = verification_by([&](Verification& result) {
     if (state.base) {
       const Model base = model_of(*state.base);
-      check_assessment(state.stored_result, table, &base, control, independence, result);
+      check_assessment(state.result, table, &base, control, independence, result);
     } else {
       check_training(state, as_trained_on(model, table, result), control, independence, result);
     }
@@ -257,34 +323,22 @@ Verification verify(const Model& model, const Table& table, const Control& contr
           "shows that the model saw only the pilot; certify it again");
     }
   });
-  if (state.is_edited) {
+  if (state.file && state.file->is_edited) {
     verification.problems.emplace_back(
         "the model file was edited after it was saved: its checksum does not match");
     verification.is_partial = verification.is_other_data = verification.is_contradicted = false;
   }
-  return verification;
+  return described(std::move(verification), state.result);
 }
 
-Verification verify_assessment(std::string_view json, const Table& table, const Model* model,
-                               const Control& control, Independence independence) {
-  const json::value document = parse_json(json, "the assessment");
-  const std::optional<Field> command = Field(document, "the assessment").find("command");
-  if (!command || command->value() != "assess") fail("that is not a result of assess");
-  return verification_by([&](Verification& result) {
-    check_assessment(document.get_object(), table, model, control, independence, result);
-  });
-}
-
-std::string verdict_of(const Verification& verification) {
-  if (verification.is_other_data)
-    return "These are not the training rows, or not what was assessed, so the certificate was not "
-           "checked.";
-  if (verification.is_partial)
-    return "The certificate cannot be verified: its count holds, but its training cannot be "
-           "replayed.";
-  if (verification.is_contradicted)
-    return concat("The certificate does not hold: ", verification.problems.front(), ".");
-  return verification.holds() ? "The certificate holds." : "The certificate does not hold.";
+Verification verify(const Result& assessment, const Table& table, const Model* model,
+                    const Control& control, Independence independence) {
+  if (!source_of(assessment) || assessment.certificate.claims.empty())
+    fail("that is not a result of assess");
+  const auto check = [&](Verification& result) {
+    check_assessment(assessment, table, model, control, independence, result);
+  };
+  return described(verification_by(check), assessment);
 }
 
 }  // namespace riskcert

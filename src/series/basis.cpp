@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/options.hpp"
 #include "core/random.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert::series {

@@ -140,7 +140,7 @@ std::vector<Member> estimate_members(const Structure& structure,
   const auto m = static_cast<double>(rows);
   const std::vector<MeanErrors> errors = mean_errors(structure, fits, first_indices(rows), context);
   const std::vector<double> held_out =
-      cross_validate(structure, *options.folds, options.seed, context);
+      cross_validate(structure, *options.folds, options.claims.protocol.seed, context);
   const double modulus_weight = std::sqrt(std::log(2 / kMcicDelta) / (2 * m)) / 3;
   std::vector<Member> members;
   for (std::size_t k = 0; k < fits.size(); ++k) {

@@ -3,9 +3,13 @@
 #include <algorithm>
 
 #include "bounds/json.hpp"
-#include "claims/json.hpp"
+#include "claims/protocol.hpp"
 #include "claims/tally.hpp"
-#include "series/options.hpp"
+#include "core/stored_options.hpp"
+#include "results/bound_results.hpp"
+#include "results/claims_json.hpp"
+#include "results/details.hpp"
+#include "table/cells.hpp"
 
 namespace riskcert::series {
 namespace {
@@ -13,13 +17,11 @@ namespace {
 json::object options_json(const Options& options) {
   json::object object{{"family", kFamilyNames(options.family)},
                       {"criterion", kCriterionNames(options.criterion)},
-                      {"folds", or_null(options.folds)},
-                      {"pilot", or_null(options.pilot)},
-                      {"beta", options.beta},
-                      {"seed", options.seed},
-                      {"independent", options.is_independent}};
+                      {"folds", or_null(options.folds)}};
   write_options(options, object);
-  if (options.holds_out) object["method"] = "hold-out";
+  write_options(options.claims, object);
+  object.erase("tune");
+  if (options.claims.protocol.method) object["method"] = "hold-out";
   return object;
 }
 
@@ -64,43 +66,49 @@ json::object chosen_json(const Selection& selection) {
   return chosen;
 }
 
-json::object loss_bound_json(const LossBound& loss, const Selection& selection) {
-  json::object object = to_json(loss.name, loss.bound);
-  if (loss.inputs.empty()) return object;
-  const bool is_clipped = loss.inputs.contains("loss-max");
-  object["loss"] = is_clipped ? "clipped-squared-error" : "squared-error";
-  object["beta"] = loss.beta;
-  object["candidates"] = selection.options.holds_out ? 1 : selection.members.size();
-  for (const auto& [name, value] : loss.inputs) {
-    std::string key = name;
-    std::ranges::replace(key, '-', '_');
-    const bool is_count = name == "samples" || name == "dimension";
-    object[key] = is_count ? json::value(static_cast<std::uint64_t>(value)) : json::value(value);
-  }
-  const auto claim = std::ranges::find(selection.claims, loss.name, &Claim::bound);
-  object["assumptions"] = to_array(claim != selection.claims.end() ? claim->assumptions
-                                                                   : subject_of("mse").assumptions);
+}  // namespace
+
+void parse(std::string_view word, Family& value) { value = kFamilyNames.parse(word); }
+void parse(std::string_view word, Criterion& value) { value = kCriterionNames.parse(word); }
+
+json::object comparison_entry(const Claim& claim, const Bound& bound, const bounds::Values& inputs,
+                              std::size_t candidates) {
+  json::object object = to_json(claim.bound, bound);
+  object.insert({{"loss", claim.loss_max ? "clipped-squared-error" : "squared-error"},
+                 {"candidates", candidates},
+                 {"assumptions", to_array(claim.assumptions)}});
+  for (const auto& input : inputs_to_json(inputs, claim.beta)) object.insert(input);
   return object;
 }
 
-}  // namespace
-
-json::object selection_to_json(const Selection& selection) {
+void describe(Selection& selection, const Table& table, json::array comparison) {
+  for (json::value& entry : comparison) {
+    const std::string name(entry.at("bound").as_string());
+    const std::vector<Claim>& claims = selection.certificate.claims;
+    const auto claim = std::ranges::find(claims, name, &Claim::bound);
+    if (claim != claims.end()) entry.as_object()["assumptions"] = to_array(claim->assumptions);
+    if (!selection.stands() && entry.as_object().contains("samples"))
+      entry = to_json(name, {.reason = "the certificate is withheld"});
+  }
   json::array candidates;
   for (const Member& member : selection.members) candidates.push_back(member_json(member));
-  json::object result{
-      {"family", kFamilyNames(selection.options.family)},
-      {"options", options_json(selection.options)},
-      {"claims", to_json(selection.claims)},
-      {"candidates", candidates},
-      {"chosen", chosen_json(selection)},
-      {"comparison", json::array{loss_bound_json(selection.bounded_loss, selection),
-                                 loss_bound_json(selection.unbounded_loss, selection)}}};
-  if (selection.rate) {
-    result["rate"] = {{"parameters", selection.rate->parameters},
-                      {"excess_risk", selection.rate->excess_risk}};
-  }
-  return result;
+  json::object details{{"command", "select"},
+                       {"family", kFamilyNames(selection.options.family)},
+                       {"target", stored_name(table.target.value().column)},
+                       {"data",
+                        {{"rows", table.cells.rows()},
+                         {"features", table.cells.columns()},
+                         {"pilot_rows", selection.pilot_rows}}},
+                       {"options", options_json(selection.options)},
+                       {"claims", json::array()},
+                       {"candidates", std::move(candidates)},
+                       {"chosen", chosen_json(selection)},
+                       {"comparison", std::move(comparison)},
+                       {"warnings", json::array()}};
+  if (selection.rate)
+    details["rate"] = {{"parameters", selection.rate->parameters},
+                       {"excess_risk", selection.rate->excess_risk}};
+  add_details(selection, details);
 }
 
 }  // namespace riskcert::series

@@ -4,8 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/options.hpp"
+#include "bounds/json.hpp"
+#include "riskcert/option_records.hpp"
 #include "series/basis.hpp"
+#include "series/json.hpp"
 #include "table/labels.hpp"
 
 namespace riskcert::series {
@@ -50,26 +52,40 @@ double certified_loss(const Structure& structure, const Selection& selection, do
 }
 
 template <class... Parts>
-LossBound not_applying(const char* name, const Parts&... reason) {
-  return {.name = name, .bound = {.reason = Message(reason...).text()}};
+json::object not_applying(const char* name, const Parts&... reason) {
+  return to_json(name, {.reason = Message(reason...).text()});
 }
 
 /// `given` holds the inputs that come from the user.
-LossBound bound_loss(const char* name, bounds::Values given, double ceiling,
-                     const Structure& structure, const Selection& selection) {
+json::object bound_loss(const char* name, bounds::Values given, const Structure& structure,
+                        Selection& selection) {
   if (structure.certified_rows.empty()) {
     return not_applying(name, "every row was used to set the period; give ", option::period,
                         ", or a ", option::pilot, " that is above 0 and leaves rows over");
   }
   const Options& options = selection.options;
-  const std::size_t claims = options.loss_max && options.tau ? 2 : 1;
-  const double beta =
-      std::nextafter(options.beta / static_cast<double>(claims * structure.sizes.size()), 0.0);
-  given["samples"] = static_cast<double>(structure.certified_rows.size());
+  const bool is_clipped = given.contains("loss-max");
+  Claim claim = subject_of(is_clipped ? "mse" : "unclipped-mse");
+  if (is_clipped) claim.loss_max = options.claims.loss_max;
+  if (structure.needs_random_order) claim.assumptions.emplace_back(kRandomOrder);
+  if (structure.skips_unlabelled) claim.assumptions.emplace_back(kLabelledOnly);
+  if (!is_clipped) claim.assumptions.emplace_back("moment-ratio");
+  claim.samples = structure.certified_rows.size();
+  claim.bound = name;
+  claim.joint_beta = options.claims.protocol.beta;
+  const std::size_t claims = options.claims.loss_max && options.tau ? 2 : 1;
+  claim.beta =
+      std::nextafter(claim.joint_beta / static_cast<double>(claims * structure.sizes.size()), 0.0);
+
+  given["samples"] = static_cast<double>(claim.samples);
   given["dimension"] = static_cast<double>(
       loss_dimension(options.family, structure.points.columns(), selection.chosen));
-  given["empirical"] = certified_loss(structure, selection, ceiling);
-  return {name, bounds::evaluate(name, given, beta), given, beta};
+  given["empirical"] = certified_loss(structure, selection, claim.loss_max.value_or(HUGE_VAL));
+  const Bound bound = bounds::evaluate(name, given, claim.beta);
+  claim.status = bound.status;
+  claim.limit = bound.upper;
+  if (bound.status == Status::ok) selection.certificate.claims.push_back(claim);
+  return comparison_entry(claim, bound, given, structure.sizes.size());
 }
 
 }  // namespace
@@ -81,52 +97,18 @@ std::size_t loss_dimension(Family family, std::size_t inputs, std::size_t degree
   return static_cast<std::size_t>(std::min(by_squaring, by_counting));
 }
 
-Claim clipped_subject(double loss_max) {
-  Claim subject = subject_of("mse");
-  subject.loss_max = loss_max;
-  return subject;
-}
-
-Tally tally_losses(const Selection& selection, const Table& fresh) {
-  const std::vector<double> values = predict(selection.model, fresh);
-  const std::vector<double> targets = numeric_targets(fresh);
-  Tally tally;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double share = std::pow(targets[i] - values[i], 2) / selection.options.loss_max.value();
-    tally.add_loss(share < 1 ? share : 1);
-  }
-  return tally;
-}
-
-void bound_losses(const Structure& structure, Selection& selection) {
+json::array bound_losses(const Structure& structure, Selection& selection) {
   constexpr const char* kBounded = "vc-bounded-loss";
   constexpr const char* kUnbounded = "vc-unbounded-loss";
   const Options& options = selection.options;
-  selection.bounded_loss = options.loss_max
-                               ? bound_loss(kBounded, {{"loss-max", *options.loss_max}},
-                                            *options.loss_max, structure, selection)
-                               : not_applying(kBounded, "it needs ", option::loss_max,
-                                              ", at which the squared error is clipped");
-  selection.unbounded_loss =
-      options.tau ? bound_loss(kUnbounded, {{"moment", *options.moment}, {"tau", *options.tau}},
-                               std::numeric_limits<double>::infinity(), structure, selection)
-                  : not_applying(kUnbounded, "it needs ", option::moment, " and ", option::tau,
-                                 ", which limit the error's tail");
-  for (const LossBound* loss : {&selection.bounded_loss, &selection.unbounded_loss}) {
-    if (loss->bound.status != Status::ok) continue;
-    const bool is_clipped = loss == &selection.bounded_loss;
-    Claim& claim = selection.claims.emplace_back(is_clipped ? clipped_subject(*options.loss_max)
-                                                            : subject_of("unclipped-mse"));
-    if (structure.needs_random_order) claim.assumptions.emplace_back(kRandomOrder);
-    if (structure.skips_unlabelled) claim.assumptions.emplace_back(kLabelledOnly);
-    if (!is_clipped) claim.assumptions.emplace_back("moment-ratio");
-    claim.samples = structure.certified_rows.size();
-    claim.bound = loss->name;
-    claim.status = Status::ok;
-    claim.limit = loss->bound.upper;
-    claim.beta = loss->beta;
-    claim.joint_beta = options.beta;
-  }
+  const std::optional<double> loss_max = options.claims.loss_max;
+  return {loss_max ? bound_loss(kBounded, {{"loss-max", *loss_max}}, structure, selection)
+                   : not_applying(kBounded, "it needs ", option::loss_max,
+                                  ", at which the squared error is clipped"),
+          options.tau ? bound_loss(kUnbounded, {{"moment", *options.moment}, {"tau", *options.tau}},
+                                   structure, selection)
+                      : not_applying(kUnbounded, "it needs ", option::moment, " and ", option::tau,
+                                     ", which limit the error's tail")};
 }
 
 }  // namespace riskcert::series

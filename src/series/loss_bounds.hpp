@@ -3,6 +3,7 @@
 #pragma once
 
 #include "claims/tally.hpp"
+#include "core/json.hpp"
 #include "series/structure.hpp"
 
 namespace riskcert::series {
@@ -16,11 +17,8 @@ namespace riskcert::series {
 ///    with D = n + 1, so by Sauer's lemma at most (2ev / D)^D patterns: below 2^v once v > 4.7 D.
 std::size_t loss_dimension(Family family, std::size_t inputs, std::size_t degree);
 
-/// A claim about min(squared error, loss_max), and those losses on fresh rows.
-Claim clipped_subject(double loss_max);
-Tally tally_losses(const Selection& selection, const Table& fresh);
-
-/// Sets both bounds of a selection whose model is chosen.
-void bound_losses(const Structure& structure, Selection& selection);
+/// Claims both bounds of a selection whose model is chosen, where they apply. Gives each as an
+/// entry of the result's "comparison", with what `bounds::evaluate` needs to recompute it.
+json::array bound_losses(const Structure& structure, Selection& selection);
 
 }  // namespace riskcert::series

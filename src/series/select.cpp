@@ -3,12 +3,15 @@
 
 #include "claims/protocol.hpp"
 #include "claims/withholding.hpp"
-#include "core/options.hpp"
 #include "core/random.hpp"
+#include "core/stored_options.hpp"
+#include "methods/hold_out.hpp"
+#include "methods/refutation.hpp"
+#include "riskcert/option_records.hpp"
 #include "sampling/pilot.hpp"
 #include "series/criteria.hpp"
+#include "series/json.hpp"
 #include "series/loss_bounds.hpp"
-#include "series/options.hpp"
 #include "table/labels.hpp"
 #include "table/roles.hpp"
 
@@ -17,10 +20,31 @@ namespace {
 
 constexpr std::size_t kDefaultFolds = 5;
 
-void check_options(const Options& options) {
-  check_beta(options.beta);
+void check_options(const Options& options, const Table& table) {
+  riskcert::check_options(options.claims);
   check_limits(options);
-  option::pilot.check(options.pilot.value_or(0));
+  const ClaimOptions& claims = options.claims;
+  const bool holds_out = claims.protocol.method == Method::hold_out;
+  if (claims.protocol.method && !holds_out)
+    fail(option::family, " does not take ", option::method, ", but for ",
+         option::method("hold-out"));
+  const auto need_hold_out = [&](bool is_given, const OptionSpec& given) {
+    if (is_given && !holds_out)
+      fail("with ", option::family, ", ", given, " needs ", option::method("hold-out"));
+  };
+  need_hold_out(!claims.metrics.empty(), option::metric);
+  need_hold_out(!claims.require.empty(), option::require);
+  need_hold_out(!claims.subgroups.empty(), option::subgroups);
+  need_hold_out(claims.protocol.candidates > 1, option::candidates);
+  need_hold_out(claims.protocol.block.has_value(), option::block);
+  for (const auto& [role, column] : table.roles) need_hold_out(true, option_of(role));
+  if (claims.threshold || claims.abstain || claims.positive || claims.prevalence)
+    fail(option::family, " fits numbers, and has no classes for ", option::threshold, ", ",
+         option::abstain, ", ", option::positive, " or ", option::prevalence);
+  if (holds_out &&
+      (options.tau || (!claims.loss_max && claims.metrics.empty() && claims.require.empty())))
+    fail(option::method("hold-out"), " bounds the squared error clipped at ", option::loss_max,
+         ", so it needs that or another ", option::metric, ", and takes no ", option::tau);
   if (options.moment.has_value() != options.tau.has_value()) {
     fail(option::moment, " and ", option::tau,
          " describe the error's tail together: give both, or neither");
@@ -59,100 +83,27 @@ std::vector<Message> warnings_of(const Selection& selection, const Options& give
     warnings.emplace_back(concat("the rows determine only ", chosen.rank, " of the model's ",
                                  chosen.parameters, " coefficients; the others are 0"));
   }
-  if (given.pilot.value_or(0) > 0 && selection.pilot_rows == 0) {
+  if (given.claims.protocol.pilot.value_or(0) > 0 && selection.pilot_rows == 0) {
     warnings.emplace_back(option::pilot, " is not used, because there is no period to fit");
   }
   return warnings;
 }
 
-Protocol protocol_of(const Options& options) {
-  return {.beta = options.beta,
-          .seed = options.seed,
-          .is_seed_fresh = options.is_seed_fresh,
-          .is_independent = options.is_independent,
-          .is_seed_given = options.is_seed_given};
-}
-
-/// Withholds the bounds if the table, or the errors on these rows, contradict them.
-void check_assumptions(const Table& table, std::span<const std::size_t> rows,
-                       Selection& selection) {
-  const std::vector<double> predictions = predict(selection.model, table);
-  const std::vector<double> targets = numeric_targets(table);
-  Outcomes outcomes;
-  std::vector<double>& errors = outcomes.measures.emplace_back(targets.size(), NAN);
-  for (const std::size_t i : rows) errors[i] = std::abs(targets[i] - predictions[i]);
-  const Protocol protocol = protocol_of(selection.options);
-  Doubts doubts = doubts_under(protocol, observations_of(table, outcomes), nullptr);
-  if (doubts.objection) doubts.objection->takes_units = false;
-  heed(doubts, protocol, selection.claims);
-  if (!doubts.objection) return;
-  for (Claim& claim : selection.claims)
-    claim.limit = claim.loss_max.value_or(std::numeric_limits<double>::max());
-  for (LossBound* loss : {&selection.bounded_loss, &selection.unbounded_loss}) {
-    if (!loss->inputs.empty()) *loss = {loss->name, {.reason = "the certificate is withheld"}};
-  }
-}
-
-Selection select_by_hold_out(const Table& table, const Options& options, const Control& control) {
-  if (!options.loss_max || options.tau)
-    fail(option::method("hold-out"), " bounds the squared error clipped at ", option::loss_max,
-         ", so it needs that, and takes no ", option::tau);
-  Context context(control);
-  const Protocol protocol = protocol_of(options);
-  const double share = options.pilot.value_or(0.5);
-  const Pilot pilot = Split::by_values(table, true, protocol, context).draw(share);
-  check_certified_rows(pilot);
-  Options plain = options;
-  plain.holds_out = false;
-  plain.loss_max = plain.pilot = std::nullopt;
-  Table training = select_rows(table, pilot.rows());
-  training.source = "the pilot of " + table.source;
-  Selection selection = select(training, plain, control);
-  selection.options.holds_out = true;
-  selection.options.loss_max = options.loss_max;
-  selection.options.pilot = share;
-  selection.pilot_rows = pilot.rows().size();
-
-  const Table others = select_rows(table, pilot.certified_rows());
-  const Claim claim = make_claim(drawn_as(clipped_subject(*options.loss_max), pilot),
-                                 tally_losses(selection, others), Budget(protocol));
-  selection.bounded_loss = {claim.bound,
-                            {claim.status, claim.limit},
-                            {{"samples", claim.samples},
-                             {"empirical", claim.estimate.value()},
-                             {"loss-max", *options.loss_max}},
-                            claim.beta};
-  selection.claims = {claim};
-  check_assumptions(table, pilot.certified_rows(), selection);
-  return selection;
-}
-
-}  // namespace
-
-Selection select(const Table& table, const Options& given, const Control& control) {
-  check_options(given);
-  Context context(control);
-  Options options = given;
-  if (options.loss_max || options.tau) {
-    const Protocol seeded = with_safe_seed(protocol_of(given), table, true, context);
-    options.seed = seeded.seed;
-    options.is_seed_fresh = seeded.is_seed_fresh;
-  }
-  if (has_units(table))
-    fail(option::family, " takes independent rows, without ", option::group, " or ", option::time);
-  if (options.holds_out) return select_by_hold_out(table, options, control);
-  Selection selection{.options = options};
+/// Fits every member, and chooses one.
+Structure choose(const Table& table, Selection& selection, Context& context) {
+  const Options options = selection.options;
   Options& resolved = selection.options;
-  const Structure structure =
-      make_structure(table, Split::by_values(table, true, protocol_of(options), context), resolved);
+  Structure structure = make_structure(
+      table, Split::by_values(table, true, options.claims.protocol, context), resolved);
   const std::size_t rows = structure.targets.size();
   resolved.folds = checked_folds(options.folds, rows);
-  if (*resolved.pilot > 0) selection.pilot_rows = rows - structure.certified_rows.size();
+  if (*resolved.claims.protocol.pilot > 0)
+    selection.pilot_rows = rows - structure.certified_rows.size();
 
   const std::vector<LeastSquaresFit> fits = fit_members(structure, first_indices(rows), context);
-  const VcConstants constants = options.fit_vc
-                                    ? fit_vc_constants(structure, fits, options.seed, context)
-                                    : VcConstants{options.a1.value_or(1), options.a2.value_or(1)};
+  const VcConstants constants =
+      options.fit_vc ? fit_vc_constants(structure, fits, options.claims.protocol.seed, context)
+                     : VcConstants{options.a1.value_or(1), options.a2.value_or(1)};
   resolved.a1 = constants.a1;
   resolved.a2 = constants.a2;
   selection.members = estimate_members(structure, fits, resolved, context);
@@ -161,10 +112,114 @@ Selection select(const Table& table, const Options& given, const Control& contro
   selection.model.terms.resize(structure.sizes[selection.chosen]);
   selection.model.coefficients = fits[selection.chosen].coefficients;
 
-  bound_losses(structure, selection);
   if (options.smoothness) selection.rate = growth_rate(rows, *options.smoothness);
-  selection.warnings = texts_of(warnings_of(selection, options));
-  if (!selection.claims.empty()) check_assumptions(table, structure.certified_rows, selection);
+  selection.warnings = warnings_of(selection, options);
+  return structure;
+}
+
+Answers answers_of(const Model& model, const Table& table, const Rule& rule = {}) {
+  Answers answers{.kind = rule.half_width ? Needs::intervals : Needs::numbers,
+                  .misses = predict(model, table),
+                  .rule = rule,
+                  .are_computed = true};
+  const std::vector<double> targets = numeric_targets(table);
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    const double miss = std::abs(targets[i] - answers.misses[i]);
+    answers.misses[i] = std::isnan(miss) ? HUGE_VAL : miss;
+  }
+  return answers;
+}
+
+void bound_by_vc(const Table& table, Selection& selection, Context& context) {
+  const Structure structure = choose(table, selection, context);
+  json::array comparison = bound_losses(structure, selection);
+  if (!selection.certificate.claims.empty()) {
+    const std::vector<double> misses = answers_of(selection.model, table).misses;
+    Outcomes outcomes;
+    std::vector<double>& errors = outcomes.measures.emplace_back(misses.size(), NAN);
+    for (const std::size_t i : structure.certified_rows) errors[i] = misses[i];
+    check_assumptions(table, outcomes, nullptr, selection.options.claims.protocol, selection,
+                      false);
+    for (Claim& claim : selection.certificate.claims) {
+      if (claim.objection)
+        claim.limit = claim.loss_max.value_or(std::numeric_limits<double>::max());
+    }
+  }
+  describe(selection, table, std::move(comparison));
+}
+
+void bound_by_hold_out(const Table& table, Selection& selection, Context& context) {
+  ClaimOptions claims = selection.options.claims;
+  if (claims.metrics.empty() && claims.require.empty()) claims.metrics = {"mse"};
+  check_metrics(claims, table, {});
+  claims.protocol.pilot = claims.protocol.pilot.value_or(0.5);
+  const Pilot pilot =
+      Split::by_values(table, true, claims.protocol, context).draw(*claims.protocol.pilot);
+  check_certified_rows(pilot);
+
+  Table training = select_rows(table, pilot.rows());
+  training.source = "the pilot of " + table.source;
+  training.roles.clear();
+  selection.options.claims = {{.seed = claims.protocol.seed}};
+  json::array comparison = bound_losses(choose(training, selection, context), selection);
+  selection.options.claims = claims;
+  selection.pilot_rows = pilot.rows().size();
+
+  const auto answers_on = [&](const Table& rows, const ClaimOptions& /*options*/) {
+    return answers_of(selection.model, rows);
+  };
+  HeldOut held = hold_out(table, pilot, claims, answers_on, context);
+  std::ranges::copy(selection.warnings, std::back_inserter(held.assessment.warnings));
+  static_cast<Result&>(selection) = held.assessment;
+  check_assumptions(table, held.outcomes, pilot.units(), claims.protocol, selection);
+  const Claim& first = selection.certificate.claims.front();
+  if (first.metric == "mse" && first.estimate) {
+    comparison[0] = comparison_entry(
+        first, {first.status, first.limit},
+        {{"samples", first.samples}, {"empirical", *first.estimate}, {"loss-max", *first.loss_max}},
+        1);
+  } else {
+    comparison.clear();
+  }
+  describe(selection, table, std::move(comparison));
+}
+
+}  // namespace
+
+Selection select(const Table& table, const Options& given, const Control& control) {
+  check_options(given, table);
+  Context context(control);
+  Selection selection;
+  selection.options = given;
+  Protocol& protocol = selection.options.claims.protocol;
+  if (given.claims.loss_max || given.tau || protocol.method)
+    protocol = with_safe_seed(protocol, table, true, context);
+  protocol.method ? bound_by_hold_out(table, selection, context)
+                  : bound_by_vc(table, selection, context);
+  selection.warnings.insert(selection.warnings.begin(), table.warnings.begin(),
+                            table.warnings.end());
+  return selection;
+}
+
+Selection with_test(Selection selection, const Table& test) {
+  Context context({.threads = 1});
+  const ClaimOptions& claims = selection.options.claims;
+  if (!test.target) fail("--test needs labelled rows, but ", test.source, " lacks the target");
+  if (test.cells.rows() == 0) fail(test.source, " has no rows");
+  const Answers answers = answers_of(selection.model, test, selection.rule);
+  const auto mean_up_to = [&](double ceiling) {
+    double mean = 0;
+    for (const double miss : answers.misses)
+      mean += std::min(miss * miss, ceiling) / static_cast<double>(answers.misses.size());
+    return mean;
+  };
+  record_test(selection,
+              {.rows = answers.misses.size(),
+               .mean_squared_error = mean_up_to(HUGE_VAL),
+               .mean_clipped_error =
+                   claims.loss_max ? std::optional(mean_up_to(*claims.loss_max)) : std::nullopt,
+               .refutation =
+                   refutation_of(selection.certificate, answers, test, claims.protocol, context)});
   return selection;
 }
 

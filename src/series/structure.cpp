@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/options.hpp"
 #include "core/random.hpp"
+#include "riskcert/option_records.hpp"
 #include "sampling/pilot.hpp"
 #include "series/basis.hpp"
 #include "table/cells.hpp"
@@ -95,15 +95,16 @@ std::vector<std::size_t> settle_periods(Structure& structure, const Split& split
       fail(option::period, " has ", options.periods.size(),
            " values, but needs one, or one for each of ", points.columns(), " inputs");
     }
-    options.pilot = 0;
+    options.claims.protocol.pilot = 0;
     return all_rows;
   }
-  options.pilot = options.pilot.value_or(options.loss_max || options.tau ? kDefaultPilot : 0);
-  if (*options.pilot == 0) {
+  options.claims.protocol.pilot = options.claims.protocol.pilot.value_or(
+      options.claims.loss_max || options.tau ? kDefaultPilot : 0);
+  if (*options.claims.protocol.pilot == 0) {
     options.periods = periods_of(points, all_rows);
     return {};
   }
-  const Pilot pilot = draw_period_pilot(points, *options.pilot, split);
+  const Pilot pilot = draw_period_pilot(points, *options.claims.protocol.pilot, split);
   structure.needs_random_order = pilot.needs_random_order();
   options.periods = periods_of(points, pilot.rows());
   return pilot.certified_rows();

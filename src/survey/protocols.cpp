@@ -38,8 +38,8 @@ void record_margins(TrialRecord& record, const Margins& margins) {
 double error_on(const Table& test, const Prepared& prepared, const HingeModel& svm, const Fit& fit,
                 Context& context) {
   const std::vector<double> answers =
-      svm.predict(fit, prepared.preprocessor.apply(test, context), context).values;
-  const std::vector<double> labels = class_codes(test, prepared.classes);
+      svm.predict(fit, prepared.view.preprocessor().apply(test, context), context).values;
+  const std::vector<double> labels = class_codes(test, prepared.view.classes());
   const double errors = std::transform_reduce(answers.begin(), answers.end(), labels.begin(), 0.0,
                                               std::plus(), std::not_equal_to());
   return errors / static_cast<double>(labels.size());
@@ -53,9 +53,9 @@ Prepared prepare_on_all_rows(const Table& table, Scale scale, Context& context) 
   Preprocessor preprocessor = Preprocessor::fit(table, pilot, scale);
   Examples examples{preprocessor.apply(table, context), std::move(labels.codes),
                     first_indices(rows)};
-  PilotExamples unused(examples, Pilot::draw(rows, 0, 0));
-  return {std::move(pilot), std::move(preprocessor), std::move(labels.classes), std::move(examples),
-          std::move(unused)};
+  PilotView view(table, Pilot::draw(rows, 0, 0), std::move(preprocessor), examples,
+                 std::move(labels.classes));
+  return {&table, Job::classify, std::move(pilot), std::move(examples), std::move(view)};
 }
 
 /// From the solver's own scores, in the feature space of the scaled kernel.
@@ -93,33 +93,32 @@ Margins solver_margins(const HingeModel& svm, const Examples& examples, const Tr
 /// A model whose kernel scale comes from the pilot, with its certificate.
 struct SoundFit {
   SoundFit(const Draw& draw, const StudySetting& setting, const Options& wanted, Context& context)
-      : split(Split::by_position(draw.training.cells.rows(), wanted.protocol.seed)),
+      : split(Split::by_position(draw.training.cells.rows(), wanted.claims.protocol.seed)),
         options(resolve(wanted, draw.training, split)),
         prepared(prepare(draw.training, split, options, context)),
-        scale(setting.scale_for(prepared.pilot_examples.points)) {
+        scale(setting.scale_for(prepared->view.examples().points)) {
     options.model = setting.model_at(scale);
     options.model.scale = wanted.model.scale;
     check_model_options(options.model);
-    svm = prepared.svm(options.model, context);
-    outcome = run_method(*svm, prepared, options, {}, context);
-    test_error = error_on(draw.test, prepared, *svm, outcome.training.fit, context);
+    outcome = train_svm(prepared, options, {}, context);
+    const SvmLearner& learner = svm_learner_of(outcome);
+    test_error = error_on(draw.test, *prepared, learner.svm(), learner.training().fit, context);
   }
 
   /// A draw's rows are in random order.
   Split split;
   Options options;
-  Prepared prepared;
+  std::shared_ptr<const Prepared> prepared;
   double scale;
-  std::unique_ptr<HingeModel> svm;
   Outcome outcome{};
   double test_error = 0;
 };
 
 void record_comparison(TrialRecord& record, const SoundFit& fit, Context& context) {
-  const Evidence evidence = gather_evidence(*fit.svm, fit.prepared, fit.outcome, context);
+  const Evidence evidence = gather_evidence(*fit.prepared, fit.outcome, context);
   std::map<std::string, double> uppers;
   for (const Compared& entry :
-       compare_bounds(*fit.svm, fit.prepared, fit.options, fit.outcome, evidence, {}, context))
+       compare_bounds(*fit.prepared, fit.options, fit.outcome, evidence, {}, context))
     uppers[entry.name] = capped(entry.bound);
   const Margins& margins = evidence.margins.value();
   record_margins(record, margins);
@@ -142,7 +141,8 @@ void follow_paper(const Draw& draw, const StudySetting& setting, const StudyOpti
   const double scale = setting.scale_for(examples.points);
   const ModelOptions model = setting.model_at(scale);
   check_model_options(model);
-  const std::unique_ptr<HingeModel> svm = prepared.svm(model, context);
+  const std::unique_ptr<HingeModel> svm =
+      make_hinge_model(fit_setup(model, prepared.view, context));
   const Training training = train(*svm, examples, {.tolerance = kUsualTolerance}, context);
   const Margins margins = solver_margins(*svm, examples, training, scale, context);
   const double test_error = error_on(draw.test, prepared, *svm, training.fit, context);
@@ -172,12 +172,12 @@ void certify_soundly(const Draw& draw, const StudySetting& setting, const StudyO
   const auto fit_by = [&](Method method) {
     // The default gamma asks for a pilot, which the median distance needs too.
     Options wanted{.model = {.scale = options.scale},
-                   .protocol = {.method = method, .beta = options.beta, .seed = seed}};
+                   .claims = {{.method = method, .beta = options.beta, .seed = seed}}};
     wanted.model.gamma = setting.fixed_scale;
     return SoundFit(draw, setting, wanted, context);
   };
   const SoundFit scenario = fit_by(Method::scenario);
-  record.set("status", kSolveStatusNames(scenario.outcome.training.status));
+  record.set("status", kSolveStatusNames(scenario.outcome.trained.status));
   record.set("kernel_scale", scenario.scale);
   record.set("samples", scenario.outcome.certificate.samples);
   record.set("support", scenario.outcome.certificate.support);

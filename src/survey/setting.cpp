@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/options.hpp"
 #include "numerics/kernel.hpp"
+#include "riskcert/option_records.hpp"
 #include "trials/records.hpp"
 
 namespace riskcert {

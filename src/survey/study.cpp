@@ -2,9 +2,9 @@
 #include <set>
 
 #include "core/digest.hpp"
-#include "core/options.hpp"
 #include "core/row_hash.hpp"
 #include "features/preprocessor.hpp"
+#include "riskcert/option_records.hpp"
 #include "survey/protocols.hpp"
 #include "table/cells.hpp"
 #include "table/labels.hpp"

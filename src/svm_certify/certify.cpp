@@ -1,69 +1,44 @@
-#include "core/random.hpp"
-#include "core/row_hash.hpp"
-#include "engine/model_state.hpp"
-#include "features/column_checks.hpp"
-#include "learners/svm/svm_predictor.hpp"
+#include "engine/learners.hpp"
 #include "svm_certify/advice.hpp"
+#include "svm_certify/comparison.hpp"
+#include "svm_certify/evidence.hpp"
+#include "svm_certify/plan.hpp"
 
 namespace riskcert {
 
-Model::State assemble(const Table& table, const Prepared& prepared, const Options& options,
-                      std::shared_ptr<const HingeModel> svm, Outcome outcome,
-                      const Deadline& deadline, Context& context) {
-  const bool has_rounds = options.protocol.method != Method::scenario;
-  if (has_rounds) {  // the certificate does not need the gap and |w|, but the result shows them
-    const Examples trained_on = with_picks(prepared, outcome.picks.picked);
-    const std::size_t rows = outcome.training.fit.training_rows;
-    outcome.compression = compress(
-        *svm, rows < trained_on.size() ? trained_on.select(first_indices(rows)) : trained_on,
-        outcome.training, {Deadline(0)}, context, deadline);
-  }
-  const Matrix& points = prepared.examples.points;
-  const std::vector<std::uint64_t> hashes = row_hashes(points, context);
-  const Evidence evidence = gather_evidence(*svm, prepared, outcome, context);
-  const bool counts_from_one = table.cells.is_sparse() && !uses_first_column(table.cells);
-  Summary summary{
-      .rows = points.rows(),
-      .features = table.cells.columns() - (counts_from_one ? 1 : 0),
-      .pilot_rows = prepared.pilot.rows().size(),
-      .repeated_rows = count_repeats(points, hashes),
-      .status = has_rounds && !outcome.picks.is_complete ? SolveStatus::time_limit
-                                                         : outcome.training.status,
-      .objective = outcome.compression.objective,
-      .gap = outcome.compression.gap,
-      .training_rows = outcome.training.fit.training_rows,
-      .picks = outcome.picks.picked.size(),
-      .comparison = compare_bounds(*svm, prepared, options, outcome, evidence, deadline, context),
-      .evidence = measure(evidence, prepared.examples.targets),
-      .warnings = std::vector<Message>(table.warnings.begin(), table.warnings.end())};
-  std::ranges::move(column_warnings(table, prepared.preprocessor),
-                    std::back_inserter(summary.warnings));
-  check_assumptions(table, prepared.pilot, options.protocol, outcome);
-  if (outcome.certificate.is_withheld()) {
-    summary.comparison.clear();  // they assume the same
-  } else {
-    for (const std::vector<Message>& more :
-         {outcome.doubts, advise(table, prepared, options, outcome)})
-      summary.warnings.insert(summary.warnings.end(), more.begin(), more.end());
-  }
-  return {.options = options,
-          .classes = prepared.classes,
-          .predictor = std::make_shared<const SvmPredictor>(prepared.preprocessor, std::move(svm),
-                                                            std::move(outcome.training.fit)),
-          .certificate = std::move(outcome.certificate),
-          .replay = {digest_of(prepared.classes, hashes, prepared.examples.targets),
-                     outcome.training.status, outcome.picks.rounds, outcome.picks.is_complete},
-          .seen = Sketch(points, hashes, table, job_of(options.model.kind) != Job::detect),
-          .counts_from_one = counts_from_one,
-          .summary = std::move(summary),
-          .recipe = {std::string(kSvmLearner), table.reading_rules}};
+json::object conclude_svm(const TrainingPlan& plan, const Options& options, Outcome& outcome,
+                          const Deadline& deadline, Context& context) {
+  const Prepared& prepared = *plan.prepared;
+  SvmLearner& learner = svm_learner_of(outcome);
+  if (plan.method() != Method::scenario)
+    learner.measure_gap(prepared.view, prepared.examples.select(outcome.picks.picked), deadline,
+                        context);
+  const Evidence evidence = gather_evidence(prepared, outcome, context);
+  // The other bounds are about the error of the SVM as it was trained, and assume the same.
+  std::vector<Compared> comparison;
+  if (!plan.needs_answers && !prepared.table->roles.contains(Role::subgroup))
+    comparison = compare_bounds(prepared, options, outcome, evidence, deadline, context);
+  make_claims(plan, outcome, context);
+  if (outcome.certificate.is_withheld()) comparison.clear();
+  advise(prepared, options, outcome);
+
+  const bool has_new_rule = outcome.rule.threshold || outcome.rule.sureness;
+  return {
+      {"command", "certify"},
+      {"solver",
+       {{"objective", learner.compression().objective},
+        {"gap", learner.compression().gap},
+        {"training_rows", learner.training().fit.training_rows}}},
+      {"comparison", to_json(comparison)},
+      {"evidence", has_new_rule ? json::object() : to_json(evidence, prepared.examples.targets)},
+      {"options", options_to_json(options)}};
 }
 
 Model certify(const Table& table, const Options& options, const Control& control) {
   Context context(control);
   Options seeded = options;
-  seeded.protocol =
-      with_safe_seed(options.protocol, table, job_of(options.model.kind) != Job::detect, context);
+  seeded.claims.protocol = with_safe_seed(options.claims.protocol, table,
+                                          job_of(options.model.kind) != Job::detect, context);
   return certify(table, split_for(table, seeded, context), seeded, context);
 }
 
@@ -71,13 +46,21 @@ Model certify(const Table& table, const Split& split, const Options& options, Co
   const Stopwatch clock;
   const Deadline deadline(options.time_limit.value_or(kInfinity));
   const Options resolved = resolve(options, table, split);
-  const Prepared prepared = prepare(table, split, resolved, context);
-  std::shared_ptr<const HingeModel> svm = prepared.svm(resolved.model, context);
-  Outcome outcome = run_method(*svm, prepared, resolved, {deadline}, context);
-  Model::State state =
-      assemble(table, prepared, resolved, std::move(svm), std::move(outcome), deadline, context);
-  state.summary->seconds = clock.seconds();
-  return model_of(std::move(state));
+  const TrainingPlan plan = plan_training(prepare(table, split, resolved, context), resolved);
+  Outcome outcome =
+      train(plan, std::make_shared<SvmLearner>(resolved, plan.prepared->view, context), deadline,
+            context);
+  json::object details = conclude_svm(plan, resolved, outcome, deadline, context);
+  return model_of(plan, std::move(outcome), kSvmLearner, std::move(details), clock, context);
+}
+
+void check_test(const Table& table, const Table& test, const Options& options,
+                const Control& control) {
+  Context context(control);
+  check_svm_test(
+      table, test, options,
+      [&](const Split& split) { return resolve(options, table, split).claims.protocol.pilot != 0; },
+      context);
 }
 
 }  // namespace riskcert

@@ -17,16 +17,17 @@ constexpr std::string_view kNotSvm = "it is computed for two-class SVMs only";
 
 class Comparer {
  public:
-  Comparer(const HingeModel& svm, const Prepared& prepared, const Options& options,
-           const Outcome& outcome, const Evidence& evidence)
-      : svm_(svm),
+  Comparer(const Prepared& prepared, const Options& options, const Outcome& outcome,
+           const Evidence& evidence)
+      : svm_(svm_learner_of(outcome).svm()),
         prepared_(prepared),
         options_(options),
         outcome_(outcome),
         margins_(evidence.margins),
         samples_(prepared.pilot.certified_rows().size()),
-        beta_(options.protocol.beta / static_cast<double>(options.protocol.candidates)),
-        is_scenario_(options.protocol.method == Method::scenario) {
+        beta_(options.claims.protocol.beta /
+              static_cast<double>(options.claims.protocol.candidates)),
+        is_scenario_(options.claims.protocol.method == Method::scenario) {
     const Certificate& certificate = outcome.certificate;
     list_.push_back(
         {certificate.bound, {.status = certificate.status, .upper = certificate.upper}});
@@ -72,7 +73,7 @@ class Comparer {
   }
 
   void add_optimum_bounds(const Margins& margins) {
-    const Compression& compression = outcome_.compression;
+    const Compression& compression = svm_learner_of(outcome_).compression();
     bounds::Count support = compression.needs_longest_row ? 1 : 0;
     for (const std::size_t i : prepared_.pilot.certified_rows())
       support += is_scenario_ && compression.may_count[i] ? 1 : 0;
@@ -136,7 +137,7 @@ class Comparer {
   }
 
   void add_pac_bayes(const Margins& margins, const Deadline& deadline, Context& context) {
-    const double offset = outcome_.training.fit.machines[0].offsets[0];
+    const double offset = svm_learner_of(outcome_).training().fit.machines[0].offsets[0];
     const double norm = std::max(std::hypot(margins.norm, offset), 1e-300);
     std::vector<double> normalised = margins.values;
     for (std::size_t i = 0; i < normalised.size(); ++i) {
@@ -148,7 +149,7 @@ class Comparer {
     const PacBayes pac_bayes(normalised);
     add("pac-bayes", {}, [&] { return pac_bayes.plain(beta_); });
     add("pac-bayes-prior",
-        {unless(classes_in(svm_, prepared_.pilot_examples).size() == 2,
+        {unless(classes_in(svm_, prepared_.view.examples()).size() == 2,
                 "it needs a pilot with both classes"),
          unless(!deadline.has_passed(), "the time limit left no time to learn a prior")},
         [&] { return pac_bayes.with_prior(cosine_with_pilot(norm, deadline, context), beta_); });
@@ -157,7 +158,7 @@ class Comparer {
   /// Between (w, b) and the same of a model trained on the pilot alone, rounded down.
   [[nodiscard]] double cosine_with_pilot(double norm, const Deadline& deadline,
                                          Context& context) const {
-    const Examples& pilot = prepared_.pilot_examples;
+    const Examples& pilot = prepared_.view.examples();
     const Context::Stage quiet(context);
     const Fit prior =
         train(svm_, pilot, effort_of(options_, kUsualTolerance, deadline), context).fit;
@@ -171,8 +172,8 @@ class Comparer {
         sum += machine.terms.weights[t] * values[machine.terms.centres[t]];
       return sum;
     };
-    const double cosine =
-        inner_product(outcome_.training.fit) / (norm * std::sqrt(inner_product(prior)));
+    const double cosine = inner_product(svm_learner_of(outcome_).training().fit) /
+                          (norm * std::sqrt(inner_product(prior)));
     return std::isfinite(cosine) ? std::min(cosine, 1.0) - 1e-6 : -1;
   }
 
@@ -191,11 +192,10 @@ class Comparer {
 
 }  // namespace
 
-std::vector<Compared> compare_bounds(const HingeModel& svm, const Prepared& prepared,
-                                     const Options& options, const Outcome& outcome,
-                                     const Evidence& evidence, const Deadline& deadline,
-                                     Context& context) {
-  return Comparer(svm, prepared, options, outcome, evidence).run(deadline, context);
+std::vector<Compared> compare_bounds(const Prepared& prepared, const Options& options,
+                                     const Outcome& outcome, const Evidence& evidence,
+                                     const Deadline& deadline, Context& context) {
+  return Comparer(prepared, options, outcome, evidence).run(deadline, context);
 }
 
 json::array to_json(const std::vector<Compared>& comparison) {

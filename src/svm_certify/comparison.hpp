@@ -16,10 +16,9 @@ struct Compared {
 
 /// The survey's bounds for the same model, the certificate's first. Each is true at its own beta,
 /// on the certified rows and after paying for the candidates; their minimum is no certificate.
-std::vector<Compared> compare_bounds(const HingeModel& svm, const Prepared& prepared,
-                                     const Options& options, const Outcome& outcome,
-                                     const Evidence& evidence, const Deadline& deadline,
-                                     Context& context);
+std::vector<Compared> compare_bounds(const Prepared& prepared, const Options& options,
+                                     const Outcome& outcome, const Evidence& evidence,
+                                     const Deadline& deadline, Context& context);
 
 json::array to_json(const std::vector<Compared>& comparison);
 

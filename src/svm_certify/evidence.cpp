@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "claims/rounding.hpp"
 #include "core/random.hpp"
+#include "riskcert/rounding.hpp"
 #include "table/bins.hpp"
 
 namespace riskcert {
@@ -24,7 +24,7 @@ std::optional<bounds::Count> vc_dimension(const Kernel& kernel, std::size_t feat
 Margins margins_of(const HingeModel& svm, const Prepared& prepared, const Outcome& outcome,
                    const Predictions& predictions, Context& context) {
   const Examples& examples = prepared.examples;
-  const Compression& compression = outcome.compression;
+  const Compression& compression = svm_learner_of(outcome).compression();
   const std::vector<double> norms =
       outcome.certificate.method == Method::scenario
           ? compression.feature_norms
@@ -91,8 +91,7 @@ json::object tube_bins(const Predictions& predictions, const std::vector<double>
           {"lower", means(predictions.lower)}, {"upper", means(predictions.upper)}};
 }
 
-void measure_tube(const Predictions& predictions, const std::vector<double>& targets,
-                  Measurements& measurements) {
+json::object tube_to_json(const Predictions& predictions, const std::vector<double>& targets) {
   const std::size_t rows = predictions.values.size();
   double mean = 0;
   double widest = 0;
@@ -101,47 +100,41 @@ void measure_tube(const Predictions& predictions, const std::vector<double>& tar
     mean += half / static_cast<double>(rows);
     widest = std::max(widest, half);
   }
-  measurements.mean_half_width = mean;
   json::object tube = tube_bins(predictions, targets);
   tube["mean_half_width"] = mean;
   // The widest is one row's, so it is rounded.
   tube["largest_half_width"] = parse_number(number_up(widest, 2)).value_or(widest);
-  measurements.pictures["tube"] = std::move(tube);
+  return tube;
 }
 
 }  // namespace
 
-Evidence gather_evidence(const HingeModel& svm, const Prepared& prepared, const Outcome& outcome,
-                         Context& context) {
-  const Fit& fit = outcome.training.fit;
+Evidence gather_evidence(const Prepared& prepared, const Outcome& outcome, Context& context) {
+  const HingeModel& svm = svm_learner_of(outcome).svm();
+  const Fit& fit = svm_learner_of(outcome).training().fit;
   const Examples& examples = prepared.examples;
   // The scenario method has already scored every row.
   const bool is_scored = outcome.certificate.method == Method::scenario &&
-                         outcome.compression.scores.size() == examples.size();
-  Evidence evidence{is_scored ? svm.answer(fit, examples.points, outcome.compression.scores)
-                              : svm.predict(fit, examples.points, context)};
+                         svm_learner_of(outcome).compression().scores.size() == examples.size();
+  Evidence evidence{
+      is_scored ? svm.answer(fit, examples.points, svm_learner_of(outcome).compression().scores)
+                : svm.predict(fit, examples.points, context)};
   const std::vector<double> violations =
       svm.violations(fit, evidence.predictions, examples.targets);
   const auto failures =
       std::count_if(violations.begin(), violations.end(), [](double v) { return v > 0; });
   evidence.training_error = static_cast<double>(failures) / static_cast<double>(examples.size());
-  if (svm.setup().kind == ModelKind::svm && prepared.classes.size() == 2) {
+  if (svm.setup().kind == ModelKind::svm && prepared.view.classes().size() == 2) {
     evidence.margins = margins_of(svm, prepared, outcome, evidence.predictions, context);
   }
   return evidence;
 }
 
-Measurements measure(const Evidence& evidence, const std::vector<double>& targets) {
-  Measurements measurements{evidence.training_error};
-  if (evidence.margins) measurements.pictures["margins"] = margins_to_json(*evidence.margins);
+json::object to_json(const Evidence& evidence, const std::vector<double>& targets) {
+  json::object object{{"training_error", evidence.training_error}};
+  if (evidence.margins) object["margins"] = margins_to_json(*evidence.margins);
   if (!evidence.predictions.lower.empty())
-    measure_tube(evidence.predictions, targets, measurements);
-  return measurements;
-}
-
-json::object to_json(const Measurements& measurements) {
-  json::object object{{"training_error", measurements.training_error}};
-  object.insert(measurements.pictures.begin(), measurements.pictures.end());
+    object["tube"] = tube_to_json(evidence.predictions, targets);
   return object;
 }
 

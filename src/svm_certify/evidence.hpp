@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "svm_certify/methods.hpp"
+#include "svm_certify/plan.hpp"
 
 namespace riskcert {
 
@@ -28,18 +28,10 @@ struct Evidence {
   std::optional<Margins> margins{};
 };
 
-Evidence gather_evidence(const HingeModel& svm, const Prepared& prepared, const Outcome& outcome,
-                         Context& context);
+Evidence gather_evidence(const Prepared& prepared, const Outcome& outcome, Context& context);
 
-/// What is kept of the evidence: two figures, and what the pictures draw.
-struct Measurements {
-  double training_error = 0;
-  std::optional<double> mean_half_width{};
-  json::object pictures{};
-};
-
-Measurements measure(const Evidence& evidence, const std::vector<double>& targets);
-json::object to_json(const Measurements& measurements);
+/// What is kept of it: the training error, and what the pictures draw.
+json::object to_json(const Evidence& evidence, const std::vector<double>& targets);
 
 /// Whether one of the rows' values in a column equals another's, as far as a sample shows.
 bool has_tied_values(const Matrix& points);

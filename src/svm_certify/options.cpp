@@ -38,9 +38,9 @@ void check_model_options(const ModelOptions& options) {
 void check_options(const Options& options) {
   check_limits(options);
   check_model_kind(options.model);
-  check_protocol(options.protocol);
+  check_options(options.claims);
   const ModelFamily& family = family_of(options.model.kind);
-  if (!family.compresses && options.protocol.method == Method::scenario) {
+  if (!family.compresses && options.claims.protocol.method == Method::scenario) {
     fail("every row shapes a ", family.title, ", so ", option::method("scenario"),
          " has nothing to count; use pick-to-learn or hold-out");
   }

@@ -12,7 +12,7 @@ constexpr std::size_t kManyHeats = 12;
 /// A method's paths are consecutive.
 std::span<const Path> paths_of(std::span<const Path> paths, Method method) {
   const auto has_method = [&](const Path& path) {
-    return path.candidates.front().protocol.method == method;
+    return path.candidates.front().claims.protocol.method == method;
   };
   const auto first = std::ranges::find_if(paths, has_method);
   return {first, std::find_if_not(first, paths.end(), has_method)};
@@ -71,7 +71,7 @@ double CandidateList::seconds_of(const Batch& batch) const {
 
 std::optional<double> CandidateList::seconds_to_certify(std::size_t index) const {
   const Prepared& prepared = *path(index).prepared;
-  const Method method = options(index).protocol.method.value();
+  const Method method = options(index).claims.protocol.method.value();
   const std::optional<double> fit = seconds_to_fit(
       index, method == Method::scenario ? prepared.examples.size() : prepared.pilot.rows().size());
   constexpr double kFitsOfPicking = 5;

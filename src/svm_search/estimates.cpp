@@ -3,16 +3,21 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/options.hpp"
 #include "core/random.hpp"
 #include "engine/model_state.hpp"
 #include "learners/svm/svm_predictor.hpp"
+#include "results/details.hpp"
+#include "riskcert/option_records.hpp"
 #include "riskcert/select.hpp"
+#include "svm_certify/plan.hpp"
 #include "svm_search/trial.hpp"
 #include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
+
+inline constexpr Names<Resampling, 4> kResamplingNames{
+    &option::estimate, {"k-fold", "bootstrap", "jackknife", "leave-one-out"}};
 
 constexpr std::uint64_t kResamplingStream = 0x726573616d70;
 
@@ -24,13 +29,13 @@ class Resampler {
  public:
   Resampler(const Model::State& state, const Table& table, const Control& control)
       : context_(control),
-        svm_(svm_of(state).svm()),
-        seed_(state.options.protocol.seed),
-        effort_(effort_of(state.options, kUsualTolerance, {})),
+        svm_(svm_of(*state.predictor).svm()),
+        seed_(state.protocol.seed),
+        effort_(effort_of(svm_options_of(state), kUsualTolerance, {})),
         examples_{state.predictor->preprocessor().apply(table, context_),
                   targets_for(state.predictor->job(), table, state.classes),
                   first_indices(table.cells.rows())} {
-    if (job_of(state.options.model.kind) == Job::classify &&
+    if (job_of(svm_options_of(state).model.kind) == Job::classify &&
         std::count(examples_.targets.begin(), examples_.targets.end(), -1) > 0) {
       fail(table.source, " has labels that the model's training table had not");
     }
@@ -149,12 +154,27 @@ Estimate estimate(const Model& model, const Table& table, Resampling resampling,
       (resampling != Resampling::k_fold || !has_units(table)))
     fail("these rows come in groups or blocks, which only ", option::estimate("k-fold"),
          " keeps whole, given the same ", option::group, " or ", option::time);
-  const auto units = units_of(table, model.options().protocol.block,
-                              std::vector<std::uint64_t>(table.cells.rows()));
+  const auto units =
+      units_of(table, model.protocol().block, std::vector<std::uint64_t>(table.cells.rows()));
   if (resampling == Resampling::k_fold)
     return resampler.k_fold(count == 0 ? 10 : count, units.get());
   if (resampling == Resampling::bootstrap) return resampler.bootstrap(count == 0 ? 100 : count);
   return resampler.leave_one_out(resampling == Resampling::jackknife);
+}
+
+Result with_estimates(const Model& model, const Table& table,
+                      const std::vector<Resampling>& resamplings, std::size_t folds,
+                      const Control& control) {
+  json::array list;
+  for (const Resampling resampling : resamplings) {
+    const Estimate found =
+        estimate(model, table, resampling, resampling == Resampling::k_fold ? folds : 0, control);
+    list.push_back(
+        {{"estimate", kResamplingNames(resampling)}, {"error", found.error}, {"fits", found.fits}});
+  }
+  Result result = model.result();
+  if (!list.empty()) add_details(result, {{"estimates", std::move(list)}});
+  return result;
 }
 
 }  // namespace riskcert

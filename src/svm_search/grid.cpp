@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "svm_certify/options.hpp"
 
 namespace riskcert {
@@ -101,7 +101,8 @@ std::vector<double> c_values(const Search& search, bool is_by_support) {
 
 std::vector<Method> methods_of(const Search& search, const Table& table) {
   if (search.methods.empty())
-    return {method_for(search.options.protocol, table, default_method(search.options.model.kind))};
+    return {method_for(search.options.claims.protocol, table,
+                       default_method(search.options.model.kind))};
   std::vector<Method> methods = search.methods;
   std::sort(methods.begin(), methods.end());
   methods.erase(std::unique(methods.begin(), methods.end()), methods.end());
@@ -126,23 +127,24 @@ double interval_level(const Search& search) {
 Options shared_options(const Table& table, const Split& split, const Search& search,
                        const std::vector<Draft>& drafts, Method method, Criterion criterion) {
   Options options = search.options;
-  options.protocol.method = method;
+  options.claims.protocol.method = method;
   if (method != Method::pick_to_learn && search.methods.size() > 1)
-    options.protocol.max_picks.reset();
-  if (method == Method::hold_out && search.methods.size() > 1) options.protocol.bound.reset();
+    options.claims.protocol.max_picks.reset();
+  if (method == Method::hold_out && search.methods.size() > 1)
+    options.claims.protocol.bound.reset();
   const bool scales_c = search.c.empty() && options.model.kind == ModelKind::svr;
   if (method == Method::scenario && (criterion == Criterion::cv || scales_c)) {
-    options.protocol.pilot =
-        options.protocol.pilot.value_or(criterion == Criterion::cv ? kScenarioTuningPilot : 0.1);
+    options.claims.protocol.pilot = options.claims.protocol.pilot.value_or(
+        criterion == Criterion::cv ? kScenarioTuningPilot : 0.1);
   }
   double pilot = 0;
   for (const Draft& draft : drafts) {
     options.model = draft.options;
-    pilot = std::max(pilot, resolve(options, table, split).protocol.pilot.value());
+    pilot = std::max(pilot, resolve(options, table, split).claims.protocol.pilot.value());
   }
   if (pilot == 0 && criterion == Criterion::cv)
     fail(option::criterion("cv"), " works on the pilot, so ", option::pilot, " must be above 0");
-  options.protocol.pilot = pilot;
+  options.claims.protocol.pilot = pilot;
   return options;
 }
 
@@ -152,7 +154,8 @@ bool may_have_pilot(const Table& table, const Split& split, const Search& search
   return std::ranges::any_of(methods_of(search, table), [&](Method method) {
     const Criterion criterion = search.criterion.value_or(default_criterion(search, method));
     const std::vector<Draft> drafts = make_drafts(search, criterion, table.cells.is_sparse());
-    return shared_options(table, split, search, drafts, method, criterion).protocol.pilot != 0;
+    return shared_options(table, split, search, drafts, method, criterion).claims.protocol.pilot !=
+           0;
   });
 }
 
@@ -172,7 +175,8 @@ std::vector<Path> make_paths(const Table& table, const Split& split, const Searc
     // The methods share beta equally, and a choice by the certificate divides its part again.
     const std::size_t choices =
         methods.size() * (criterion == Criterion::cv ? 1 : drafts.size() * prices.size());
-    if (__builtin_mul_overflow(options.protocol.candidates, choices, &options.protocol.candidates))
+    if (__builtin_mul_overflow(options.claims.protocol.candidates, choices,
+                               &options.claims.protocol.candidates))
       fail(option::candidates, " is too large");
 
     std::map<Scale, std::shared_ptr<const Prepared>> by_scale;
@@ -180,15 +184,14 @@ std::vector<Path> make_paths(const Table& table, const Split& split, const Searc
       options.model = draft.options;
       options = resolve(options, table, split);
       std::shared_ptr<const Prepared>& prepared = by_scale[options.model.scale.value()];
-      if (!prepared)
-        prepared = std::make_shared<const Prepared>(prepare(table, split, options, context));
-      const PilotExamples& pilot = prepared->pilot_examples;
+      if (!prepared) prepared = prepare(table, split, options, context);
+      const PilotView& pilot = prepared->view;
       if (family_of(options.model.kernel).has_gamma && !options.model.gamma) {
         options.model.gamma = draft.gamma_factor * default_gamma(options.model.kernel, pilot);
       }
       // A regression's C is in the units of its target.
       const double unit =
-          search.c.empty() && options.model.kind == ModelKind::svr && pilot.size() > 0
+          search.c.empty() && options.model.kind == ModelKind::svr && pilot.examples().size() > 0
               ? target_deviation(pilot)
               : 1;
       Path& path =

@@ -3,10 +3,12 @@
 #include <memory>
 #include <vector>
 
-#include "engine/prepared.hpp"
 #include "riskcert/select.hpp"
+#include "svm_certify/plan.hpp"
 
 namespace riskcert {
+
+inline constexpr Names<Criterion, 2> kCriterionNames{&option::criterion, {"certificate", "cv"}};
 
 /// Candidates that differ only in C, which rises, so that each can start from the one before.
 struct Path {

@@ -11,7 +11,7 @@
 #include <cmath>
 #include <map>
 
-#include "claims/rounding.hpp"
+#include "riskcert/rounding.hpp"
 #include "svm_search/candidate_list.hpp"
 
 namespace riskcert {
@@ -192,7 +192,7 @@ class MethodSearch {
     if (is_cut_short_ && std::isinf(score(favourite))) choice = favourite;
     // The other methods make do with part of the pilot, but an unfinished fit here is vacuous.
     const double seconds = deadline_.seconds_left();
-    if (list_.options(choice).protocol.method != Method::scenario ||
+    if (list_.options(choice).claims.protocol.method != Method::scenario ||
         list_.seconds_to_certify(choice).value_or(0) <= seconds)
       return choice;
     is_cut_short_ = true;
@@ -233,10 +233,8 @@ class MethodSearch {
   }
 
   const Outcome& certify(std::size_t index) {
-    const Prepared& prepared = *list_.path(index).prepared;
-    const Options& options = list_.options(index);
-    Outcome outcome = run_method(*prepared.svm(options.model, context_), prepared, options,
-                                 {deadline_}, context_);
+    Outcome outcome =
+        train_svm(list_.path(index).prepared, list_.options(index), deadline_, context_);
     return outcomes_.emplace(index, std::move(outcome)).first->second;
   }
 

@@ -2,10 +2,24 @@
 
 #include <vector>
 
-#include "svm_certify/summary.hpp"
+#include "svm_certify/plan.hpp"
 #include "svm_search/segments.hpp"
 
 namespace riskcert {
+
+/// One of a search's candidates, and what is known of it.
+struct Candidate {
+  Options options;
+  Criterion criterion;
+  bool is_chosen = false;
+  /// Why it was skipped, if it was.
+  std::string skipped{};
+  std::optional<double> cv_estimate{};
+  std::optional<double> upper{};
+  std::size_t support = 0;
+  /// Whether it was skipped because it fell behind on a sample of the rows.
+  bool is_dropped = false;
+};
 
 /// What came of the candidates of one method.
 struct MethodResult {

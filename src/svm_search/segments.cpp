@@ -88,7 +88,7 @@ std::vector<SegmentResult> SegmentRunner::run_elsewhere(const Batch& batch,
   for (const Segment& segment : batch.segments) {
     parts.push_back(
         to_text(json::object{{"path", segment.path},
-                             {"seed", paths_[segment.path].candidates.front().protocol.seed},
+                             {"seed", paths_[segment.path].candidates.front().claims.protocol.seed},
                              {"places", to_array(segment.places)},
                              {"rows", segment.rows},
                              {"may_set_aside", segment.may_set_aside},
@@ -121,7 +121,7 @@ std::string evaluate_part(const Table& table, const Search& search, std::string_
                         given["may_set_aside"].boolean()};
   Context context(control);
   Search seeded = search;  // the seed may be a fresh one
-  seeded.options.protocol.seed = given["seed"].count();
+  seeded.options.claims.protocol.seed = given["seed"].count();
   const std::vector<Path> paths =
       make_paths(table, split_for(table, seeded.options, context), seeded, context);
   const auto is_listed = [&](std::size_t at) { return at < paths[segment.path].candidates.size(); };

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "svm_search/parts.hpp"
+#include "riskcert/select.hpp"
 #include "svm_search/trial.hpp"
 
 namespace riskcert {

@@ -27,7 +27,7 @@ std::optional<Trial> set_aside(const Fit& fit, const Prepared& prepared, const O
       std::count_if(fit.support_rows.begin(), fit.support_rows.end(), is_certified));
   if (2 * support <= certified.size() || options.per_class) return std::nullopt;
   return Trial{make_claim(subject_of("error"), CompressionCount{certified.size(), support},
-                          Budget(options.protocol))
+                          Budget(options.claims.protocol))
                    .limit,
                support, concat("about ", support, " of ", certified.size(), " rows would count")};
 }
@@ -42,7 +42,7 @@ class MeanLoss {
  public:
   explicit MeanLoss(const Path& path)
       : path_(path),
-        groups_(path.candidates.front().per_class ? path.prepared->classes.size() : 1) {}
+        groups_(path.candidates.front().per_class ? path.prepared->view.classes().size() : 1) {}
 
   void add_failures(const HingeModel& svm, const Fit& fit, const Examples& held_out,
                     Context& context) {
@@ -143,10 +143,10 @@ class SegmentRun {
       // Scores that were carried along the path have gathered too much rounding for a tiny gap.
       for (std::size_t k = 0; previous && k < previous->solutions.size(); ++k)
         previous->solutions[k].scores.clear();
-      Outcome outcome = run_method(svm, prepared_, options,
-                                   {deadline_, previous ? &*previous : nullptr}, context_);
+      Outcome outcome =
+          train_svm(path_.prepared, options, deadline_, context_, previous ? &*previous : nullptr);
       Trial trial = trial_of(outcome);
-      previous = outcome.training;
+      previous = svm_learner_of(outcome).training();
       if (!result.best || trial.score < result.best->certificate.upper) {
         result.best = std::move(outcome);
         result.best_place = place;
@@ -157,7 +157,7 @@ class SegmentRun {
   }
 
   SegmentResult cross_validate() {
-    const Examples& pilot = prepared_.pilot_examples;
+    const Examples& pilot = prepared_.view.examples();
     std::vector<std::optional<Training>> previous(path_.folds);
     PathEffort effort(path_, pilot, kRankingTolerance, deadline_);
     return {try_in_turn([&](const HingeModel& svm, std::size_t /*place*/) {
@@ -175,8 +175,9 @@ class SegmentRun {
 
   /// Each rehearsal's rows begin with those of the smaller ones, so that they can be compared.
   SegmentResult rehearse_support() {
-    std::vector<std::size_t> rows = Random(path_.candidates.front().protocol.seed, kRehearsalStream)
-                                        .permutation(prepared_.examples.size());
+    std::vector<std::size_t> rows =
+        Random(path_.candidates.front().claims.protocol.seed, kRehearsalStream)
+            .permutation(prepared_.examples.size());
     rows.resize(segment_.rows);
     const Examples sample = prepared_.examples.select(rows);
     // A rough linear fit has no zeros to count.
@@ -188,7 +189,7 @@ class SegmentRun {
 
   /// The start of the pilot trains, and its end judges.
   SegmentResult rehearse_failures() {
-    const Examples& pilot = prepared_.pilot_examples;
+    const Examples& pilot = prepared_.view.examples();
     const std::vector<std::size_t> rows = first_indices(pilot.size());
     const Examples judging =
         pilot.select(std::span(rows).last(std::min(rows.size() / 2, kMostJudgingRows)));
@@ -229,7 +230,9 @@ class SegmentRun {
     for (std::size_t k = 0; k < trials.size() && !deadline_.has_passed(); ++k) {
       const std::size_t place = segment_.places[k];
       try {
-        trials[k] = attempt(*prepared_.svm(path_.candidates[place].model, context_), place);
+        trials[k] = attempt(
+            *make_hinge_model(fit_setup(path_.candidates[place].model, prepared_.view, context_)),
+            place);
       } catch (const Error& error) {
         trials[k] = {.reason = error.what()};
       }
@@ -258,14 +261,13 @@ Trial trial_of(const Outcome& outcome) {
     trial.share = std::max(trial.share, static_cast<double>(claim.counted) /
                                             std::max(1.0, static_cast<double>(claim.samples)));
   }
-  trial.is_cut_short = outcome.training.status == SolveStatus::time_limit ||
-                       (certificate.method != Method::scenario && !outcome.picks.is_complete);
+  trial.is_cut_short = outcome.is_cut_short();
   return trial;
 }
 
 bool counts_support(const Path& path) {
   return path.criterion == Criterion::certificate &&
-         path.candidates.front().protocol.method == Method::scenario;
+         path.candidates.front().claims.protocol.method == Method::scenario;
 }
 
 std::size_t racing_rows(const Path& path) {

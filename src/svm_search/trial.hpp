@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "svm_certify/methods.hpp"
+#include "svm_certify/plan.hpp"
 #include "svm_search/grid.hpp"
 
 namespace riskcert {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "core/message.hpp"
 #include "core/random.hpp"
+#include "riskcert/message.hpp"
 #include "table/roles.hpp"
 
 namespace riskcert {
@@ -78,6 +78,18 @@ std::string in_quotes(std::string_view text) {
   std::replace_if(
       shown.begin(), shown.end(), [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
   return concat('"', shown, size < text.size() ? "..." : "", '"');
+}
+
+std::string stored_name(const Column& column) {
+  return column.name.empty() && column.position > 0 ? concat(column.position) : column.name;
+}
+
+std::string some_of(const std::vector<std::string>& words) {
+  constexpr std::size_t kListedWords = 5;
+  std::string list;
+  for (std::size_t k = 0; k < std::min(words.size(), kListedWords); ++k)
+    add_to_list(list, in_quotes(words[k]));
+  return words.size() > kListedWords ? list + ", ..." : list;
 }
 
 std::string column_name(const Column& column) {

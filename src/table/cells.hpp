@@ -25,6 +25,10 @@ std::string category_name(std::string_view word);
 
 /// A user's text for a message: quoted, cut short, and without control characters.
 std::string in_quotes(std::string_view text);
+/// How a result names a column: by its name, or else its position.
+std::string stored_name(const Column& column);
+/// A few of the words, quoted, for a message.
+std::string some_of(const std::vector<std::string>& words);
 /// `column "age"`, or `column 3` when it has no name.
 std::string column_name(const Column& column);
 /// The value by which an option names the column. It is not quoted: `flag_of` does that.

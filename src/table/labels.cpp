@@ -5,7 +5,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
 #include "table/vocabulary.hpp"
@@ -170,6 +170,18 @@ std::vector<double> numeric_targets(const Table& table, const Message& instead) 
     numbers[i] = std::get<double>(label.value);
   }
   return numbers;
+}
+
+std::vector<double> targets_for(Job job, const Table& table,
+                                const std::vector<std::string>& classes) {
+  if (job == Job::classify) return class_codes(table, classes);
+  if (job == Job::detect) return std::vector<double>(table.cells.rows());
+  std::vector<double> targets = numeric_targets(table);
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    if (std::abs(targets[i]) > 1e100)
+      fail(table.source, ", ", line_name(table, i), ": the target is beyond 1e100");
+  }
+  return targets;
 }
 
 }  // namespace riskcert

@@ -3,10 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
+
+/// What a model answers, and so what counts as its failure.
+enum class Job : std::uint8_t { classify, enclose, detect };
 
 struct Labels {
   /// In an order that does not depend on the data: numbers by value, then words by their bytes.
@@ -24,6 +27,9 @@ Labels class_labels(const Table& table, const Message& instead = option::model("
 /// The target as positions in a trained model's `classes`; a label that it never saw is -1.
 std::vector<double> class_codes(const Table& table, const std::vector<std::string>& classes);
 
+/// The targets of a later table, for a model that was trained with `classes`.
+std::vector<double> targets_for(Job job, const Table& table,
+                                const std::vector<std::string>& classes);
 /// The target as finite numbers.
 std::vector<double> numeric_targets(const Table& table,
                                     const Message& instead = option::model("svm"));

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/message.hpp"
+#include "riskcert/message.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {

@@ -121,6 +121,10 @@ std::map<Role, std::string> roles_from_json(const Field& stored) {
   return names;
 }
 
+std::vector<double> numbers_in(const Table& table, Role role) {
+  return numbers_of(table, table.roles.at(role), option_of(role).name);
+}
+
 Table select_rows(const Table& table, std::span<const std::size_t> rows) {
   Table chosen{.cells = table.cells.select(rows),
                .columns = table.columns,

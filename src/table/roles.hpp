@@ -3,19 +3,10 @@
 #include <array>
 
 #include "core/json.hpp"
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 #include "riskcert/table.hpp"
 
 namespace riskcert {
-
-/// In the order of `Role`.
-inline constexpr std::array kRoleOptions{&option::group,      &option::time,  &option::by,
-                                         &option::prediction, &option::score, &option::lower,
-                                         &option::upper,      &option::loss};
-
-inline const OptionSpec& option_of(Role role) {
-  return *kRoleOptions.at(static_cast<std::size_t>(role));
-}
 
 /// Null if the table has no such column.
 inline const Target* find_role(const Table& table, Role role) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {

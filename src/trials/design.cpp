@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 

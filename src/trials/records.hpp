@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 

@@ -256,9 +256,9 @@ TEST(Assess, BadInputIsNamed) {
 TEST(Assess, VerifyAcceptsItsOwnRowsAndNoOthers) {
   Table table = scored_table(300, 9);
   const std::string json = assess(table, {.require = {"precision>=0.7"}}).json();
-  EXPECT_TRUE(verify_assessment(json, table).holds());
+  EXPECT_TRUE(verify(Result::parse(json), table).holds());
   table.roles[Role::score].cells[0] += 1e-12;
-  EXPECT_TRUE(verify_assessment(json, table).is_other_data);
+  EXPECT_TRUE(verify(Result::parse(json), table).is_other_data);
 }
 
 }  // namespace

@@ -6,10 +6,12 @@
 #include <gtest/gtest.h>
 
 #include "cli/console.hpp"
-#include "cli/format.hpp"
 #include "cli/interrupt.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
+#include "riskcert/document.hpp"
+#include "riskcert/rounding.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -50,8 +52,9 @@ TEST(Format, UsersTextCannotSteerATerminal) {
 }
 
 TEST(Format, ColumnsAreAlignedByCharacters) {
-  EXPECT_EQ(aligned({{"é", "1", "x"}, {}, {"abc", "a long last cell"}}),
-            "  é     1   x\n\n  abc   a long last cell\n");
+  const Block facts{.kind = Block::Kind::facts,
+                    .rows = {{"é", "1", "x"}, {}, {"abc", "a long last cell"}}};
+  EXPECT_EQ(Document{.blocks = {facts}}.text(), "  é     1   x\n\n  abc   a long last cell\n");
 }
 
 TEST(OptionList, CountsAndListsAreReadStrictly) {

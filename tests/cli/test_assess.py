@@ -318,7 +318,8 @@ def test_the_other_commands_are_gates_too(riskcert, csv, tmp_path, command):
     assert [requirement["met"] for requirement in met["requirements"]] == [True]
     failed = riskcert.run(*words, "--require", f"error<={upper - 1e-4:.5f}", status=1)
     assert failed.stdout.startswith("Requirement not met")
-    assert "riskcert assess" in riskcert.error(*words, "--require", "recall>=0.5")
+    ways_on = {"certify": "--positive", "select": "--method hold-out", "solve": "riskcert assess"}
+    assert ways_on[command] in riskcert.error(*words, "--require", "recall>=0.5")
 
 
 @pytest.fixture

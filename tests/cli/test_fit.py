@@ -203,8 +203,11 @@ def test_verify_notices_another_model_or_a_better_claim(riskcert, write, model, 
     riskcert.run("fit", data, "-o", model)
     riskcert.run("fit", data, "--pilot", 0.9, "-o", tmp_path / "greedy.json")
     honest, greedy = (json.loads(path.read_text()) for path in (model, tmp_path / "greedy.json"))
+    other = json.loads(json.dumps(honest["predictor"]))
+    other["learnt"]["calibration"]["slope"] *= 2
     for change, problem in [
-        ({"options": honest["options"] | {"pilot": 0.49}}, "another model"),
+        ({"options": honest["options"] | {"pilot": 0.49}}, "not those that the pilot gives"),
+        ({"predictor": other}, "another model"),
         ({"claims": greedy["claims"]}, "other counts"),
     ]:
         model.write_text(json.dumps(honest | change))

@@ -8,12 +8,12 @@
 #endif
 
 #include "core/context.hpp"
-#include "core/files.hpp"
 #include "core/json.hpp"
-#include "core/message.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
+#include "riskcert/files.hpp"
 #include "riskcert/matrix.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {

@@ -8,7 +8,7 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "core/text.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 namespace {

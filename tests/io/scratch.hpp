@@ -7,9 +7,9 @@
 
 #include <unistd.h>
 
-#include "core/message.hpp"
 #include "expect.hpp"
 #include "riskcert/io.hpp"
+#include "riskcert/message.hpp"
 
 namespace riskcert {
 

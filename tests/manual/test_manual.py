@@ -19,6 +19,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,10 @@ import riskcert
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = Path(os.environ.get("RISKCERT_COMMAND", ROOT / "build" / "riskcert")).resolve()
+#: The manual and examples of the latest release. Never regenerate it.
+RELEASED = ROOT / "tests" / "fixtures" / "release-0.2.0" / "manual.tar.gz"
+#: What it printed that has changed on purpose. The changelog gives each upgrade step.
+CHANGED_SINCE = ("takes 197 groups",)
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
@@ -43,6 +48,11 @@ def pages_with(*languages):
         for page in PAGES
         if any(language in languages for language, _ in blocks_of(page))
     ]
+
+
+def released_pages():
+    with tarfile.open(RELEASED) as archive:
+        return [name for name in archive.getnames() if name.endswith(".md")]
 
 
 def run(*words, **options):
@@ -66,10 +76,7 @@ def installed(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.usefixtures("installed")
-@pytest.mark.filterwarnings("error::riskcert.CertificateWarning")
-@pytest.mark.parametrize("page", pages_with("sh", "python", "json", "cmake"))
-def test_a_page_runs_as_typed(page, capsys):
+def run_page(page, capsys, changed=()):
     names, printed = {}, ""
     for language, text in blocks_of(page):
         if language == "sh":
@@ -78,11 +85,27 @@ def test_a_page_runs_as_typed(page, capsys):
             exec(text, names)
             printed = capsys.readouterr().out
         elif language == "text":
-            assert set(text.splitlines()) <= set(printed.splitlines()), printed
+            shown = {line for line in text.splitlines() if not any(c in line for c in changed)}
+            assert shown <= set(printed.splitlines()), printed
         elif language != "bash":
-            files = (file for file in (ROOT / "examples").rglob("*") if file.is_file())
+            files = (file for file in Path("examples").resolve().rglob("*") if file.is_file())
             assert any(text.encode() in file.read_bytes() for file in files), text
 
+
+@pytest.mark.usefixtures("installed")
+@pytest.mark.filterwarnings("error::riskcert.CertificateWarning")
+@pytest.mark.parametrize("name", released_pages())
+def test_a_page_of_the_released_manual_runs_as_typed(name, capsys):
+    Path("examples").unlink()
+    subprocess.run(["tar", "xzf", RELEASED], check=True)
+    run_page(Path(name), capsys, CHANGED_SINCE)
+
+
+@pytest.mark.usefixtures("installed")
+@pytest.mark.filterwarnings("error::riskcert.CertificateWarning")
+@pytest.mark.parametrize("page", pages_with("sh", "python", "json", "cmake"))
+def test_a_page_runs_as_typed(page, capsys):
+    run_page(page, capsys)
     for picture in re.findall(r"\]\(pictures/(.*?)\)", page.read_text("utf-8")):
         assert Path(picture).exists(), "no snippet draws it"
         if os.environ.get("RISKCERT_REDRAW"):

@@ -82,7 +82,7 @@ TEST(Monitor, GivesOneAnswerHoweverTheLogIsCutAndKeepsFewPoints) {
 
 TEST(Monitor, TakesItsRiskFromTheModelAndSeesFlippedLabels) {
   const Model model =
-      certify(sample("gaussians", 600, 1), {.protocol = {.method = Method::hold_out}});
+      certify(sample("gaussians", 600, 1), {.claims = {{.method = Method::hold_out}}});
   Monitor monitor(model);
   monitor.add(sample("gaussians", 1000, 2));
   EXPECT_EQ(monitor.result().risk, model.certificate().upper);

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "core/text.hpp"
 #include "riskcert/program.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 

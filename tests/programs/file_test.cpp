@@ -1,9 +1,9 @@
 #include <cmath>
 
 #include "cases.hpp"
-#include "core/files.hpp"
 #include "expect.hpp"
 #include "programs/form.hpp"
+#include "riskcert/files.hpp"
 
 namespace riskcert {
 namespace {
@@ -161,7 +161,7 @@ TEST(ProgramFile, ScenariosMustHoldItsColumnsAsNumbers) {
   EXPECT_TRUE(refuses("scenario_constraints[0] names \"a\"", table_of({"b"}, {1})));
   EXPECT_TRUE(refuses("two columns named", table_of({"a", "a"}, {1, 2})));
   EXPECT_TRUE(refuses("row 2, column \"a\" is missing", table_of({"a"}, {1, std::nan("")})));
-  EXPECT_TRUE(refuses("is beyond", table_of({"a"}, {programs::kInfinity})));
+  EXPECT_TRUE(refuses("is beyond", table_of({"a"}, {kInfinity})));
   EXPECT_TRUE(refuses("no scenarios", table_of({"a"}, {})));
 }
 

@@ -7,13 +7,12 @@
 #include "core/random.hpp"
 #include "expect.hpp"
 #include "normals.hpp"
-#include "programs/external.hpp"
+#include "riskcert/external_program.hpp"
 
 namespace riskcert {
 namespace {
 
-using programs::External;
-using programs::Rows;
+using Rows = ExternalProgram::Rows;
 
 /// Minimise the sum of cost_j x_j with each x_j at least column j, which is exponential with mean
 /// scale_j. The risk and the best decision for a risk have closed forms.
@@ -60,16 +59,16 @@ struct Stocks {
   }
 
   /// Solved by hand, for x at most `most`. The table must outlive it.
-  [[nodiscard]] External external(const Table& table, std::size_t& solves,
-                                  double most = HUGE_VAL) const {
+  [[nodiscard]] ExternalProgram external(const Table& table, std::size_t& solves,
+                                         double most = HUGE_VAL) const {
     const auto solve = [&, most](Rows rows, std::optional<double>, bool) {
       ++solves;
       EXPECT_FALSE(rows.empty());
-      External::Answer answer{.prices = std::vector<double>(rows.size())};
+      ExternalProgram::Answer answer{.prices = std::vector<double>(rows.size())};
       for (std::size_t j = 0; j < costs.size(); ++j) {
         const auto cell = [&](std::size_t row) { return table.cells.row(row).values[j]; };
         const auto top = std::ranges::max_element(rows, {}, cell);
-        if (cell(*top) > most) answer.status = External::Status::infeasible;
+        if (cell(*top) > most) answer.status = ExternalProgram::Status::infeasible;
         answer.values.push_back(cell(*top));
         answer.objective += costs[j] * cell(*top);
         answer.prices[top - rows.begin()] += costs[j];
@@ -94,9 +93,8 @@ struct Stocks {
 const Stocks kOneStock{{1}, {1}};
 const Stocks kUnlikeStocks{{1, 1, 100, 0.01, 2}, {1, 50, 0.5, 100, 1}};
 
-ProgramResult solve_outside(const External& external, const SolveOptions& options) {
-  std::vector<Message> warnings;
-  return programs::solve(external, options, {}, warnings);
+ProgramResult solve_outside(const ExternalProgram& external, const SolveOptions& options) {
+  return solve(external, options);
 }
 
 TEST(Risk, OneVariableSpendsTheWholeBudgetAndClaimsAtIt) {
@@ -287,7 +285,7 @@ TEST(TimeLimit, PaysForTheRoundThatItEndsButNotUnderARisk) {
   EXPECT_NEAR(cut.decision.certificate.bound_beta, 0.01 / 4, 1e-12);
   EXPECT_FALSE(cut.decision.is_optimal);
   EXPECT_EQ(cut.decision.certificate.support, cut.decision.violated.size());
-  EXPECT_NE(cut.warnings.at(0).find("ended the search"), std::string::npos);
+  EXPECT_NE(cut.warnings.at(0).text().find("ended the search"), std::string::npos);
 
   const ProgramResult whole = solve(program, table, {.discard = 5, .time_limit = 1e6});
   EXPECT_NEAR(whole.decision.certificate.bound_beta, 0.01 / 2, 1e-12);
@@ -313,7 +311,7 @@ TEST(SmallSample, KeepsTheOptimumAndBeatsTheTwoSidedBoundAtItsSupport) {
   }
 }
 
-TEST(External, MatchesTheBuiltInSolverInFewSolves) {
+TEST(ExternalProgram, MatchesTheBuiltInSolverInFewSolves) {
   const Table table = kUnlikeStocks.draw(1000, 0);
   for (const SolveOptions& options : {SolveOptions{}, {.protocol = {.pilot = 0}}, {.discard = 4}}) {
     std::size_t solves = 0;

@@ -2,11 +2,11 @@
 #include <numeric>
 
 #include "cases.hpp"
-#include "core/files.hpp"
 #include "core/json.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
 #include "normals.hpp"
+#include "riskcert/files.hpp"
 
 namespace riskcert {
 namespace {
@@ -74,7 +74,7 @@ TEST(Solve, APenaltyGivesAQuantileAndEveryViolationCounts) {
   const ProgramResult result = solve(level_program(), ladder(100),
                                      {.protocol = {.pilot = 0}, .penalties = {0.001, 0.15, 0.4}});
   ASSERT_EQ(result.sweep.size(), 2);
-  EXPECT_NE(result.warnings.at(0).find("unbounded at --penalty 0.001"), std::string::npos);
+  EXPECT_NE(result.warnings.at(0).text().find("unbounded at --penalty 0.001"), std::string::npos);
   const ProgramDecision& cheap = result.sweep[0];
   EXPECT_NEAR(cheap.values[0], 94, 1e-12);
   EXPECT_NEAR(cheap.objective, 94 + 0.15 * 21, 1e-12);

@@ -76,14 +76,13 @@ TEST(Solver, DiscardingFromAWarmStartEndsWhereAColdOneDoes) {
     Context context;
     const std::vector<std::size_t> all = first_indices(100);
     std::vector<std::size_t> kept = all;
-    programs::IncrementalSolver warm(program.form(), matrix, options, programs::kInfinity, context);
+    programs::IncrementalSolver warm(program.form(), matrix, options, kInfinity, context);
     warm.solve(all);
     for (int round = 0; round < 30; ++round) {
       std::erase(kept, warm.binding().at(0));
       warm.discard(warm.binding().at(0));
       warm.solve(all);
-      programs::IncrementalSolver cold(program.form(), matrix, options, programs::kInfinity,
-                                       context);
+      programs::IncrementalSolver cold(program.form(), matrix, options, kInfinity, context);
       cold.solve(kept);
       EXPECT_NEAR(programs::cost_at(program.form(), warm.values()),
                   programs::cost_at(program.form(), cold.values()), 1e-10);

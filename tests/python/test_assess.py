@@ -258,7 +258,7 @@ def test_a_page_shows_the_claims_and_keeps_names_as_text():
 
 def test_the_page_of_a_fitted_regression_gives_its_width_in_the_unit_of_the_target():
     model = riskcert.AutoRegressor().fit(X[:300], 1000 * (ROWS.a + Y)[:300])
-    reach = re.search(r"interval reaches ([\d.]+) to each side", report.render(model.report_))[1]
+    reach = re.search(r"it reaches ([\d.]+) to each side", report.render(model.report_))[1]
     assert float(reach) == pytest.approx(np.diff(model.predict_interval(X)).mean() / 2, rel=0.2)
 
 

@@ -195,7 +195,7 @@ def texts_in(figure):
         ("vacuous-bound", "caution", "vacuous", 0),
         ("series-unbounded", "caution", "Nothing is guaranteed", 1),
         ("unreachable", "caution", "unreachable", 0),
-        ("study", "caution", "A reproduction of the survey's experiment. These bounds are not", 2),
+        ("study", "caution", "A reproduction of the survey's experiment. These bounds are NOT", 2),
         ("sound-study", "claim", "with sound bounds", 1),
         ("audit", "claim", "The audit passed", 0),
         ("wrong-data", "caution", "not the training rows", 0),
@@ -230,7 +230,7 @@ def test_a_page_leads_with_withholding_or_refutation_and_has_no_bound(name, fold
 def test_a_withheld_claim_keeps_its_estimate(results, unrendered):
     estimate = results["withheld-assess"]["claims"][1]["estimate"]
     text = Parsed(report.render(results["withheld-assess"])).text
-    assert f"specificity all {100 * estimate:.3g}%" in text
+    assert f"specificity all withheld {100 * estimate:.3g}%" in text
 
 
 def test_no_figure_draws_a_bound_that_does_not_stand(results):
@@ -252,7 +252,7 @@ def test_no_figure_draws_a_bound_that_does_not_stand(results):
     [
         ("unmet-model", "failure", "Requirement not met"),
         ("solve-risks", "failure", "too few scenarios to show risk<=0.001"),
-        ("tuned", "caution", "not about the model as it was given"),
+        ("tuned", "caution", "not shown for the model as it stands"),
         ("scoped", "claim", 'from the same 24 values of "district"'),
         ("monitor", "claim", "No alarm"),
     ],
@@ -299,9 +299,11 @@ def test_an_audit_page_shows_the_counts_and_any_failure(folder, results):
     summary = results["audit"]
     page = Parsed(report.render(folder / "audit"))
     (control,) = [setting for setting in summary["settings"] if not setting["sound"]]
-    assert re.search(rf"{control['name']} 20 20 0 0 0 {control['false']} [0-9]+% caught", page.text)
+    assert re.search(
+        rf"{control['name']} 20 20 0 0 0 {control['false']} [0-9.]+% caught", page.text
+    )
     failed = Parsed(report.render(summary | {"passed": False, "problems": ["svm: too-many-false"]}))
-    assert failed.verdict() == ("failure", "The audit failed.")
+    assert failed.verdict() == ("failure", "The audit FAILED.")
     assert "svm: too-many-false" in failed.text
     assert Parsed(report.render(summary | {"complete": False})).verdict()[0] == "caution"
 
@@ -478,7 +480,7 @@ def test_a_damaged_result_is_drawn_or_refused_but_never_crashes(results, unrende
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("{", "", "in.json: it is not JSON"),
+        ("{", "", "in.json: the result"),
         ('"schema_version": 1', '"schema_version": 2', "its schema_version is 2"),
         ('"certificate"', '"other"', "it is not a result with a claim"),
         ('"upper": 0.', '"upper": 7.', "certificate.upper is 7."),

@@ -1,4 +1,4 @@
-"""What programs can rely on: options, JSON members and Python signatures.
+"""What the manual's generated reference shows: the options, and the Python signatures.
 
 Run as a script, it records a release: python surface.py RISKCERT FOLDER.
 """
@@ -9,39 +9,12 @@ import os
 import re
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
 COMMAND = os.environ.get("RISKCERT_COMMAND", FIXTURES.parents[1] / "build" / "riskcert")
 MODULES = ["riskcert", "riskcert.bounds", "riskcert.datasets", "riskcert.figures"]
 MODULES += ["riskcert.report"]
-#: {name} stands for a file in the scratch folder. Later lines use what earlier ones saved.
-RUNS = [
-    "certify {rings} -o {model} --test {rings} --estimate k-fold",
-    "certify {rings} --method pick-to-learn --per-class --kernel poly",
-    "certify {rings} --method hold-out",
-    "certify {wave} --model svr -o {tube}",
-    "select {rings} -C 1,10 --gamma 1",
-    "select {rings} -C 1,10 --gamma 1 --method hold-out",
-    "select {wave} --family polynomial --loss-max 1 --smoothness 2 --test {wave}",
-    "predict {model} {rings}",
-    "predict {tube} {wave}",
-    "verify {model} {rings}",
-    "bound",
-    "bound scenario-two-sided --samples 100 --support 5",
-    "plan hold-out --risk 0.1 --error-rate 0.02",
-    "solve {program} {blob} --penalty 0.5,1 --test {blob}",
-    "study {data} --trials 2 --setting linear-C1-s1",
-    "audit --trials 2 --setting svm-linear/hold-out",
-    "sample",
-]
-PROGRAM = {
-    "version": 1,
-    "variables": {"s": {}},
-    "minimize": "s",
-    "scenario_constraints": ["s >= x1"],
-}
 
 
 def output(command, *words):
@@ -56,28 +29,6 @@ def options(command):
     head = re.compile(r"^ {2,10}(-[\w-]+(?:, *-[\w-]+)*)", re.M)
     heads = {name: ",".join(head.findall(text)) for name, text in helps.items()}
     return {name: sorted(re.split(", *", flags)) for name, flags in heads.items()}
-
-
-def paths_in(value, path=""):
-    if isinstance(value, dict):
-        return {p for key, item in value.items() for p in paths_in(item, f"{path}/{key}")} | {path}
-    if isinstance(value, list):
-        return {p for item in value for p in paths_in(item, f"{path}/*")} | {path}
-    kind = "number" if type(value) in (int, float) else type(value).__name__
-    return {path if value is None else f"{path}:{kind}", path}
-
-
-def members(command):
-    """For each run, the path and type of every member of its JSON."""
-    with tempfile.TemporaryDirectory() as scratch:
-        files = {name: Path(scratch, name) for name in ("model", "tube", "program", "data")}
-        files["data"].mkdir()
-        files["program"].write_text(json.dumps(PROGRAM))
-        for name in ("rings", "wave", "blob"):
-            files[name] = (files["data"] if name == "rings" else Path(scratch)) / f"{name}.csv"
-            files[name].write_text(output(command, "sample", name, "--rows", "400"))
-        results = {run: output(command, *run.format(**files).split(), "--json") for run in RUNS}
-    return {run: sorted(paths_in(json.loads(text))) for run, text in results.items()}
 
 
 def parameters(function):
@@ -104,7 +55,6 @@ def signatures():
 
 
 if __name__ == "__main__":
-    surface = {"options": options(sys.argv[1]), "members": members(sys.argv[1])}
-    for part, entries in (surface | {"signatures": signatures()}).items():
+    for part, entries in {"options": options(sys.argv[1]), "signatures": signatures()}.items():
         lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(v)}" for key, v in entries.items())
         Path(sys.argv[2], f"{part}.json").write_text(f"{{\n{lines}\n}}\n")

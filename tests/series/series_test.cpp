@@ -7,6 +7,7 @@
 
 #include "core/random.hpp"
 #include "expect.hpp"
+#include "results/details.hpp"
 #include "sampling/pilot.hpp"
 #include "series/basis.hpp"
 #include "series/loss_bounds.hpp"
@@ -130,7 +131,7 @@ TEST(Series, TheLossShattersMoreRowsThanTheModelHasParameters) {
 }
 
 TEST(Series, OnlyThePilotSetsThePeriod) {
-  const Options options{.family = Family::trigonometric, .loss_max = 1};
+  const Options options{.family = Family::trigonometric, .claims = {.loss_max = 1}};
   Table table = sample(400, 2, 0.1, parabola);
   const Selection before = select(table, options);
   std::vector<double> x(400);
@@ -143,10 +144,11 @@ TEST(Series, OnlyThePilotSetsThePeriod) {
   Options resolved = options;
   EXPECT_EQ(make_structure(table, split, resolved).largest.scales, before.model.scales);
   EXPECT_EQ(before.pilot_rows, 40);
-  EXPECT_EQ(before.bounded_loss.inputs.at("samples"), 360);
+  EXPECT_EQ(details_of(before)["comparison"].items()[0]["samples"].count(), 360);
 
-  const Selection unpiloted = select(table, {.family = options.family, .pilot = 0, .loss_max = 1});
-  EXPECT_EQ(unpiloted.bounded_loss.bound.status, Status::not_applicable);
+  const Selection unpiloted = select(
+      table, {.family = options.family, .claims = {.protocol = {.pilot = 0}, .loss_max = 1}});
+  EXPECT_EQ(details_of(unpiloted)["comparison"].items()[0]["status"].text(), "not-applicable");
 }
 
 // Fitting noise, so that the training error is most often below the risk.
@@ -156,10 +158,9 @@ TEST(Series, BoundsHoldWhereTheTrainingErrorDoesNot) {
   // An error of degree 1 in x, plus normal noise, has a ratio of at most 15^(1/3) = 2.47.
   const Options options{.criterion = Criterion::aic,
                         .max_degree = 1,
-                        .loss_max = 2,
                         .moment = 3,
                         .tau = 2.5,
-                        .beta = 0.1};
+                        .claims = {.protocol = {.beta = 0.1}, .loss_max = 2}};
   int optimistic = 0;
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     const Selection selection = select(sample(5000, seed, 1, zero), options, {.threads = 1});
@@ -171,10 +172,9 @@ TEST(Series, BoundsHoldWhereTheTrainingErrorDoesNot) {
       squared += loss / 20000;
       clipped += std::min(loss, 2.0) / 20000;
     }
-    ASSERT_EQ(selection.bounded_loss.bound.status, Status::ok);
-    ASSERT_EQ(selection.unbounded_loss.bound.status, Status::ok);
-    EXPECT_LE(clipped, selection.bounded_loss.bound.upper);
-    EXPECT_LE(squared, selection.unbounded_loss.bound.upper);
+    ASSERT_EQ(selection.certificate.claims.size(), 2U);
+    EXPECT_LE(clipped, selection.certificate.claims[0].limit);
+    EXPECT_LE(squared, selection.certificate.claims[1].limit);
     optimistic += selection.members[selection.chosen].empirical < squared ? 1 : 0;
   }
   EXPECT_GT(optimistic, 3);

@@ -6,13 +6,14 @@
 
 #include <unistd.h>
 
-#include "core/files.hpp"
 #include "core/random.hpp"
 #include "core/row_hash.hpp"
 #include "engine/model_state.hpp"
 #include "expect.hpp"
+#include "riskcert/files.hpp"
 #include "riskcert/model.hpp"
 #include "riskcert/sample.hpp"
+#include "svm_certify/plan.hpp"
 #include "trials/design.hpp"
 #include "trials/draw.hpp"
 
@@ -120,7 +121,7 @@ TEST_F(Study, PaperEvidenceAgreesWithACertifiedFitOfTheScaledRows) {
           row.text("kernel") == "linear" ? KernelKind::linear : KernelKind::rbf;
       const Model model = certify(halved(draw.training),
                                   {{.scale = Scale::none, .kernel = kernel, .c = 4, .gamma = 1}});
-      const json::value report = parse_json(model.report_json(), "the report");
+      const json::value report = parse_json(model.result().json(), "the report");
       const Field margins = Field(report, "the report")["evidence"]["margins"];
       for (const char* name : {"ramp_loss", "radius", "norm"})
         EXPECT_NEAR(row.number(name) / margins[name].number(), 1, 0.01) << setting << name;
@@ -148,7 +149,7 @@ TEST_F(Study, SoundBoundsAreTheLibrarysCertificates) {
       Context context;
       const Model model =
           certify(training, Split::by_position(training.cells.rows(), seed),
-                  {{.c = 4, .gamma = 0.25}, {.method = method, .seed = seed}}, context);
+                  {{.c = 4, .gamma = 0.25}, {{.method = method, .seed = seed}}}, context);
       EXPECT_EQ(row.number(column), model.certificate().upper) << column;
     }
   }

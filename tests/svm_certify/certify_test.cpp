@@ -5,15 +5,18 @@
 #include "engine/model_state.hpp"
 #include "expect.hpp"
 #include "learners/svm/svm_predictor.hpp"
+#include "results/details.hpp"
 #include "riskcert/sample.hpp"
 #include "svm_certify/options.hpp"
 #include "svm_certify/pac_bayes.hpp"
+#include "svm_certify/plan.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert {
 namespace {
 
 Options with_method(Method method, ModelOptions model = {}) {
-  return {.model = std::move(model), .protocol = {.method = method}};
+  return {.model = std::move(model), .claims = {{.method = method}}};
 }
 
 Table rows_of(Table table, const std::vector<std::size_t>& rows) {
@@ -34,7 +37,7 @@ std::vector<double> scores_on(const Model& model, const Table& table) {
 Prepared prepared_for(const Table& table, const Options& options) {
   Context context;
   const Split split = split_for(table, options, context);
-  return prepare(table, split, resolve(options, table, split), context);
+  return *prepare(table, split, resolve(options, table, split), context);
 }
 
 struct Case {
@@ -64,7 +67,7 @@ TEST(Certify, EveryModelAndMethodHoldsVerifiesAndReloads) {
     for (const Method method : {Method::scenario, Method::pick_to_learn, Method::hold_out}) {
       if (options.kind == ModelKind::twin && method == Method::scenario) continue;
       const Model model = certify(table, with_method(method, options));
-      SCOPED_TRACE(to_text(options_to_json(model.options())));
+      SCOPED_TRACE(to_text(options_to_json(svm_options_of(model.state()))));
       const std::vector<bool> failed = model.failures(fresh);
       EXPECT_LT(static_cast<double>(std::count(failed.begin(), failed.end(), true)) / 3000,
                 model.certificate().upper);
@@ -91,9 +94,10 @@ TEST(Certify, CertifiedRowsNeverChangeWhatThePilotFits) {
     const Model after = certify(rows_of(both, rows), split, options, context);
     EXPECT_EQ(before.state().predictor->preprocessor().to_json(),
               after.state().predictor->preprocessor().to_json());
-    EXPECT_EQ(to_json(svm_of(before.state()).svm().setup()),
-              to_json(svm_of(after.state()).svm().setup()));
-    EXPECT_NE(to_json(svm_of(before.state()).fit()), to_json(svm_of(after.state()).fit()));
+    EXPECT_EQ(to_json(svm_of(*before.state().predictor).svm().setup()),
+              to_json(svm_of(*after.state().predictor).svm().setup()));
+    EXPECT_NE(to_json(svm_of(*before.state().predictor).fit()),
+              to_json(svm_of(*after.state().predictor).fit()));
   }
 }
 
@@ -109,12 +113,16 @@ std::pair<std::vector<std::size_t>, json::object> picks_among(
     rows[pilot.rows()[i]] = whole.pilot.rows()[i];
   for (std::size_t i = 0; i < certified.size(); ++i) rows[pilot.certified_rows()[i]] = certified[i];
   const Examples examples = whole.examples.select(rows);
-  const Prepared prepared{pilot, whole.preprocessor, whole.classes, examples, {examples, pilot}};
+  const Table part = select_rows(*whole.table, rows);
+  const PilotView view(part, pilot, whole.view.preprocessor(), examples, whole.view.classes());
   Context context;
-  Outcome outcome = run_method(*whole.svm(options.model, context), prepared, options, {}, context);
+  Outcome outcome =
+      train_svm(std::make_shared<const Prepared>(Prepared{&part, whole.job, pilot, examples, view}),
+                options, {}, context);
   for (std::size_t& row : outcome.picks.picked) row = rows[row];
-  outcome.training.fit.support_rows.clear();  // copies of a row may stand in for each other
-  return {outcome.picks.picked, to_json(outcome.training.fit)};
+  Fit fit = svm_learner_of(outcome).training().fit;
+  fit.support_rows.clear();  // copies of a row may stand in for each other
+  return {outcome.picks.picked, to_json(fit)};
 }
 
 TEST(PickToLearn, DeletingUnpickedRowsOrReorderingChangesNothing) {
@@ -149,11 +157,11 @@ TEST(Certify, RowsThatDoNotCountLeaveNoTraceInTheModel) {
       const Options options = with_method(method, model);
       Prepared prepared = prepared_for(table, options);
       Context context;
-      const std::unique_ptr<HingeModel> svm = prepared.svm(model, context);
-      const Outcome before = run_method(*svm, prepared, options, {}, context);
+      const Outcome before =
+          train_svm(std::make_shared<const Prepared>(prepared), options, {}, context);
       std::vector<std::size_t> idle = prepared.pilot.certified_rows();
       if (method == Method::scenario) {
-        std::erase_if(idle, [&](std::size_t i) { return before.compression.may_count[i]; });
+        std::erase_if(idle, [&](std::size_t i) { return before.counted[i]; });
         EXPECT_GE(before.certificate.support, before.certificate.samples - idle.size());
       }
       if (distribution == std::string_view("steps") && idle.empty())
@@ -164,9 +172,12 @@ TEST(Certify, RowsThatDoNotCountLeaveNoTraceInTheModel) {
       std::vector<std::size_t> rows = first_indices(200);
       for (const std::size_t i : idle) rows[i] = idle.front();
       prepared.examples = all.select(rows);
-      const Outcome after = run_method(*svm, prepared, options, {}, context);
-      const std::vector<double> expected = svm->evaluate(before.training.fit, all.points, context);
-      const std::vector<double> found = svm->evaluate(after.training.fit, all.points, context);
+      const Outcome after =
+          train_svm(std::make_shared<const Prepared>(prepared), options, {}, context);
+      const std::vector<double> expected = svm_learner_of(before).svm().evaluate(
+          svm_learner_of(before).training().fit, all.points, context);
+      const std::vector<double> found = svm_learner_of(after).svm().evaluate(
+          svm_learner_of(after).training().fit, all.points, context);
       for (std::size_t i = 0; i < found.size(); ++i)
         ASSERT_NEAR(found[i], expected[i], 1e-5) << distribution << " " << name_of(method);
     }
@@ -177,7 +188,7 @@ TEST(PickToLearn, EveryCopyOfAFailingRowCounts) {
   const Table table = sample("discrete", 600, 5);
   const Model model = certify(table, with_method(Method::pick_to_learn));
   const std::vector<bool> failed = model.failures(table);
-  const Pilot pilot = prepared_for(table, model.options()).pilot;
+  const Pilot pilot = prepared_for(table, svm_options_of(model.state())).pilot;
   std::size_t failures = 0;
   for (const std::size_t i : pilot.certified_rows()) failures += failed[i] ? 1 : 0;
   EXPECT_GT(failures, 8U);
@@ -187,7 +198,7 @@ TEST(PickToLearn, EveryCopyOfAFailingRowCounts) {
 TEST(PickToLearn, WithNoPicksItCountsWhatHoldOutCounts) {
   const Table table = sample("gaussians", 300, 6);
   Options options = with_method(Method::pick_to_learn);
-  options.protocol.max_picks = 0;
+  options.claims.protocol.max_picks = 0;
   const Certificate held_out = certify(table, with_method(Method::hold_out)).certificate();
   EXPECT_EQ(certify(table, options).certificate().support, held_out.support);
   EXPECT_EQ(held_out.upper, bounds::hold_out(150, held_out.support, 0.01).upper);
@@ -210,7 +221,7 @@ TEST(Certify, CountsTheCertifiedRowsWithinTheMarginAndTheLongest) {
 TEST(Certify, ClassesAndCandidatesShareBeta) {
   const Certificate certificate =
       certify(sample("three-classes", 600, 8),
-              {.protocol = {.beta = 0.06, .candidates = 10}, .per_class = true})
+              {.claims = {{.beta = 0.06, .candidates = 10}}, .per_class = true})
           .certificate();
   ASSERT_EQ(certificate.classes.size(), 3U);
   double worst = 0;
@@ -232,7 +243,7 @@ TEST(Certify, AFitWithNoTimeAtAllIsStillTrueAndVerifies) {
     if (method == Method::scenario) {
       EXPECT_GT(model.certificate().upper, 0.5) << "it has learnt nothing";
     } else {
-      EXPECT_EQ(svm_of(model.state()).fit().training_rows, 32U);
+      EXPECT_EQ(svm_of(*model.state().predictor).fit().training_rows, 32U);
     }
     EXPECT_EQ(model.state().replay.status, SolveStatus::time_limit);
     EXPECT_EQ(verify(Model::deserialize(model.serialize()), table).problems,
@@ -254,10 +265,16 @@ struct Forgery : Model::State {
   Fit fit;
 };
 
+void set_option(Forgery& forgery, const char* name, int value) {
+  json::object options = details_of(forgery.result)["options"].value().as_object();
+  options[name] = value;
+  add_details(forgery.result, {{"options", options}});
+}
+
 /// The model after an edit by a forger who also mends the checksum.
 template <class Edit>
 Model forged(const Model& model, const Edit& edit) {
-  const SvmPredictor& honest = svm_of(model.state());
+  const SvmPredictor& honest = svm_of(*model.state().predictor);
   Forgery forgery{model.state(), honest.fit()};
   edit(forgery);
   forgery.predictor = std::make_shared<const SvmPredictor>(
@@ -275,8 +292,9 @@ TEST(Verify, RecomputesRatherThanTrustingTheChecksum) {
   for (const Method method : {Method::scenario, Method::pick_to_learn, Method::hold_out}) {
     const Model model = certify(table, with_method(method));
     EXPECT_EQ(problems_after(model, table, [](Forgery&) {}), 0U);
-    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.certificate.upper *= 0.99; }), 1U);
-    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.certificate.beta /= 2; }), 1U);
+    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.result.certificate.upper *= 0.99; }),
+              1U);
+    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.result.certificate.beta /= 2; }), 1U);
     EXPECT_EQ(
         problems_after(model, table, [](Forgery& s) { s.fit.machines[0].terms.weights[0] *= 0.5; }),
         1U);
@@ -285,12 +303,13 @@ TEST(Verify, RecomputesRatherThanTrustingTheChecksum) {
     EXPECT_EQ(
         problems_after(model, table, [](Forgery& s) { s.fit.machines[0].terms.centres[1] = 0; }),
         1U);
-    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.options.protocol.seed = 1; }), 1U);
-    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { s.certificate.assumptions.clear(); }),
-              1U);
+    EXPECT_EQ(problems_after(model, table, [](Forgery& s) { set_option(s, "seed", 1); }), 1U);
     EXPECT_EQ(
-        problems_after(model, table, [](Forgery& s) { s.certificate.status = Status::vacuous; }),
+        problems_after(model, table, [](Forgery& s) { s.result.certificate.assumptions.clear(); }),
         1U);
+    EXPECT_EQ(problems_after(model, table,
+                             [](Forgery& s) { s.result.certificate.status = Status::vacuous; }),
+              1U);
     const Verification other = verify(model, sample("rings", 300, 12));
     EXPECT_FALSE(other.holds());
     EXPECT_TRUE(other.is_other_data);
@@ -315,16 +334,19 @@ TEST(Verify, ReplaysTheFunctionHoweverLargeTheOffset) {
 TEST(Verify, TakesNoTimeLimitAsAnExcuseUnlessOneWasSet) {
   const Table table = sample("rings", 300, 15);
   const Model model = certify(table, with_method(Method::hold_out));
-  const auto cut = [](Forgery& s) { s.replay.status = SolveStatus::time_limit; };
+  const auto cut = [](Forgery& s) {
+    s.replay.status = SolveStatus::time_limit;
+    s.replay.steps = s.fit.training_rows;
+  };
   EXPECT_EQ(problems_after(model, table, cut), 1U);
   const auto cut_by_a_limit = [&](Forgery& s) {
     cut(s);
-    s.options.time_limit = 1;
+    set_option(s, "time_limit", 1);
   };
   EXPECT_EQ(problems_after(model, table, cut_by_a_limit), 0U);
   const auto train_on_a_certified_row = [&](Forgery& s) {
     cut_by_a_limit(s);
-    s.fit.support_rows[0] = prepared_for(table, s.options).pilot.certified_rows()[0];
+    s.fit.support_rows[0] = prepared_for(table, svm_options_of(s)).pilot.certified_rows()[0];
   };
   EXPECT_EQ(problems_after(model, table, train_on_a_certified_row), 1U);
 }
@@ -336,7 +358,7 @@ TEST(Verify, NeverVouchesForAnOldFileThatCannotBeReplayed) {
   Context context;
   const Model cut =
       forged(certify(table, Split::by_position(300, 0), options, context), [](Forgery& s) {
-        s.version = 1;
+        s.replay.is_by_position = s.replay.is_cut_at_unknown_step = true;
         s.replay.status = SolveStatus::time_limit;
       });
   const Verification verification = verify(cut, table);
@@ -353,7 +375,7 @@ TEST(Certify, TwoClassesOfZeroRowsLeaveTheOthersTheirCertificate) {
   }
   const Table table{.cells = Matrix::dense(400, 1, cells), .target = Target{.cells = labels}};
   const Model model = certify(
-      table, {{.scale = Scale::none, .kernel = KernelKind::linear}, {.is_independent = true}});
+      table, {{.scale = Scale::none, .kernel = KernelKind::linear}, {{.is_independent = true}}});
   EXPECT_LT(model.certificate().upper, 0.2);
 }
 

@@ -6,6 +6,8 @@
 #include "expect.hpp"
 #include "learners/svm/duels.hpp"
 #include "learners/svm/svm_predictor.hpp"
+#include "results/details.hpp"
+#include "svm_certify/plan.hpp"
 
 namespace riskcert {
 namespace {
@@ -51,7 +53,7 @@ TEST(Duels, ScoresAreWithinTheirRoundingBounds) {
   for (const std::size_t classes : {4, 30}) {
     for (const KernelKind kind : {KernelKind::rbf, KernelKind::poly}) {
       const Model model = certify(clouds(classes, 20 * classes, 1), {.model = {.kernel = kind}});
-      const SvmPredictor& predictor = svm_of(model.state());
+      const SvmPredictor& predictor = svm_of(*model.state().predictor);
       const Kernel& kernel = predictor.svm().setup().kernel;
       const Expansions exact = expansions_of(kernel, predictor.fit(), context);
       const Duels duels(kernel, predictor.fit(), context);
@@ -75,7 +77,7 @@ TEST(Duels, BriefPredictionsAreTheVotesOfTheScores) {
   for (const KernelKind kind : {KernelKind::rbf, KernelKind::linear}) {
     const Model model = certify(table, {.model = {.kernel = kind}});
     const Predictions full = model.predict(fresh);
-    const Predictions brief = model.predict_briefly(fresh, {.threads = 1});
+    const Predictions brief = model.predict(fresh, {.threads = 1}, Detail::answers);
     EXPECT_EQ(brief.values, full.values);
     EXPECT_EQ(brief.scores.entries(), 0);
     for (std::size_t i = 0; i < full.values.size(); ++i)
@@ -99,20 +101,26 @@ TEST(Duels, PairsThatATimeLimitLeavesUncheckedProveNothingButStillVote) {
   const Table table = clouds(5, 300, 1);
   const Split split = split_for(table, {}, context);
   const Options options = resolve({}, table, split);
-  const Prepared prepared = prepare(table, split, options, context);
-  const std::shared_ptr<const HingeModel> svm = prepared.svm(options.model, context);
+  const Prepared prepared = *prepare(table, split, options, context);
+  SvmLearner whole(options, prepared.view, context);
+  SvmLearner cut = whole;
   Effort effort = effort_of(options, 0, {});
   effort.leaves_offsets = true;
-  const Training training = train(*svm, prepared.examples, effort, context);
-  const Outcome whole = certify_by_scenario(*svm, prepared, options, training, {}, context);
-  const Outcome cut =
-      certify_by_scenario(*svm, prepared, options, training, {}, context, Deadline(-1));
-  EXPECT_LT(whole.certificate.upper, 1);
-  EXPECT_EQ(cut.certificate.upper, 1);
-  EXPECT_EQ(cut.training.status, SolveStatus::time_limit);
+  const Training training = train(whole.svm(), prepared.examples, effort, context);
+  const auto conclude_from = [&](const std::vector<bool>& counts, std::size_t extra_rows) {
+    const Protocol& protocol = options.claims.protocol;
+    return conclude({"error"}, protocol, prepared.pilot, counts, Budget(protocol), extra_rows);
+  };
+  EXPECT_LT(whole.prove_training(training, prepared.examples, conclude_from, {}, {}, context).upper,
+            1);
+  EXPECT_EQ(
+      cut.prove_training(training, prepared.examples, conclude_from, {}, Deadline(-1), context)
+          .upper,
+      1);
+  EXPECT_EQ(cut.training().status, SolveStatus::time_limit);
   for (std::size_t pair = 0; pair < training.fit.machines.size(); ++pair) {
-    EXPECT_NEAR(cut.training.fit.machines[pair].offsets.at(0),
-                whole.training.fit.machines[pair].offsets.at(0), 1e-6);
+    EXPECT_NEAR(cut.training().fit.machines[pair].offsets.at(0),
+                whole.training().fit.machines[pair].offsets.at(0), 1e-6);
   }
 }
 
@@ -154,7 +162,7 @@ Table bags(std::size_t words, std::size_t choices) {
 TEST(Advice, OnlyRowsLikeTextAreSentToTheLinearKernel) {
   const auto suggests_linear = [](const Table& table, KernelKind kernel) {
     const Model model = certify(table, {.model = {.kernel = kernel}});
-    return model.report_json().find("like text") != std::string::npos;
+    return model.result().json().find("like text") != std::string::npos;
   };
   EXPECT_TRUE(suggests_linear(bags(60, 300), KernelKind::rbf));
   EXPECT_FALSE(suggests_linear(bags(60, 300), KernelKind::linear));

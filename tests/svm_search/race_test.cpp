@@ -4,7 +4,9 @@
 
 #include "engine/model_state.hpp"
 #include "expect.hpp"
+#include "results/details.hpp"
 #include "riskcert/sample.hpp"
+#include "svm_certify/plan.hpp"
 #include "svm_search/method_search.hpp"
 
 namespace riskcert {
@@ -74,17 +76,22 @@ Search racing_grid(Method method = Method::scenario, Criterion criterion = Crite
                 .c = {1, 30, 31},
                 .gamma = {1e-3, 1},
                 .criterion = criterion};
-  if (method != Method::scenario) search.options.protocol.pilot = 0.95;
+  if (method != Method::scenario) search.options.claims.protocol.pilot = 0.95;
   search.folds = 2;
   return search;
 }
 
+std::vector<Field> listed_candidates(const Model& model) {
+  return details_of(model.state().result)["selection"]["candidates"].items();
+}
+
 std::ptrdiff_t dropped(const Model& model) {
-  return std::ranges::count(model.state().summary->candidates, true, &Candidate::is_dropped);
+  return std::ranges::count_if(listed_candidates(model),
+                               [](const Field& one) { return one.is_set("dropped"); });
 }
 
 std::string choices_of(const Model& model) {
-  return to_text(parse_json(model.report_json(), "report").at("selection"));
+  return to_text(parse_json(model.result().json(), "report").at("selection"));
 }
 
 TEST(Racing, FindsTheWinnerOfAnExhaustiveSearchAndPaysForAll) {
@@ -93,9 +100,10 @@ TEST(Racing, FindsTheWinnerOfAnExhaustiveSearchAndPaysForAll) {
   search.exhaustive = true;
   const Model whole = select(large_table(), search);
   EXPECT_GE(dropped(raced), 3);
-  for (const Candidate& candidate : raced.state().summary->candidates)
-    EXPECT_NE(candidate.upper.has_value(), candidate.skipped.starts_with("fell behind on "));
-  for (const Candidate& candidate : whole.state().summary->candidates) EXPECT_TRUE(candidate.upper);
+  for (const Field& candidate : listed_candidates(raced))
+    EXPECT_NE(candidate.find("upper").has_value(),
+              candidate.text_at("skipped").starts_with("fell behind on "));
+  for (const Field& candidate : listed_candidates(whole)) EXPECT_TRUE(candidate.find("upper"));
   EXPECT_EQ(raced.certificate().candidates, 6U);
   EXPECT_EQ(raced.certificate().upper, whole.certificate().upper);
   EXPECT_TRUE(verify(raced, large_table()).holds());
@@ -142,7 +150,7 @@ TEST(Racing, HoldOutDropsCandidatesWithoutReadingACertifiedRow) {
 TEST(Racing, WhenTimeIsShortACheapCandidateIsCertified) {
   for (const Criterion criterion : {Criterion::certificate, Criterion::cv}) {
     Search search = racing_grid(Method::scenario, criterion);
-    search.options.protocol.pilot = 0.2;
+    search.options.claims.protocol.pilot = 0.2;
     search.options.time_limit = 1e6;
     // Elsewhere, there is time for the lowest C only.
     const json::value out_of_time = parse_json(
@@ -158,11 +166,11 @@ TEST(Racing, WhenTimeIsShortACheapCandidateIsCertified) {
       return parts;
     };
     const Model model = select_in_parts(large_table(), search, elsewhere);
-    EXPECT_EQ(model.options().model.c, 1);
-    EXPECT_EQ(model.options().model.gamma, 1);
+    EXPECT_EQ(svm_options_of(model.state()).model.c, 1);
+    EXPECT_EQ(svm_options_of(model.state()).model.gamma, 1);
     EXPECT_EQ(model.certificate().candidates, criterion == Criterion::cv ? 1U : 6U);
     EXPECT_LT(model.certificate().upper, 0.4);
-    EXPECT_NE(model.report_json().find("the time limit cut the search short"), std::string::npos);
+    EXPECT_NE(model.result().json().find("the time limit cut the search short"), std::string::npos);
     EXPECT_TRUE(verify(model, large_table()).holds());
   }
 }
@@ -173,7 +181,7 @@ TEST(Racing, ALimitThatHasPassedStillGivesACertificate) {
       Search search = racing_grid(method, criterion);
       search.options.time_limit = 1e-9;
       const Model model = select(large_table(), search);
-      EXPECT_EQ(model.state().summary->candidates.back().skipped, kOutOfTime);
+      EXPECT_EQ(listed_candidates(model).back().text_at("skipped"), kOutOfTime);
       EXPECT_TRUE(verify(model, large_table()).holds());
     }
   }

@@ -5,9 +5,11 @@
 #include "core/json.hpp"
 #include "core/random.hpp"
 #include "expect.hpp"
+#include "results/details.hpp"
 #include "riskcert/sample.hpp"
+#include "riskcert/select.hpp"
 #include "sampling/pilot.hpp"
-#include "svm_search/parts.hpp"
+#include "svm_certify/plan.hpp"
 #include "svm_search/trial.hpp"
 
 namespace riskcert {
@@ -18,7 +20,7 @@ Search small_grid(std::vector<Method> methods = {}) {
 }
 
 json::value candidates_of(const Model& model) {
-  return parse_json(model.report_json(), "report").at("selection").at("candidates");
+  return parse_json(model.result().json(), "report").at("selection").at("candidates");
 }
 
 TEST(Select, ByCertificateFindsTheBestOfSeparateRunsThatPayForAll) {
@@ -28,7 +30,7 @@ TEST(Select, ByCertificateFindsTheBestOfSeparateRunsThatPayForAll) {
   for (const double c : search.c) {
     for (const std::optional<double>& gamma : search.gamma) {
       best = std::min(
-          best, certify(table, {.model = {.c = c, .gamma = gamma}, .protocol = {.candidates = 6}})
+          best, certify(table, {.model = {.c = c, .gamma = gamma}, .claims = {{.candidates = 6}}})
                     .certificate()
                     .upper);
     }
@@ -87,7 +89,7 @@ TEST(Select, ThreadsAndPartsGiveTheSameModel) {
 TEST(Select, AFreeTubeIsChosenForItsWidthToo) {
   const Model model =
       select(sample("wave", 600, 5), {.options = {.model = {.kind = ModelKind::svr}}});
-  const json::value report = parse_json(model.report_json(), "report");
+  const json::value report = parse_json(model.result().json(), "report");
   EXPECT_LT(Field(report, "report")["model"]["tube"].number(), 0.5)
       << "a flat model would need over 1";
 }
@@ -96,14 +98,14 @@ TEST(Select, SeveralSharesOfMissesAreScoredAtOneLevel) {
   const Model model =
       select(sample("wave", 1000, 5),
              {.options = {.model = {.kind = ModelKind::svr}}, .c = {1}, .nu = {0.1, 0.9}});
-  EXPECT_EQ(model.options().model.nu, 0.1);
+  EXPECT_EQ(svm_options_of(model.state()).model.nu, 0.1);
 }
 
 TEST(Select, APilotTooSmallForFoldsGivesNoEstimate) {
   const Table table{.cells = Matrix::dense(6, 1, {0, 1, 2, 3, 4, 5}),
                     .target = Target{.cells = {0, 1, 2, 3, 4, 5}}};
   const Model model =
-      select(table, {.options = {.protocol = {.pilot = 0.3}}, .methods = {Method::hold_out}});
+      select(table, {.options = {.claims = {{.pilot = 0.3}}}, .methods = {Method::hold_out}});
   const json::value candidates = candidates_of(model);
   for (const json::value& candidate : candidates.as_array())
     EXPECT_FALSE(candidate.as_object().contains("cv_estimate"));

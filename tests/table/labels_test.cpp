@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/text.hpp"
 #include "expect.hpp"
+#include "riskcert/text.hpp"
 
 namespace riskcert {
 namespace {

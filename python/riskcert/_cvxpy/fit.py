@@ -75,7 +75,7 @@ def fit_problem(
         return Solver(models[is_soft])
 
     try:
-        text, warnings = _core.solve_external(
+        result = _core.solve_external(
             Table(cells, source="the scenarios"),
             statement.entry_names(),
             is_maximised=statement.is_maximised,
@@ -104,6 +104,7 @@ def fit_problem(
                 "program seem infeasible, so first rescale the data and variables to be near 1"
             ) from None
         raise
+    warnings = result.warnings()
     if recourse is None and (names := statement.pinned()):
         warnings.append(f"no recourse is declared. {_recourse_hint(names)}; [] says that none is")
     if statement.has_uncertain_cost:
@@ -111,7 +112,7 @@ def fit_problem(
             "the objective depends on the scenario, so the cost is its worst case and not its "
             "mean; a scenario in which it is worse counts as violated"
         )
-    report = json.loads(text)
+    report = json.loads(result.json())
     values = np.array(list(report["decision"].values()), dtype=np.float64)
     report["warnings"] = warnings
     decision = statement.decision(values)

@@ -47,7 +47,7 @@ def _metadata(estimator: CertifiedEstimator, file: Json) -> dict[str, str]:
     preprocessing = file["preprocessing"]
     columns = preprocessing.get("columns") or [{"name": ""}] * file["data"]["features"]
     entries = {
-        "claims": json.loads(estimator._model.claims_json()),
+        "claims": estimator.report_["claims"],
         "requirements": estimator.report_.get("requirements", []),
         "columns": [column["name"] for column in columns],
         "codes": text_codes(preprocessing),

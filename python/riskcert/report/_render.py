@@ -1,78 +1,67 @@
 """From a result to its page, and from the page to a file."""
 
 import hashlib
+import json
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from .. import _core
-from ..figures._field import Field, as_result, parse_result
-from ..figures._folder import summary_file
-from ..figures._wording import shown
-from ._assessments import assessment_page, monitor_page
-from ._audit import audit_page
-from ._bounds import bound_list_page, bound_page, plan_page
-from ._library import check_model_file, restated
-from ._models import model_page, verification_page
-from ._page import Page
-from ._programs import program_page
-from ._series import series_page
-from ._study import study_page
+from .. import _core, figures
+from ..figures._field import as_result
+from ..figures._folder import read_trials, summary_file
+from ._page import html_of
 
-_SCHEMA_VERSION = 1
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_OF_TRIALS = ("bounds_against_error", "sorted_bounds")
 
 
-def _error_page(result: Field) -> Page:
-    page = Page("No result")
-    page.verdict("The command failed, and certified nothing.", "failure")
-    page.paragraph(f"Its message: {result['error'].text()}")
-    return page
+def _page_of(result: _core.Result, folder: Path | None, footnotes: list[str]) -> str:
+    members = json.loads(result.json())
+    has_trials = folder is not None and members.get("command") == "study"
+    trials = read_trials(folder) if folder and has_trials else None
+
+    def draw(block: _core.Block) -> "Figure":
+        source = trials if block.figure in _OF_TRIALS else members
+        return getattr(figures, block.figure)(source, *filter(None, [block.setting]))
+
+    if "checksum" in members:
+        footnotes.insert(0, "The model's checksum matches, which rules out damage but not forgery.")
+    footnotes.append(
+        "This page restates a result. It has not checked that result against any data."
+    )
+    return html_of(*result.document(has_trials), draw, footnotes)
 
 
-def _page_for(result: Field, folder: Path | None) -> Page:
-    if "schema_version" in result and result["schema_version"].value != _SCHEMA_VERSION:
-        version = shown(result["schema_version"])
-        raise ValueError(f"its schema_version is {version}, and this riskcert reads version 1")
-    result = restated(result)
-    command = shown(result.find("command"))
-    if command == "audit":
-        return audit_page(result)
-    if command in ("assess", "fit"):
-        return assessment_page(result)
-    if command == "monitor":
-        return monitor_page(result)
-    if command == "study":
-        return study_page(result, folder)
-    # The first member that a result has tells its kind.
-    for member, draw in (
-        ("error", _error_page),
-        ("holds", verification_page),
-        ("scenarios", program_page),
-        ("certificate", model_page),
-        ("family", series_page),
-        ("risk", plan_page),
-        ("bound", bound_page),
-        ("bounds", bound_list_page),
-    ):
-        if member in result:
-            return draw(result)
-    raise ValueError("it is not a result with a claim, such as riskcert certify --json prints")
+def _parsed(content: bytes) -> _core.Result:
+    return _core.Result.parse(content.decode("utf-8-sig"), "the result")
 
 
 def render_content(content: bytes, name: str, folder: Path | None = None) -> str:
-    result = parse_result(content)
-    is_model = "format" in result and ("predictor" in result or "base" in result)
-    if is_model:
-        check_model_file(content)
-    page = _page_for(result, folder)
-    if is_model:
-        page.footnote("The model's checksum matches, which rules out damage but not forgery.")
-    page.footnote(f"Drawn from {name}, SHA-256 {hashlib.sha256(content).hexdigest()}.")
-    return _finished(page)
+    digest = hashlib.sha256(content).hexdigest()
+    return _page_of(_parsed(content), folder, [f"Drawn from {name}, SHA-256 {digest}."])
 
 
-def _finished(page: Page) -> str:
-    page.footnote("This page restates a result. It has not checked that result against any data.")
-    return page.html()
+def _file_of(path: str | Path) -> Path:
+    return summary_file(Path(path)) if Path(path).is_dir() else Path(path)
+
+
+def _result_in(source: object) -> _core.Result:
+    if isinstance(source, str | Path):
+        return _parsed(_file_of(source).read_bytes())
+    return _parsed(json.dumps(as_result(source).value, default=str).encode())
+
+
+def markdown(result: object) -> str:
+    """The verdicts and a short table of the claims, as `--markdown` prints them.
+
+    Parameters
+    ----------
+    result : dict, estimator or path
+        As for `render`.
+    """
+    return _result_in(result).markdown()
 
 
 def render(result: object) -> str:
@@ -101,10 +90,11 @@ def render(result: object) -> str:
     down. Column names and labels stay text, with control characters spelled out.
     """
     if not isinstance(result, str | Path):
-        return _finished(_page_for(as_result(result), None))
-    folder = Path(result) if Path(result).is_dir() else None
-    file = summary_file(folder) if folder else Path(result)
-    return render_content(file.read_bytes(), file.name, folder)
+        return _page_of(_result_in(result), None, [])
+    file = _file_of(result)
+    return render_content(
+        file.read_bytes(), file.name, file.parent if Path(result).is_dir() else None
+    )
 
 
 def check_output(output: Path, source: Path | None) -> None:

@@ -33,10 +33,6 @@ void append_intervals(const Fitted& fitted, const Grid& scores, const Grid& spre
   }
 }
 
-}  // namespace
-
-double Spread::operator()(double score) const { return std::max(mean + 0.75 * score, 0.3 * mean); }
-
 Matrix preprocess(const Preprocessor& preprocessor, const Table& table,
                   std::span<const std::size_t> rows, Context& context) {
   Table part{.cells = table.cells.select(rows),
@@ -49,15 +45,10 @@ Matrix preprocess(const Preprocessor& preprocessor, const Table& table,
   return preprocessor.apply(part, context);
 }
 
-Outputs Ensemble::predict(const Table& table, Context& context) const {
-  return predict(table, first_indices(table.cells.rows()), context);
-}
-
-Outputs Ensemble::predict(const Table& table, std::span<const std::size_t> rows,
-                          Context& context) const {
+template <class BlockAt>
+Outputs predict_blocks(const Fitted& fitted, std::size_t rows, Context& context,
+                       const BlockAt& block_at) {
   constexpr std::size_t kBlockRows = 4096;
-  check_shape(table);
-  const Fitted& fitted = *fitted_;
   std::vector<Scorer> scorers;
   scorers.reserve(fitted.members.size());
   for (const Member& member : fitted.members) scorers.emplace_back(member, fitted.centres, context);
@@ -65,10 +56,8 @@ Outputs Ensemble::predict(const Table& table, std::span<const std::size_t> rows,
   if (fitted.spread) spread.emplace(fitted.spread->member, fitted.centres, context);
 
   Outputs predictions;
-  for (std::size_t first = 0; first < rows.size(); first += kBlockRows) {
-    const Matrix block =
-        preprocess(fitted.preprocessor, table,
-                   rows.subspan(first, std::min(kBlockRows, rows.size() - first)), context);
+  for (std::size_t first = 0; first < rows; first += kBlockRows) {
+    const Matrix block = block_at(first, std::min(kBlockRows, rows - first));
     Grid scores(fitted.coding.outputs(), block.rows());
     for (std::size_t m = 0; m < scorers.size(); ++m) {
       scores.add(fitted.members[m].weight, scorers[m](block, context));
@@ -80,6 +69,29 @@ Outputs Ensemble::predict(const Table& table, std::span<const std::size_t> rows,
     }
   }
   return predictions;
+}
+
+}  // namespace
+
+double Spread::operator()(double score) const { return std::max(mean + 0.75 * score, 0.3 * mean); }
+
+Outputs Ensemble::predict(const Table& table, Context& context) const {
+  return predict(table, first_indices(table.cells.rows()), context);
+}
+
+Outputs Ensemble::predict(const Table& table, std::span<const std::size_t> rows,
+                          Context& context) const {
+  check_shape(table);
+  return predict_blocks(*fitted_, rows.size(), context, [&](std::size_t first, std::size_t count) {
+    return preprocess(preprocessor(), table, rows.subspan(first, count), context);
+  });
+}
+
+Outputs Ensemble::predict(const Matrix& points, Context& context) const {
+  return predict_blocks(*fitted_, points.rows(), context,
+                        [&](std::size_t first, std::size_t count) {
+                          return points.select(indices_between(first, first + count));
+                        });
 }
 
 std::size_t Ensemble::classes() const { return fitted_->coding.classes; }

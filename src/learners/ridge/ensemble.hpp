@@ -12,20 +12,9 @@
 #include "core/context.hpp"
 #include "core/json.hpp"
 #include "features/preprocessor.hpp"
+#include "learners/pilot_view.hpp"
 
 namespace riskcert::ridge {
-
-/// A table with what is known about its rows. The spans have an entry for every row of the table,
-/// but only those of the rows in use are read.
-struct Examples {
-  const Table& table;
-  /// The position of a class, or a finite number.
-  std::span<const double> targets;
-  /// Of the whole table; 0 for regression.
-  std::size_t classes = 0;
-  /// Rows with the same number stay together in cross-validation. Empty when rows are independent.
-  std::span<const std::size_t> units{};
-};
 
 struct Outputs {
   /// Classification: a row's calibrated probabilities, then the next row's. The answer is the first
@@ -42,8 +31,8 @@ struct Fitted;
 class Ensemble {
  public:
   explicit Ensemble(std::shared_ptr<const Fitted> fitted) : fitted_(std::move(fitted)) {}
-  /// Checks every size, index and number.
-  static Ensemble from_json(const Field& stored);
+  /// Checks every size, index and number. The model file holds the preprocessor.
+  static Ensemble from_json(const Field& stored, Preprocessor preprocessor);
   [[nodiscard]] json::value to_json() const;
 
   /// A row's prediction does not depend on the other rows, to the last bit.
@@ -51,12 +40,14 @@ class Ensemble {
   [[nodiscard]] Outputs predict(const Table& table, std::span<const std::size_t> rows,
                                 Context& context) const;
 
+  /// Of points that its preprocessor made.
+  [[nodiscard]] Outputs predict(const Matrix& points, Context& context) const;
+
   /// 0 for regression.
   [[nodiscard]] std::size_t classes() const;
   [[nodiscard]] const Preprocessor& preprocessor() const;
   /// Some of the training rows, preprocessed.
   [[nodiscard]] const Matrix& centres() const;
-  [[nodiscard]] Schema schema() const { return preprocessor().schema(); }
   [[nodiscard]] std::vector<std::string> review(const Table& table) const;
 
   /// What was chosen, as a phrase and as a small object.
@@ -99,8 +90,7 @@ struct SearchResult {
 };
 
 /// Chooses and trains a predictor on the pilot's rows, of which there must be at least one.
-SearchResult search(const Examples& examples, const Pilot& pilot, const SearchLimits& limits,
-                    Context& context);
+SearchResult search(const PilotView& pilot, const SearchLimits& limits, Context& context);
 
 /// A pick counts for this much of a pilot row. Picks are mostly noise, and at full weight they drag
 /// the boundary into new errors, which are then picked too.
@@ -117,17 +107,11 @@ class Refitter {
 
   /// Adds picked rows to those that it already has. The result depends on `start` and on the
   /// sequence of all picks so far, however they were divided into batches.
-  [[nodiscard]] Ensemble add(const Examples& examples, std::span<const std::size_t> picks,
-                             Context& context);
+  [[nodiscard]] Ensemble add(const Examples& picks, Context& context);
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
-
-enum class Purpose { hold_out, pick_to_learn, regression };
-
-/// The share of a table's rows that its pilot should take.
-double pilot_share(std::size_t rows, Purpose purpose);
 
 }  // namespace riskcert::ridge

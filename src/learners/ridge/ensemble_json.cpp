@@ -57,8 +57,7 @@ json::value Ensemble::to_json() const {
   const Fitted& fitted = *fitted_;
   json::array members;
   for (const Member& member : fitted.members) members.push_back(member_to_json(member));
-  json::object stored{{"preprocessor", fitted.preprocessor.to_json()},
-                      {"coding", coding_to_json(fitted.coding)},
+  json::object stored{{"coding", coding_to_json(fitted.coding)},
                       {"trained_rows", fitted.trained_rows},
                       {"estimated_error", fitted.estimated_error}};
   if (fitted.spread) {
@@ -74,8 +73,8 @@ json::value Ensemble::to_json() const {
   return stored;
 }
 
-Ensemble Ensemble::from_json(const Field& stored) {
-  Fitted fitted{.preprocessor = Preprocessor::from_json(stored["preprocessor"]),
+Ensemble Ensemble::from_json(const Field& stored, Preprocessor preprocessor) {
+  Fitted fitted{.preprocessor = std::move(preprocessor),
                 .coding = coding_from_json(stored["coding"]),
                 .centres = centres_from_json(stored["centres"]),
                 .trained_rows = stored["trained_rows"].count(),

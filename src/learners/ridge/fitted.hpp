@@ -41,8 +41,4 @@ struct Fitted {
   std::vector<double> residual_quantiles{};
 };
 
-/// Some rows of a table through the preprocessor, which sees no others.
-Matrix preprocess(const Preprocessor& preprocessor, const Table& table,
-                  std::span<const std::size_t> rows, Context& context);
-
 }  // namespace riskcert::ridge

@@ -14,24 +14,6 @@ constexpr std::size_t kMostAnchors = 2000;
 /// Later picks leave the model as it is.
 constexpr std::size_t kMostLearntPicks = 2000;
 
-Matrix stacked(const Matrix& top, const Matrix& bottom) {
-  std::vector<std::size_t> starts{0};
-  std::vector<std::uint32_t> indices;
-  std::vector<double> values;
-  for (const Matrix* part : {&top, &bottom}) {
-    for (std::size_t i = 0; i < part->rows(); ++i) {
-      const Matrix::Row row = part->row(i);
-      values.insert(values.end(), row.values.begin(), row.values.end());
-      if (top.is_sparse())
-        indices.insert(indices.end(), row.indices, row.indices + row.values.size());
-      starts.push_back(values.size());
-    }
-  }
-  if (!top.is_sparse()) return Matrix::dense(starts.size() - 1, top.columns(), std::move(values));
-  return Matrix::sparse(std::max(top.columns(), bottom.columns()), std::move(starts),
-                        std::move(indices), std::move(values));
-}
-
 class Correction {
  public:
   /// `pull` is the share of a pick's residual that is fitted.
@@ -116,27 +98,26 @@ Refitter::Refitter(Ensemble start, Context& context)
 
 Refitter::~Refitter() = default;
 
-Ensemble Refitter::add(const Examples& examples, std::span<const std::size_t> picks,
-                       Context& context) {
+Ensemble Refitter::add(const Examples& picks, Context& context) {
   const Fitted& latest = state_->latest.fitted();
   const std::size_t learnt = latest.trained_rows - state_->start.fitted().trained_rows;
   std::vector<std::size_t> rows;
   std::vector<double> targets;
-  for (const std::size_t i : picks) {
+  for (std::size_t i = 0; i < picks.size(); ++i) {
     const auto is_its_class = [&](std::size_t c) {
-      return static_cast<double>(c) == examples.targets[i];
+      return static_cast<double>(c) == picks.targets[i];
     };
     // A class that the pilot lacks has no output to train.
     if (learnt + rows.size() < kMostLearntPicks &&
         std::ranges::any_of(latest.coding.present, is_its_class)) {
       rows.push_back(i);
-      targets.push_back(examples.targets[i]);
+      targets.push_back(picks.targets[i]);
     }
   }
   if (rows.empty()) return state_->latest;
 
   Fitted next = latest;
-  const Matrix added = preprocess(next.preprocessor, examples.table, rows, context);
+  const Matrix added = picks.points.select(rows);
   const Grid encoded = next.coding.encode(targets);
   next.centres = stacked(next.centres, added);
   next.trained_rows += rows.size();

@@ -1,55 +1,98 @@
 #include "learners/ridge/ridge_predictor.hpp"
 
 #include <algorithm>
+#include <limits>
 
-#include "core/random.hpp"
-#include "core/row_hash.hpp"
-#include "engine/prepared.hpp"
-#include "fit/methods.hpp"
+#include "table/cells.hpp"
+#include "table/samples.hpp"
 
 namespace riskcert {
+namespace {
 
+/// The position of the first of a row's largest probabilities.
 std::size_t likeliest(std::span<const double> probabilities) {
   return std::ranges::max_element(probabilities) - probabilities.begin();
 }
 
-Model::State state_of(ridge::Ensemble learnt, const FitOptions& options,
-                      std::vector<std::string> classes) {
-  Model::State state{
-      .classes = std::move(classes),
-      .predictor = std::make_shared<const RidgePredictor>(std::move(learnt), options)};
-  state.options.protocol = options.claims.protocol;
-  state.options.time_limit = options.time_limit;
-  return state;
+class RidgeLearner final : public Learner {
+ public:
+  Trained train(const PilotView& pilot, const TrainingLimits& limits, Context& context) override {
+    const ridge::SearchResult found =
+        ridge::search(pilot, {limits.deadline, limits.steps}, context);
+    start_ = found.predictor;
+    trained_ = {std::make_shared<const RidgePredictor>(found.predictor),
+                found.is_complete ? SolveStatus::optimal : SolveStatus::time_limit, found.steps};
+    return trained_;
+  }
+
+  std::optional<Trained> refit(const PilotView& /*pilot*/, const Examples& picks,
+                               const Deadline& /*deadline*/, Context& context) override {
+    if (!refitter_) refitter_.emplace(start_.value(), context);
+    const Examples added =
+        picks.select(indices_between(std::exchange(known_picks_, picks.size()), picks.size()));
+    trained_.predictor = std::make_shared<const RidgePredictor>(refitter_->add(added, context));
+    return trained_;
+  }
+
+  [[nodiscard]] std::size_t rows_per_first_pick() const override { return 250; }
+
+  double expected_share(const PilotView& pilot, Method /*method*/, Context& /*context*/) override {
+    return static_cast<double>(start_.value().expected_picks(pilot.certified_rows())) /
+           static_cast<double>(pilot.certified_rows());
+  }
+
+ private:
+  std::optional<ridge::Ensemble> start_;
+  Trained trained_;
+  std::optional<ridge::Refitter> refitter_;
+  std::size_t known_picks_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_ridge_learner() { return std::make_unique<RidgeLearner>(); }
+
+std::shared_ptr<const Predictor> RidgePredictor::load(Preprocessor preprocessor, const Field& file,
+                                                      std::size_t classes) {
+  ridge::Ensemble ensemble =
+      ridge::Ensemble::from_json(file["predictor"]["learnt"], std::move(preprocessor));
+  if (ensemble.classes() != classes || (classes == 0) != file.find("half_width").has_value())
+    file.reject("has a predictor that does not fit its classes or its half-width");
+  return std::make_shared<const RidgePredictor>(std::move(ensemble));
 }
 
-void RidgePredictor::load(const Field& file, Model::State& state) {
-  ridge::Ensemble learnt = ridge::Ensemble::from_json(file["predictor"]["learnt"]);
-  if (learnt.classes() != state.classes.size() ||
-      (learnt.classes() == 0) != file.find("half_width").has_value())
-    file.reject("has a predictor that does not fit its classes or its half-width");
-  Model::State loaded =
-      state_of(std::move(learnt), options_from_json<FitOptions>(file["options"]), {});
-  state.predictor = std::move(loaded.predictor);
-  state.options = std::move(loaded.options);
+// For a wrong answer, how much likelier it was thought than the label.
+std::vector<double> RidgePredictor::violations(const Examples& examples, Context& context) const {
+  const std::vector<double> all = ensemble_.predict(examples.points, context).probabilities;
+  const std::size_t classes = ensemble_.classes();
+  std::vector<double> amounts(examples.size());
+  for (std::size_t k = 0; k < amounts.size(); ++k) {
+    const auto chances = std::span(all).subspan(k * classes, classes);
+    const std::size_t answer = likeliest(chances);
+    const std::size_t label = examples.class_of(k);
+    if (answer != label)
+      amounts[k] = chances[answer] - chances[label] + std::numeric_limits<double>::min();
+  }
+  return amounts;
 }
 
 Findings RidgePredictor::predict(const Table& table, const Wanted& wanted, Context& context) const {
   constexpr std::size_t kBlockRows = std::size_t{1} << 15U;
-  const std::size_t classes = learnt_.classes();
+  const std::size_t classes = ensemble_.classes();
   if (classes == 0) {
-    ridge::Outputs found = learnt_.predict(table, context);
+    ridge::Outputs found = ensemble_.predict(table, context);
     return {{.values = std::move(found.centres), .spreads = std::move(found.spreads)}};
   }
   const std::size_t rows = table.cells.rows();
-  const bool keeps_all = wanted.all_scores || classes == 2;
+  const bool keeps_all = wanted.probabilities || classes == 2;
   Findings found;
   std::vector<double> all;
   all.reserve(keeps_all ? rows * classes : 0);
   std::vector<double> later;
   for (std::size_t first = 0; first == 0 || first < rows; first += kBlockRows) {
     const std::vector<double> block =
-        learnt_.predict(table, indices_between(first, std::min(first + kBlockRows, rows)), context)
+        ensemble_
+            .predict(table, indices_between(first, std::min(first + kBlockRows, rows)), context)
             .probabilities;
     if (keeps_all) all.insert(all.end(), block.begin(), block.end());
     for (std::size_t at = 0; at < block.size(); at += classes) {
@@ -67,45 +110,21 @@ Findings RidgePredictor::predict(const Table& table, const Wanted& wanted, Conte
 }
 
 json::object RidgePredictor::describe(const std::vector<std::string>& classes) const {
-  const Column target = learnt_.schema().target.value_or(Column{});
-  json::object object{
-      {"kind", "learnt"},
-      {"task", name_of(classes.empty() ? Task::regress : Task::classify)},
-      {"target",
-       target.name.empty() && target.position > 0 ? concat(target.position) : target.name},
-      {"description", title()}};
+  const Column target = preprocessor().schema().target.value_or(Column{});
+  json::object object{{"kind", "learnt"},
+                      {"task", classes.empty() ? "regress" : "classify"},
+                      {"target", stored_name(target)},
+                      {"description", ensemble_.description()}};
   if (!classes.empty()) object["classes"] = to_array(classes);
-  const json::object summary = learnt_.summary();
+  const json::object summary = ensemble_.summary();
   object.insert(summary.begin(), summary.end());
   return object;
 }
 
-Assessment RidgePredictor::recertify(const Model::State& state, const Table& table,
-                                     Verification& verification, Context& context) const {
-  const Lesson lesson = prepare_lesson(table, options_, context);
-  const Replay& replay = state.replay;
-  if (digest_of(lesson.labels.classes, row_hashes(preprocessor().apply(table, context), context),
-                lesson.labels.codes) != replay.data_digest)
-    fail("these are not the rows, in the same order, that the model was trained on");
-  verification.is_other_data = false;
-  verification.checked.emplace_back("the data are the training data");
-
-  ridge::SearchLimits limits;
-  if (replay.status == SolveStatus::time_limit) limits.steps = replay.steps;
-  ridge::Ensemble again = ridge::search(lesson.examples(), lesson.pilot, limits, context).predictor;
-  std::optional<Judged> picked;
-  if (lesson.protocol().method == Method::pick_to_learn) {
-    picked =
-        pick_to_learn(lesson, again, {}, replay.is_complete ? kUnlimited : replay.rounds, context);
-    again = picked->predictor;
-  }
-  if (lesson.labels.classes != state.classes || !learnt_.is_same_as(again, context))
+void RidgePredictor::check_same_as(const Predictor& again, const Examples& /*trained_on*/,
+                                   Context& context) const {
+  if (!ensemble_.is_same_as(dynamic_cast<const RidgePredictor&>(again).ensemble_, context))
     fail("replaying the training gives another model");
-  verification.checked.emplace_back("replaying the training gives this model");
-  verification.checked.emplace_back("the certified rows were counted again");
-  Judged judged = picked ? *std::move(picked) : hold_out(lesson, learnt_, context);
-  check_assumptions(lesson, state.options.protocol, judged);
-  return std::move(judged.assessment);
 }
 
 }  // namespace riskcert

@@ -1,47 +1,49 @@
+// The ensemble of ridge regressions, as a `Predictor` and a `Learner`.
 #pragma once
 
-#include "engine/model_state.hpp"
-#include "fit/options.hpp"
+#include <memory>
+
+#include "learners/learner.hpp"
 #include "learners/ridge/ensemble.hpp"
 
 namespace riskcert {
 
-/// The position of the first of a row's largest probabilities.
-std::size_t likeliest(std::span<const double> probabilities);
-
-/// What `fit` learnt, with the options that it was learnt by.
 class RidgePredictor final : public Predictor {
  public:
-  RidgePredictor(ridge::Ensemble learnt, FitOptions options)
-      : learnt_(std::move(learnt)), options_(std::move(options)) {}
-  /// Sets the state's predictor and options from a model file. Its classes must be set.
-  static void load(const Field& file, Model::State& state);
+  explicit RidgePredictor(ridge::Ensemble ensemble) : ensemble_(std::move(ensemble)) {}
+  static std::shared_ptr<const Predictor> load(Preprocessor preprocessor, const Field& file,
+                                               std::size_t classes);
 
-  [[nodiscard]] const ridge::Ensemble& learnt() const { return learnt_; }
+  [[nodiscard]] const ridge::Ensemble& ensemble() const { return ensemble_; }
 
   [[nodiscard]] Job job() const override {
-    return learnt_.classes() > 0 ? Job::classify : Job::enclose;
+    return ensemble_.classes() > 0 ? Job::classify : Job::enclose;
   }
-  [[nodiscard]] const Preprocessor& preprocessor() const override { return learnt_.preprocessor(); }
+  [[nodiscard]] const Preprocessor& preprocessor() const override {
+    return ensemble_.preprocessor();
+  }
   [[nodiscard]] std::vector<std::string> review(const Table& table) const override {
-    return learnt_.review(table);
+    return ensemble_.review(table);
   }
   [[nodiscard]] Findings predict(const Table& table, const Wanted& wanted,
                                  Context& context) const override;
-  [[nodiscard]] std::string title() const override { return learnt_.description(); }
+  [[nodiscard]] std::vector<double> violations(const Examples& examples,
+                                               Context& context) const override;
+  [[nodiscard]] std::optional<double> pilot_width(double coverage) const override {
+    return job() == Job::enclose ? std::optional(ensemble_.residual_quantile(coverage))
+                                 : std::nullopt;
+  }
+  [[nodiscard]] double own_threshold() const override { return 0.5; }
+  [[nodiscard]] const Matrix& centres() const override { return ensemble_.centres(); }
   [[nodiscard]] json::object describe(const std::vector<std::string>& classes) const override;
-  void store(json::object& stored) const override { stored["learnt"] = learnt_.to_json(); }
-  Assessment recertify(const Model::State& state, const Table& table, Verification& verification,
-                       Context& context) const override;
-  [[nodiscard]] const Matrix& centres() const { return learnt_.centres(); }
+  void store(json::object& stored) const override { stored["learnt"] = ensemble_.to_json(); }
+  void check_same_as(const Predictor& again, const Examples& trained_on,
+                     Context& context) const override;
 
  private:
-  ridge::Ensemble learnt_;
-  FitOptions options_;
+  ridge::Ensemble ensemble_;
 };
 
-/// A state with this predictor and its options, and no claims yet.
-Model::State state_of(ridge::Ensemble learnt, const FitOptions& options,
-                      std::vector<std::string> classes);
+std::unique_ptr<Learner> make_ridge_learner();
 
 }  // namespace riskcert

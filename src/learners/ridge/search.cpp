@@ -8,6 +8,7 @@
 #include "learners/ridge/finish.hpp"
 #include "learners/ridge/growth.hpp"
 #include "table/cells.hpp"
+#include "table/roles.hpp"
 
 namespace riskcert::ridge {
 namespace {
@@ -23,23 +24,6 @@ constexpr double kTrainingWork = 5e11;
 /// Keeps the stored centres of a very wide table within reason.
 constexpr std::size_t kMostCentreCells = std::size_t{1} << 23U;
 
-void check_examples(const Examples& examples, std::span<const std::size_t> rows) {
-  const std::size_t size = examples.table.cells.rows();
-  if (examples.targets.size() != size ||
-      (!examples.units.empty() && examples.units.size() != size)) {
-    fail("each of the ", size, " rows needs one target, and one unit if any has");
-  }
-  if (rows.empty()) fail("the pilot has no rows to learn from");
-  for (const std::size_t i : rows) {
-    const double y = examples.targets[i];
-    const bool is_class = y >= 0 && y < static_cast<double>(examples.classes) && y == std::floor(y);
-    if (examples.classes == 0 ? !std::isfinite(y) : !is_class) {
-      fail(examples.table.source, ", ", line_name(examples.table, i), ": ", y,
-           " cannot be a target");
-    }
-  }
-}
-
 std::vector<bool> columns_with_gaps(const Table& table, std::span<const std::size_t> rows) {
   std::vector<bool> has_gaps(table.cells.is_sparse() ? 0 : table.cells.columns());
   for (const std::size_t i : rows) {
@@ -50,49 +34,46 @@ std::vector<bool> columns_with_gaps(const Table& table, std::span<const std::siz
   return has_gaps;
 }
 
-std::size_t unit_of(const Examples& examples, std::size_t row) {
-  return examples.units.empty() ? row : examples.units[row];
-}
-
 /// Moves whole units of at most `most` rows in all to the end, and returns how many rows that is.
-std::size_t set_aside(const Examples& examples, std::vector<std::size_t>& rows, std::size_t most) {
+std::size_t set_aside(const std::vector<std::size_t>& units, std::vector<std::size_t>& rows,
+                      std::size_t most) {
   std::map<std::size_t, std::size_t> sizes;
-  for (const std::size_t i : rows) ++sizes[unit_of(examples, i)];
+  for (const std::size_t i : rows) ++sizes[units[i]];
   std::map<std::size_t, bool> is_aside;
   std::size_t count = 0;
   for (std::size_t k = rows.size(); k-- > 0;) {
-    const std::size_t unit = unit_of(examples, rows[k]);
+    const std::size_t unit = units[rows[k]];
     const bool fits = count + sizes[unit] <= most;
     if (is_aside.emplace(unit, fits).second && fits) count += sizes[unit];
   }
   std::stable_partition(rows.begin(), rows.end(),
-                        [&](std::size_t i) { return !is_aside[unit_of(examples, i)]; });
+                        [&](std::size_t i) { return !is_aside[units[i]]; });
   return count;
 }
 
 class Trainer {
  public:
-  Trainer(const Examples& examples, const Pilot& pilot, const SearchLimits& limits, Steps& steps,
-          Context& context)
+  Trainer(const PilotView& pilot, const SearchLimits& limits, Steps& steps, Context& context)
       : steps_(steps), context_(context) {
-    std::vector<std::size_t> rows = pilot.rows();
-    fitted_.preprocessor = Preprocessor::fit(examples.table, pilot, Scale::none);
-    const std::size_t row_length = 1 + examples.table.cells.select(rows).entries() / rows.size();
+    const Table table = pilot.cells();
+    std::vector<std::size_t> rows = first_indices(table.cells.rows());
+    fitted_.preprocessor = pilot.preprocessor();
+    const std::size_t row_length = 1 + table.cells.entries() / rows.size();
     const auto affordable =
         static_cast<std::size_t>(std::sqrt(kSearchWork / static_cast<double>(row_length)));
     searched_ = std::min({rows.size(), limits.search_rows, limits.centres, affordable + 1});
     most_centres_ = std::clamp(kMostCentreCells / row_length, searched_, limits.centres);
     if (searched_ < rows.size()) {
-      checked_ = set_aside(examples, rows, std::min(kMostCheckedRows, rows.size() / 2));
+      checked_ = set_aside(pilot.units(), rows, std::min(kMostCheckedRows, rows.size() / 2));
     }
     for (const std::size_t i : rows) {
-      targets_.push_back(examples.targets[i]);
-      all_.units.push_back(unit_of(examples, i));
+      targets_.push_back(pilot.examples().targets[i]);
+      all_.units.push_back(pilot.units()[i]);
     }
-    fitted_.coding = Coding::fit(targets_, examples.classes);
-    all_.rows = preprocess(fitted_.preprocessor, examples.table, rows, context);
+    fitted_.coding = Coding::fit(targets_, pilot.classes().size());
+    all_.rows = fitted_.preprocessor.apply(select_rows(table, rows), context);
     all_.targets = fitted_.coding.encode(targets_);
-    has_gaps_ = columns_with_gaps(examples.table, rows);
+    has_gaps_ = columns_with_gaps(table, rows);
   }
 
   Fitted run() {
@@ -236,13 +217,11 @@ class Trainer {
 
 }  // namespace
 
-SearchResult search(const Examples& examples, const Pilot& pilot, const SearchLimits& limits,
-                    Context& context) {
-  check_shape(examples.table);
-  check_examples(examples, pilot.rows());
+SearchResult search(const PilotView& pilot, const SearchLimits& limits, Context& context) {
+  if (pilot.examples().size() == 0) fail("the pilot has no rows to learn from");
   Steps steps(limits.deadline, limits.steps);
   const Ensemble predictor(
-      std::make_shared<const Fitted>(Trainer(examples, pilot, limits, steps, context).run()));
+      std::make_shared<const Fitted>(Trainer(pilot, limits, steps, context).run()));
   return {predictor, steps.count(), !steps.is_cut_short()};
 }
 

@@ -9,14 +9,12 @@
 #include "core/names.hpp"
 #include "numerics/family.hpp"
 #include "riskcert/options.hpp"
+#include "table/labels.hpp"
 
 namespace riskcert {
 
 class HingeModel;
 struct Setup;
-
-/// What a model answers, and so what counts as its failure.
-enum class Job : std::uint8_t { classify, enclose, detect };
 
 struct ModelFamily {
   std::string_view name;

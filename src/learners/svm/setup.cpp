@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/options.hpp"
 #include "core/random.hpp"
 #include "numerics/expansion.hpp"
+#include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/vocabulary.hpp"
 
@@ -21,7 +21,7 @@ double mean_of(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-std::vector<double> fit_class_weights(const ClassWeights& wanted, const PilotExamples& pilot,
+std::vector<double> fit_class_weights(const ClassWeights& wanted, const Examples& pilot,
                                       const std::vector<std::string>& classes) {
   std::vector<double> weights(classes.size(), 1);
   if (wanted.balanced) {
@@ -43,14 +43,15 @@ std::vector<double> fit_class_weights(const ClassWeights& wanted, const PilotExa
   return weights;
 }
 
-void fit_basis(Setup& setup, const PilotExamples& pilot, Context& context) {
+void fit_basis(Setup& setup, const PilotView& view, Context& context) {
+  const Examples& pilot = view.examples();
   if (setup.kernel.kind != KernelKind::linear) {
     const std::size_t most = family_of(setup.kind).landmarks;
     setup.landmarks = pilot.points.select(first_indices(std::min(most, pilot.size())));
   }
   if (setup.kind != ModelKind::interval) return;
   setup.target_mean = mean_of(pilot.targets);
-  setup.target_deviation = target_deviation(pilot);
+  setup.target_deviation = target_deviation(view);
   const Matrix features =
       basis_features(setup, pilot.points, basis_size(setup, pilot.points), context);
   setup.mean_features.resize(features.columns());
@@ -91,12 +92,13 @@ std::optional<Message> fitted_option(const ModelOptions& options) {
   return std::nullopt;
 }
 
-Setup fit_setup(const ModelOptions& options, const PilotExamples& pilot,
-                const std::vector<std::string>& classes, Context& context) {
+Setup fit_setup(const ModelOptions& options, const PilotView& view, Context& context) {
+  const Examples& pilot = view.examples();
+  const std::vector<std::string>& classes = view.classes();
   Setup setup{
       .kind = options.kind, .kernel = {options.kernel}, .c = options.c, .tube = options.tube};
   if (family_of(options.kernel).has_gamma) {
-    setup.kernel.gamma = options.gamma ? *options.gamma : default_gamma(options.kernel, pilot);
+    setup.kernel.gamma = options.gamma ? *options.gamma : default_gamma(options.kernel, view);
   }
   if (family_of(options.kernel).has_degree) {
     setup.kernel.coef0 = options.coef0;
@@ -107,7 +109,7 @@ Setup fit_setup(const ModelOptions& options, const PilotExamples& pilot,
     setup.nu = options.nu.value_or(job == Job::enclose ? 0.1 : 0.05);
   }
   setup.class_weights = fit_class_weights(options.class_weights, pilot, classes);
-  if (uses_basis(options.kind)) fit_basis(setup, pilot, context);
+  if (uses_basis(options.kind)) fit_basis(setup, view, context);
   return setup;
 }
 
@@ -118,7 +120,8 @@ bool uses_first_column(const Matrix& points) {
   return false;
 }
 
-double default_gamma(KernelKind kind, const PilotExamples& pilot) {
+double default_gamma(KernelKind kind, const PilotView& view) {
+  const Examples& pilot = view.examples();
   const Matrix& points = pilot.points;
   double sum = 0;
   double nonzero = 0;
@@ -144,7 +147,8 @@ double default_gamma(KernelKind kind, const PilotExamples& pilot) {
   return kind == KernelKind::laplace ? std::sqrt(gamma) : gamma;
 }
 
-double target_deviation(const PilotExamples& pilot) {
+double target_deviation(const PilotView& view) {
+  const Examples& pilot = view.examples();
   const double mean = mean_of(pilot.targets);
   double squares = 0;
   for (const double target : pilot.targets) squares += (target - mean) * (target - mean);

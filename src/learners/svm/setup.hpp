@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "learners/examples.hpp"
+#include "learners/pilot_view.hpp"
 #include "learners/svm/family.hpp"
 #include "numerics/kernel.hpp"
 
@@ -33,15 +34,14 @@ void check_model_kind(const ModelOptions& options);
 /// Names an option that has to be fitted on a pilot, if there is one.
 std::optional<Message> fitted_option(const ModelOptions& options);
 
-Setup fit_setup(const ModelOptions& options, const PilotExamples& pilot,
-                const std::vector<std::string>& classes, Context& context);
+Setup fit_setup(const ModelOptions& options, const PilotView& view, Context& context);
 
 /// Whether any row stores column 0. Sparse rows that count from 1, as LIBSVM files do, never do.
 bool uses_first_column(const Matrix& points);
 /// 1 / (features * variance of all cells), as scikit-learn's "scale"; for Laplace, its root.
-double default_gamma(KernelKind kind, const PilotExamples& pilot);
+double default_gamma(KernelKind kind, const PilotView& view);
 /// The targets' standard deviation, or 1 if they have none.
-double target_deviation(const PilotExamples& pilot);
+double target_deviation(const PilotView& view);
 
 /// The dense features of a twin or interval model: a 1, then x or its kernel values at the
 /// landmarks.

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/options.hpp"
 #include "core/row_hash.hpp"
 #include "learners/svm/hinge_model.hpp"
 #include "learners/svm/solver/accuracy.hpp"
 #include "numerics/linear.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 namespace {

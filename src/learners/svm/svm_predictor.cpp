@@ -3,19 +3,18 @@
 #include <algorithm>
 #include <cmath>
 
-#include "claims/rounding.hpp"
-#include "engine/model_state.hpp"
 #include "learners/svm/duels.hpp"
+#include "riskcert/rounding.hpp"
 
 namespace riskcert {
 
-std::shared_ptr<const SvmPredictor> SvmPredictor::load(Preprocessor preprocessor,
-                                                       const Field& stored,
-                                                       const Model::State& state) {
+std::shared_ptr<const Predictor> SvmPredictor::load(Preprocessor preprocessor, const Field& file,
+                                                    std::size_t classes) {
+  const Field stored = file["predictor"];
   std::shared_ptr<const HingeModel> svm = make_hinge_model(setup_from_json(stored["setup"]));
   Fit fit = fit_from_json(stored["fit"]);
-  const auto is_known = [&](std::size_t k) { return k < state.classes.size(); };
-  if (svm->setup().kind != state.options.model.kind || !svm->can_use(fit) ||
+  const auto is_known = [&](std::size_t k) { return k < classes; };
+  if (kModelNames(svm->setup().kind) != file["options"]["model"].text() || !svm->can_use(fit) ||
       !std::ranges::all_of(fit.classes, is_known)) {
     stored.reject("does not have the parts that this kind of model needs");
   }
@@ -49,7 +48,7 @@ Findings SvmPredictor::predict(const Table& table, const Wanted& wanted, Context
 
 Findings SvmPredictor::vote(const Table& table, const Wanted& wanted, Context& context) const {
   const std::size_t rows = table.cells.rows();
-  const std::size_t pairs = wanted.all_scores ? fit_.machines.size() : 0;
+  const std::size_t pairs = wanted.pair_scores ? fit_.machines.size() : 0;
   const Duels duels(svm_->setup().kernel, fit_, context);
   Findings found{.predictions = {.values = std::vector<double>(rows)},
                  .sureness = std::vector<double>(wanted.sureness ? rows : 0)};
@@ -90,7 +89,8 @@ json::object SvmPredictor::describe(const std::vector<std::string>& classes) con
                       {"kernel", kernel.name},
                       {"C", job() == Job::detect ? json::value() : json::value(setup.c)},
                       {"gamma", kernel.has_gamma ? json::value(setup.kernel.gamma) : json::value()},
-                      {"support_vectors", fit_.support_rows.size()}};
+                      {"support_vectors", fit_.support_rows.size()},
+                      {"description", title()}};
   if (kernel.has_degree)
     object.insert({{"degree", setup.kernel.degree}, {"coef0", setup.kernel.coef0}});
   if (setup.nu > 0) object["nu"] = setup.nu;
@@ -107,8 +107,8 @@ void SvmPredictor::store(json::object& stored) const {
   stored["fit"] = to_json(fit_);
 }
 
-const SvmPredictor& svm_of(const Model::State& state) {
-  const auto* hinge = dynamic_cast<const SvmPredictor*>(state.predictor.get());
+const SvmPredictor& svm_of(const Predictor& predictor) {
+  const auto* hinge = dynamic_cast<const SvmPredictor*>(&predictor);
   if (hinge == nullptr) fail("that needs a model from certify or select");
   return *hinge;
 }

@@ -7,15 +7,16 @@
 
 namespace riskcert {
 
-/// An SVM or one of its relatives: the solution of its learner's hinge programs.
+/// An SVM or one of its relatives: the solution of its hinge programs.
 class SvmPredictor final : public Predictor {
  public:
   SvmPredictor(Preprocessor preprocessor, std::shared_ptr<const HingeModel> svm, Fit fit)
       : preprocessor_(std::move(preprocessor)), svm_(std::move(svm)), fit_(std::move(fit)) {}
-  /// From a model file's "predictor". Refuses one that lacks a part.
-  static std::shared_ptr<const SvmPredictor> load(Preprocessor preprocessor, const Field& stored,
-                                                  const Model::State& state);
+  /// From a model file. Refuses one that lacks a part.
+  static std::shared_ptr<const Predictor> load(Preprocessor preprocessor, const Field& file,
+                                               std::size_t classes);
 
+  [[nodiscard]] const std::shared_ptr<const HingeModel>& shared_svm() const { return svm_; }
   [[nodiscard]] const HingeModel& svm() const { return *svm_; }
   [[nodiscard]] const Fit& fit() const { return fit_; }
 
@@ -23,13 +24,20 @@ class SvmPredictor final : public Predictor {
   [[nodiscard]] const Preprocessor& preprocessor() const override { return preprocessor_; }
   [[nodiscard]] Findings predict(const Table& table, const Wanted& wanted,
                                  Context& context) const override;
-  [[nodiscard]] std::string title() const override;
+  [[nodiscard]] std::vector<double> violations(const Examples& examples,
+                                               Context& context) const override {
+    return svm_->graded_violations(fit_, examples, context);
+  }
+  [[nodiscard]] std::optional<double> tolerance() const override { return svm_->half_width(fit_); }
+  [[nodiscard]] double own_threshold() const override { return 0; }
+  [[nodiscard]] const Matrix& centres() const override { return fit_.centres; }
   [[nodiscard]] json::object describe(const std::vector<std::string>& classes) const override;
   void store(json::object& stored) const override;
-  Assessment recertify(const Model::State& state, const Table& table, Verification& verification,
-                       Context& context) const override;
+  void check_same_as(const Predictor& again, const Examples& trained_on,
+                     Context& context) const override;
 
  private:
+  [[nodiscard]] std::string title() const;
   [[nodiscard]] Findings vote(const Table& table, const Wanted& wanted, Context& context) const;
 
   Preprocessor preprocessor_;
@@ -38,6 +46,6 @@ class SvmPredictor final : public Predictor {
 };
 
 /// Refuses a model of another kind.
-const SvmPredictor& svm_of(const Model::State& state);
+const SvmPredictor& svm_of(const Predictor& predictor);
 
 }  // namespace riskcert

@@ -7,6 +7,7 @@
 
 #include "core/random.hpp"
 #include "learners/ridge/ensemble.hpp"
+#include "sampling/split.hpp"
 
 namespace riskcert::ridge {
 
@@ -28,15 +29,25 @@ struct Case {
 
   /// Brings `table` up to date with `cells`.
   void store() { table.cells = Matrix::dense(targets.size(), columns, cells); }
-  [[nodiscard]] Examples examples() const { return {table, targets, classes, units}; }
   [[nodiscard]] Pilot pilot(double share = 0.5) const {
-    return Pilot::draw(targets.size(), share, 1);
+    if (table.roles.empty()) return Pilot::draw(targets.size(), share, 1);
+    Context context({.threads = 1});
+    return Split::by_values(table, false, {}, context).draw(share);
+  }
+  [[nodiscard]] Preprocessor preprocessor(double share = 0.5) const {
+    return Preprocessor::fit(table, pilot(share), Scale::none);
+  }
+  [[nodiscard]] Examples examples(double share = 0.5) const {
+    Context context({.threads = 1});
+    return {preprocessor(share).apply(table, context), targets, first_indices(targets.size())};
   }
 
   [[nodiscard]] SearchResult learn(const SearchLimits& limits = {}, double share = 0.5,
                                    std::size_t threads = 1) const {
     Context context({.threads = threads});
-    return search(examples(), pilot(share), limits, context);
+    return search({table, pilot(share), preprocessor(share), examples(share),
+                   std::vector<std::string>(classes)},
+                  limits, context);
   }
 
   [[nodiscard]] Outputs predict(const Ensemble& predictor) const {
@@ -60,7 +71,6 @@ struct Case {
   std::size_t columns;
   std::size_t classes;
   std::vector<double> targets;
-  std::vector<std::size_t> units;
   Table table;
 };
 

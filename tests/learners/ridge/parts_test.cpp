@@ -202,10 +202,10 @@ TEST(Refitter, IsTheRidgeRegressionOnThePilotAndTheLighterPicks) {
   const std::span<const std::size_t> picks = std::span(pilot.certified_rows()).first(7);
   const Ensemble start = data.learn({.steps = 1}).predictor;
   Refitter in_batches(start, context);
-  static_cast<void>(in_batches.add(data.examples(), picks.first(3), context));
-  const Ensemble refitted = in_batches.add(data.examples(), picks.subspan(3), context);
+  static_cast<void>(in_batches.add(data.examples().select(picks.first(3)), context));
+  const Ensemble refitted = in_batches.add(data.examples().select(picks.subspan(3)), context);
   EXPECT_EQ(refitted.to_json(),
-            Refitter(start, context).add(data.examples(), picks, context).to_json());
+            Refitter(start, context).add(data.examples().select(picks), context).to_json());
 
   std::vector<double> targets;
   for (const std::size_t i : pilot.rows()) targets.push_back(data.targets[i]);

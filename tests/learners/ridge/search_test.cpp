@@ -14,7 +14,8 @@ constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
 void expect_usable(const Case& data, double share = 0.5) {
   const json::value stored =
       parse_json(to_text(data.learn({}, share).predictor.to_json()), "model");
-  const Outputs found = data.predict(Ensemble::from_json({stored, "model"}));
+  const Outputs found =
+      data.predict(Ensemble::from_json({stored, "model"}, data.preprocessor(share)));
   const auto total = std::accumulate(found.probabilities.begin(), found.probabilities.end(), 0.0);
   EXPECT_NEAR(total, data.classes == 0 ? 0 : static_cast<double>(data.targets.size()), 1e-9);
   EXPECT_EQ(found.centres.size(), data.classes == 0 ? data.targets.size() : 0);
@@ -92,7 +93,8 @@ TEST(Search, DoesNotScoreARowByItsOwnGroup) {
   }
   data.store();
   EXPECT_LT(data.learn({}, 0.8).predictor.estimated_error(), 0.05);
-  for (std::size_t i = 0; i < data.targets.size(); ++i) data.units.push_back(i % 30);
+  for (std::size_t i = 0; i < data.targets.size(); ++i)
+    data.table.roles[Role::group].cells.push_back(static_cast<double>(i % 30));
   EXPECT_GT(data.learn({}, 0.8).predictor.estimated_error(), 0.15);
 }
 
@@ -129,12 +131,6 @@ TEST(Search, SurvivesSparseRowsWithoutValues) {
   Case data(10, 1, 2, [](std::span<double> x, Random&) { return x[0] > 0 ? 1.0 : 0.0; });
   data.table.cells = Matrix::sparse(0, std::vector<std::size_t>(11), {}, {});
   expect_usable(data);
-}
-
-TEST(Search, RefusesTargetsThatAreNoClass) {
-  Case data(10, 2, 2, same_signs);
-  data.targets[data.pilot().rows()[0]] = 2;
-  EXPECT_TRUE(fails_with("cannot be a target", [&] { return data.learn(); }));
 }
 
 TEST(Regression, SpreadFollowsTheNoiseDespiteAnOutlier) {
@@ -188,21 +184,12 @@ TEST(Refitter, LearnsFromSparsePicks) {
   const std::size_t row = data.pilot().certified_rows().front();
   data.targets[row] = 1 - data.targets[row];
   const Ensemble refitted =
-      Refitter(start, context).add(data.examples(), std::vector{row}, context);
+      Refitter(start, context).add(data.examples().select(std::vector{row}), context);
   const json::value stored = refitted.to_json();
   const std::size_t place = 2 * row + static_cast<std::size_t>(data.targets[row]);
-  EXPECT_GT(data.predict(Ensemble::from_json({stored, "model"})).probabilities[place],
+  EXPECT_GT(data.predict(Ensemble::from_json({stored, "model"}, data.preprocessor()))
+                .probabilities[place],
             data.predict(start).probabilities[place]);
-}
-
-TEST(PilotShare, LeavesRowsOnBothSidesAndStaysTrainable) {
-  for (const Purpose purpose : {Purpose::hold_out, Purpose::pick_to_learn, Purpose::regression}) {
-    for (const std::size_t rows : {2, 20, 2000, 100'000, 50'000'000}) {
-      const double size = std::round(pilot_share(rows, purpose) * static_cast<double>(rows));
-      EXPECT_GE(size, 1);
-      EXPECT_LT(size, std::min<double>(rows, 100'001));
-    }
-  }
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ TEST(Stored, SurvivesARoundTripExactly) {
   for (const Case& data : stored_cases()) {
     const Ensemble made = data.learn().predictor;
     const json::value stored = parse_json(to_text(made.to_json()), "model");
-    const Ensemble loaded = Ensemble::from_json({stored, "model"});
+    const Ensemble loaded = Ensemble::from_json({stored, "model"}, data.preprocessor());
     EXPECT_EQ(all_of(data.predict(loaded)), all_of(data.predict(made)));
     EXPECT_EQ(to_text(loaded.to_json()), to_text(stored));
     EXPECT_EQ(loaded.description(), made.description());
@@ -46,7 +46,7 @@ TEST(Stored, DamageIsRefusedOrNoticedOrHarmless) {
     const std::vector<double> expected = all_of(data.predict(made));
     json::value stored = made.to_json();
     const auto check = [&] {
-      const Ensemble loaded = Ensemble::from_json({stored, "model"});
+      const Ensemble loaded = Ensemble::from_json({stored, "model"}, data.preprocessor());
       const std::vector<double> found = all_of(data.predict(loaded));
       EXPECT_TRUE(std::ranges::all_of(found, [](double x) { return std::isfinite(x); }));
       EXPECT_TRUE(found == expected || !made.is_same_as(loaded, context));
@@ -76,7 +76,8 @@ TEST(Stored, RoundingIsNotADifference) {
   for (const double change : {1e-10, 1e-4}) {
     json::value stored = made.to_json();
     stored.at("members").at(0).at("coefficients").at(0).at(3).as_double() += change;
-    EXPECT_EQ(made.is_same_as(Ensemble::from_json({stored, "model"}), context), change < 1e-6);
+    EXPECT_EQ(made.is_same_as(Ensemble::from_json({stored, "model"}, made.preprocessor()), context),
+              change < 1e-6);
   }
 }
 

@@ -17,12 +17,12 @@
 #include <optional>
 
 #include "core/exact_sum.hpp"
-#include "core/options.hpp"
 #include "core/random.hpp"
 #include "learners/svm/solver/offsets.hpp"
 #include "numerics/expansion.hpp"
 #include "numerics/extended_rbf.hpp"
 #include "numerics/linear.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 namespace {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "core/context.hpp"
+#include "core/solve_status.hpp"
 #include "numerics/gram.hpp"
 
 namespace riskcert {
@@ -42,8 +43,6 @@ struct HingeProgram {
   /// One or two; or, with the linear kernel and few columns, none.
   std::vector<Offset> offsets;
 };
-
-enum class SolveStatus : std::uint8_t { optimal, inaccurate, time_limit };
 
 struct Solution {
   std::vector<double> coefficients{};

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/options.hpp"
+#include "riskcert/option_records.hpp"
 
 namespace riskcert {
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace riskcert {
+
+/// Of a new file: whoever the umask allows, or its owner alone.
+enum class Readers : std::uint8_t { usual, owner };
+
+/// The whole of a stored document, such as a model.
+std::string read_file(const std::string& path);
+
+/// The open descriptor that a path such as /dev/stdout or /dev/fd/3 stands for, if it does.
+std::optional<int> descriptor_named(const std::string& path);
+
+/// Replaces `path` in one step, so that a kill or a full disk leaves the old file whole. A device,
+/// a pipe or an open descriptor is written to instead.
+void write_file_atomically(const std::string& path, std::string_view content,
+                           Readers readers = Readers::usual);
+
+/// Throws if `path` plainly cannot be written, so that no long fit is lost to a typing error.
+void check_writable(const std::string& path);
+
+}  // namespace riskcert

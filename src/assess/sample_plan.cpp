@@ -1,0 +1,137 @@
+// From a requirement on a metric to a plan for the bound on its mean loss.
+#include <algorithm>
+#include <array>
+
+#include "bounds/common.hpp"
+#include "bounds/plan.hpp"
+#include "claims/gate.hpp"
+#include "claims/tally.hpp"
+#include "claims/wording.hpp"
+#include "results/bound_results.hpp"
+#include "results/details.hpp"
+#include "riskcert/option_records.hpp"
+#include "riskcert/rounding.hpp"
+
+namespace riskcert {
+namespace {
+
+/// The rows that meet each metric's condition, where that is not all of them.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kCountedRows{{
+    {"recall", "positive rows"},
+    {"specificity", "negative rows"},
+    {"precision", "rows with a positive answer"},
+    {"npv", "rows with a negative answer"},
+    {"f1", "rows with a positive label or answer"},
+}};
+
+std::string counted_units(std::string_view metric, bool has_groups) {
+  const auto* rows =
+      std::ranges::find(kCountedRows, metric, [](const auto& entry) { return entry.first; });
+  if (rows == kCountedRows.end()) return has_groups ? "groups" : "rows";
+  return concat(has_groups ? "groups that have " : "", rows->second);
+}
+
+std::string bound_of(const PlanOptions& options) {
+  const bool has_support =
+      options.fixed.contains("support") || options.fixed.contains("support-share");
+  std::string name = options.bound.value_or(has_support ? "scenario-compression" : "hold-out");
+  if (bounds::describe(name).name == "hold-out") return name;
+  if (options.group) fail("for groups only hold-out applies: other bounds need independent rows");
+  if (options.expect)
+    fail(option::expect, " belongs to hold-out, since no metric tells the inputs of ", name);
+  return name;
+}
+
+/// The claim that would be made of the demand's metric. It takes any "loss-max" out of `fixed`.
+Claim subject_for(const Demand& demand, bool has_groups, bounds::Values& fixed) {
+  if (demand.metric.kind == Loss::pairwise) {
+    fail(demand.metric.name, " has no plan; assess a first sample with that ", option::require,
+         ", and the answer says how many rows would do");
+  }
+  Claim subject = subject_of(demand.metric.name);
+  if (has_groups) subject.unit = Unit::group;
+  if (demand.metric.kind != Loss::up_to_max) return subject;
+  const auto given = fixed.extract("loss-max");
+  if (!given && demand.metric.needs == Needs::numbers)
+    fail(demand.metric.name, " needs ", option::loss_max, ", at which each error is clipped");
+  subject.loss_max = given ? given.mapped() : 1;
+  option::loss_max.check(*subject.loss_max);
+  if (demand.value >= *subject.loss_max)
+    fail("every model meets ", demand.text, " when ", option::loss_max, " is ", *subject.loss_max);
+  return subject;
+}
+
+/// Without the rounding error of 1 - 0.95.
+double plain_share(const Claim& subject, double value) {
+  return parse_number(figure(share_at(subject, value), 14)).value();
+}
+
+std::string shortfall_of(const SamplePlan& plan, const PlanOptions& options) {
+  const Bound& bound = plan.fewest.bound;
+  const std::string opening =
+      concat("even with ", static_cast<double>(bounds::kMaxSamples), " rows, ");
+  if (options.expect)
+    return concat(opening, "a true value of ", *options.expect, " is not good enough");
+  return concat(opening, "the bound ",
+                bound.status == Status::ok ? "only says that " + bound_words(plan.bound, bound)
+                                           : "is vacuous");
+}
+
+json::object plan_details(const SamplePlan& plan, const PlanOptions& options) {
+  json::object result{{"bound", plan.bound},
+                      {"status", plan.fewest.samples ? "ok" : "unreachable"},
+                      {"risk", plan.risk},
+                      {"samples", or_null(plan.fewest.samples)},
+                      {"counts", plan.counts},
+                      {"power", or_null(plan.power)},
+                      {"steady_from", or_null(plan.steady_from)},
+                      {"upper", nullptr},
+                      {"fixed", inputs_to_json(options.fixed, options.beta)}};
+  if (options.require) result["require"] = *options.require;
+  if (options.expect) result["expect"] = *options.expect;
+  if (options.group) result["group"] = *options.group;
+  if (plan.fewest.samples) {
+    result["upper"] = plan.fewest.bound.upper;
+    result["inputs"] = inputs_to_json(plan.fewest.values, options.beta);
+  } else {
+    result["reason"] = shortfall_of(plan, options);
+  }
+  return result;
+}
+
+}  // namespace
+
+SamplePlan plan_sample(const PlanOptions& options) {
+  if (!options.risk && !options.require)
+    fail(option::risk, " is required, or else a requirement, as in ",
+         option::require("recall>=0.95"));
+  if (options.risk && options.require)
+    fail("give ", option::risk, " or ", option::require, ", not both");
+  const std::string name = bound_of(options);
+  bounds::Values fixed = options.fixed;
+  Claim subject = subject_of("error");
+  double risk = options.risk.value_or(0);
+  if (options.require) {
+    const Demand demand = parse_demand(*options.require);
+    if (name != "hold-out") demand_on("coverage", demand);  // refuses all but a failure rate
+    subject = subject_for(demand, options.group.has_value(), fixed);
+    risk = plain_share(subject, demand.value);
+  }
+  const bool has_errors = fixed.contains("errors") || fixed.contains("error-rate");
+  if (options.expect) {
+    if (has_errors)
+      fail(option::expect, " takes the place of ", OptionSpec{"errors"}, " and ",
+           OptionSpec{"error-rate"});
+    bounds::check_range(option::expect.name, *options.expect, 0, subject.loss_max.value_or(1));
+    fixed["error-rate"] = plain_share(subject, *options.expect);
+  } else if (options.require && name == "hold-out" && !has_errors) {
+    fail("a plan for ", *options.require, " needs ", option::expect, ", the true ", subject.metric,
+         " that you expect");
+  }
+  SamplePlan plan = bounds::plan_with_power(name, risk, fixed, options.beta, options.power);
+  plan.counts = counted_units(subject.metric, options.group.has_value());
+  add_details(plan, plan_details(plan, options));
+  return plan;
+}
+
+}  // namespace riskcert

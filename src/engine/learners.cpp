@@ -1,0 +1,26 @@
+#include "engine/learners.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "learners/ridge/ridge_predictor.hpp"
+#include "learners/svm/svm_predictor.hpp"
+
+namespace riskcert {
+namespace {
+
+constexpr std::array kLearners{
+    LearnerKind{"ridge/1", RidgePredictor::load, make_ridge_learner},
+    LearnerKind{kSvmLearner, SvmPredictor::load},
+};
+
+}  // namespace
+
+const LearnerKind* find_learner(std::string_view id) {
+  const auto* found = std::ranges::find(kLearners, id, &LearnerKind::id);
+  return found == kLearners.end() ? nullptr : found;
+}
+
+const LearnerKind& default_learner() { return kLearners.front(); }
+
+}  // namespace riskcert

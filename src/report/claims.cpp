@@ -1,0 +1,278 @@
+// The claims of any result, and what bears on them.
+#include <algorithm>
+
+#include "claims/wording.hpp"
+#include "core/shell.hpp"
+#include "report/writer.hpp"
+
+namespace riskcert::report {
+namespace {
+
+bool is_ok(const Claim& claim) { return claim.status == Status::ok; }
+
+std::string estimate_words(const Claim& claim) {
+  return claim.estimate ? value_words(claim, *claim.estimate) : "";
+}
+
+void add_claim_table(Writer& writer, int media) {
+  Block::Rows rows;
+  for (const Claim& claim : writer.result.certificate.claims) {
+    std::string from = samples_words(claim, claim.samples);
+    if (!claim.reason.empty() && !claim.objection) from += "; " + claim.reason;
+    const std::string among =
+        !claim.subgroup ? "all"
+                        : concat(claim.subgroup->column.empty() ? "class" : claim.subgroup->column,
+                                 " = ", claim.subgroup->value);
+    rows.push_back(
+        {metric_title(claim), among, limit_cell(claim), estimate_words(claim), std::move(from)});
+  }
+  writer.table("", {"metric", "among", "claim", "estimate", "from"}, std::move(rows), media);
+}
+
+/// Those that are not met come first.
+void add_requirements(Writer& writer) {
+  for (const bool is_met : {false, true}) {
+    for (const Requirement& requirement : writer.result.requirements) {
+      if (requirement.is_met() != is_met) continue;
+      if (writer.result.stands()) {
+        writer.verdict(requirement.text, is_met ? Tone::claim : Tone::failure);
+      } else {
+        writer.paragraph(requirement.text, Block::all);
+      }
+    }
+  }
+}
+
+void add_rule(Writer& writer) {
+  const Rule& rule = writer.result.rule;
+  const auto say = [&](const auto&... parts) { writer.paragraph(concat(parts...), Block::all); };
+  if (rule.threshold)
+    say("The answer is ", in_quotes(rule.positive), " when the score is at least ", *rule.threshold,
+        ".");
+  if (rule.sureness == std::numeric_limits<double>::lowest() ||
+      (rule.sureness && *rule.sureness <= 0 && rule.threshold)) {
+    say("The model need never abstain.");
+  } else if (rule.sureness && rule.threshold) {
+    say("The model abstains when the score is less than ", *rule.sureness, " from that.");
+  } else if (rule.sureness) {
+    say("The model abstains when its sureness is below ", *rule.sureness, ".");
+  }
+  // A model from `fit` gives its half-width in spreads, which would mean nothing to a reader.
+  const Field& details = writer.details;
+  if (rule.half_width && !details.find("mean_half_width") && !details.find("model_digest") &&
+      !details.find("holds"))
+    say("The interval reaches ", number_up(*rule.half_width, 6),
+        " to each side of the prediction.");
+}
+
+void add_refutation(Writer& writer) {
+  writer.verdict(writer.result.test.value().refutation, Tone::failure);
+  writer.notes({std::string(kRefutationCauses)}, Block::all);
+  std::string required;
+  for (const Requirement& requirement : writer.result.requirements)
+    add_to_list(required, requirement.require);
+  if (!required.empty())
+    writer.paragraph(concat("No requirement is met: ", required, "."),
+                     Block::page | Block::markdown);
+}
+
+void check_ranges(const Writer& writer) {
+  if (writer.result.certificate.claims.empty()) fail("the result has no claim");
+  if (const std::optional<Field> stored = writer.details.find("certificate")) {
+    share_in((*stored)["beta"]);
+    if (!writer.result.certificate.claims.front().loss_max) share_in((*stored)["upper"]);
+  }
+}
+
+/// For a table: a bound on a probability.
+std::string comparison_cell(const Field& entry) {
+  if (!entry.find("upper")) return "does not apply: " + entry.text_at("reason");
+  const double upper = share_in(entry["upper"]);
+  if (upper >= 1) return "vacuous";
+  return entry.find("lower")
+             ? concat(percent_down(share_in(entry["lower"])), " to ", percent_up(upper))
+             : percent_up(upper);
+}
+
+}  // namespace
+
+void set_title(Writer& writer, std::string title) {
+  const bool is_refuted = writer.result.test && !writer.result.test->refutation.empty();
+  writer.document.title = writer.result.stands() ? std::move(title)
+                                                 : concat("No certificate: the claims are ",
+                                                          is_refuted ? "refuted" : "withheld");
+}
+
+void add_confidence(Writer& writer, double beta) {
+  writer.paragraph(
+      concat("The confidence is about the data: the chance of drawing rows that lead to a false "
+             "claim is at most ",
+             percent_up(beta),
+             ". The claim is about new cases on average, and promises nothing for any one of them. "
+             "Bounds are rounded outward, and the confidence down. An estimate promises nothing."));
+}
+
+void add_claims(Writer& writer) {
+  check_ranges(writer);
+  const Certificate& certificate = writer.result.certificate;
+  const std::vector<Claim>& claims = certificate.claims;
+  const Statement statement = statement_of(certificate, writer.wording.spell);
+  const bool is_one_sentence =
+      claims.size() == 1 || !certificate.classes.empty() ||
+      std::ranges::none_of(claims, [](const Claim& c) { return is_ok(c) || c.estimate; });
+  if (!writer.result.stands()) {
+    if (writer.result.test && !writer.result.test->refutation.empty()) {
+      add_refutation(writer);
+    } else {
+      writer.verdict(statement.headline, Tone::failure);
+      writer.notes(statement.conditions, Block::all);
+      add_requirements(writer);
+      add_rule(writer);
+      add_claim_table(writer,
+                      is_one_sentence || certificate.bound.empty() ? Block::markdown : Block::all);
+    }
+    writer.paragraph("Nothing on this page is a bound on new cases, and an estimate may mislead.");
+    return;
+  }
+
+  add_requirements(writer);
+  add_rule(writer);
+  const bool says_something = std::ranges::any_of(claims, is_ok);
+  const bool is_whole =
+      certificate.classes.empty() ? says_something : certificate.status == Status::ok;
+  writer.verdict(is_one_sentence ? statement.headline : joint_words(claims),
+                 is_whole ? Tone::claim : Tone::caution);
+  add_claim_table(writer, is_one_sentence ? Block::markdown : Block::all);
+  Block notes{.kind = Block::Kind::notes, .media = Block::detail};
+  for (const std::string& part : statement.parts) notes.rows.push_back({"", part});
+  if (!notes.rows.empty()) writer.document.blocks.push_back(std::move(notes));
+  std::vector<std::string> conditions = statement.conditions;
+  if (!statement.premise.empty()) conditions.insert(conditions.begin(), statement.premise);
+  writer.notes(conditions, Block::all);
+  if (!is_one_sentence &&
+      std::ranges::any_of(claims, [](const Claim& c) { return c.estimate && c.subgroup; }))
+    writer.figure("claims", "Forest plot of the claims; the table above has the values.",
+                  "Each dot is an estimate, and its line reaches to the certified limit.");
+  if (says_something) add_confidence(writer, claims.front().joint_beta);
+}
+
+std::vector<std::string> proof_fact(const Result& result, std::string_view more) {
+  return {result.stands() ? "proof" : "counted",
+          concat(statement_of(result.certificate).count, more)};
+}
+
+void add_estimate_facts(const Writer& writer, Block::Rows& facts) {
+  const std::optional<Field> estimates = writer.details.find("other_estimates");
+  if (!estimates) return;
+  const std::vector<Claim>& claims = writer.result.certificate.claims;
+  if (const Claim& first = claims.front(); claims.size() == 1 && first.estimate)
+    facts.push_back({"estimate", concat(first.metric, " ", estimate_words(first), ", from ",
+                                        samples_words(first, first.samples))});
+  std::string others;
+  for (const std::string& metric : estimates->keys())
+    add_to_list(others, concat(metric, " ", percent(share_in((*estimates)[metric]))));
+  if (others.empty()) return;
+  const std::string& positive = writer.result.rule.positive;
+  facts.push_back(
+      {"also",
+       concat(others, positive.empty() ? "" : ", with " + in_quotes(positive) + " as positive",
+              " (estimates, not bounds)")});
+}
+
+void add_curve(Writer& writer) {
+  const std::vector<Field> curve = writer.details.list_at("curve");
+  if (curve.empty() || curve.front()["values"].items().empty()) return;  // too few rows for a bin
+  const std::string name = curve.front()["name"].text();
+  const Rule& rule = writer.result.rule;
+  const bool is_chosen =
+      (name == "threshold" ? rule.threshold
+                           : (name == "sureness" ? rule.sureness : rule.half_width))
+          .has_value();
+  std::string outcome =
+      is_chosen ? concat("Only the claims above are certified, and only at the chosen ", name, ".")
+                : concat("No ", name,
+                         " was chosen, and one that is read from this chart is not certified.");
+  if (!writer.result.stands()) outcome = concat("No ", name, " is certified.");
+  writer.heading("The choice of a " + name);
+  writer.figure(
+      "rule_curve",
+      concat("Line chart of the metrics against the ", name, ", with any chosen one marked."),
+      "These lines are estimates. " + outcome);
+}
+
+void add_comparison(Writer& writer, std::string caption, std::string explanation) {
+  std::vector<Field> entries = writer.details.list_at("comparison");
+  if (entries.empty() || !writer.result.stands()) return;
+  const bool is_decision = writer.details.find("decision").has_value();
+  const auto applies = [](const Field& entry) { return entry.find("upper").has_value(); };
+  if (!is_decision) std::ranges::stable_partition(entries, applies);
+  const std::string& own = writer.result.certificate.bound;
+  const bool has_rival = std::ranges::any_of(
+      entries, [&](const Field& entry) { return applies(entry) && entry["bound"].text() != own; });
+  // One reason against them all is not worth a table in the terminal.
+  const bool is_telling =
+      is_decision || has_rival || std::ranges::any_of(entries, [&](const Field& entry) {
+        return !applies(entry) && entry.text_at("reason") != entries.back().text_at("reason");
+      });
+  writer.heading("Other bounds");
+  writer.paragraph(std::move(explanation));
+  if (has_rival)
+    writer.figure(
+        "comparison",
+        "Bar chart of the certificate and the other bounds; the table below has the values.",
+        "Shorter is tighter.");
+  Block& table = writer.table(std::move(caption), {"bound", "risk", "note"}, {},
+                              is_telling ? Block::detail : Block::page);
+  table.is_plain = true;
+  table.bar_column = 2;
+  for (const Field& entry : entries) {
+    const double upper = entry.number_at("upper").value_or(1);
+    if (entry["bound"].text() == own) table.marked_rows.push_back(table.rows.size());
+    table.rows.push_back(
+        {entry["bound"].text(), comparison_cell(entry),
+         entry.find("assumes") && upper < 1 ? "if " + entry["assumes"].text() : ""});
+    table.bars.push_back(upper < 1 && !is_decision ? upper : 0);
+  }
+}
+
+void add_arithmetic(Writer& writer) {
+  std::vector<std::string> lines;
+  for (const Claim& claim : writer.result.certificate.claims) {
+    const bool is_count = claim.bound == "hold-out" || claim.bound.starts_with("scenario-");
+    if (!is_count || claim.side != Side::upper || claim.samples == 0 ||
+        claim.status == Status::not_applicable)
+      continue;
+    lines.push_back(concat("riskcert bound ", shell_word(claim.bound), " --samples ", claim.samples,
+                           claim.bound == "hold-out" ? " --errors " : " --support ", claim.counted,
+                           claim.focus ? concat(" --focus ", *claim.focus) : "", " --beta ",
+                           exact(claim.beta)));
+  }
+  if (lines.empty() || !writer.result.stands()) return;
+  writer.paragraph(
+      "The bound follows from what was counted. Beta here is what is left for one bound after "
+      "paying for candidates, classes and rounds:");
+  writer.commands(lines);
+}
+
+void add_settings(Writer& writer) {
+  if (const std::optional<Field> options = writer.details.find("options")) {
+    Block::Rows rows;
+    for (const std::string& name : options->keys()) {
+      if (const std::string value = cell_of(options->find(name), 12);
+          value != "none" || name == "scale")
+        rows.push_back({name, value});
+    }
+    writer.heading("Settings");
+    writer.facts(std::move(rows), Block::page);
+    writer.document.blocks.back().is_plain = true;
+  }
+  if (const std::optional<Field> recipe = writer.details.find("recipe")) {
+    std::string parts;
+    for (const std::string& name : recipe->keys()) {
+      if (recipe->find(name)) add_to_list(parts, recipe->text_at(name));
+    }
+    writer.paragraph(concat("The recipe, by which verify repeats the run: ", parts, "."));
+  }
+}
+
+}  // namespace riskcert::report

@@ -1,0 +1,31 @@
+// The procedures that made a stored result. `verify` replays these, and not whatever is newest. So
+// a change that moves a procedure's results takes a new version, and keeps the old one working.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "core/json.hpp"
+#include "riskcert/table.hpp"
+
+namespace riskcert {
+
+/// Of the bound that each metric takes, and of the search for a threshold, sureness or width.
+inline constexpr std::uint64_t kBoundsVersion = 1;
+inline constexpr std::uint64_t kSearchVersion = 1;
+
+struct Recipe {
+  /// Empty for a result of `assess`, which trains nothing.
+  std::string learner{};
+  std::uint64_t reading = kReadingRules;
+  std::uint64_t bounds = kBoundsVersion;
+  std::uint64_t search = kSearchVersion;
+};
+
+json::object to_json(const Recipe& recipe);
+
+/// The "recipe" of a result or a model file. Refuses a version that this riskcert does not have.
+Recipe recipe_in(const Field& file);
+[[noreturn]] void reject_unknown(const Field& stored);
+
+}  // namespace riskcert
