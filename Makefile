@@ -56,6 +56,7 @@ lint: venv
 	@scripts/install-packages.sh build test lint
 	@clang-format --dry-run --Werror $(CXX_FILES)
 	@scripts/check-type-names.sh
+	$(VENV)/python scripts/check_rooms.py
 	$(VENV)/ruff format --check
 	$(VENV)/ruff check
 	$(VENV)/mypy

@@ -101,7 +101,7 @@ class OptionList {
     const std::string name = flag_of(spec(""));
     const bool has_commas = spec.placeholder == "LIST" || spec.placeholder.ends_with("...");
     constexpr bool kIsTextList = std::is_same_v<T, std::vector<std::string>>;
-    Option& added = custom(spec, [&target, name, has_commas](std::string_view text) {
+    Option& added = custom(spec, [=, &target](std::string_view text) {
       if constexpr (std::is_same_v<T, bool>) {
         target = true;
       } else if constexpr (kIsTextList) {

@@ -57,4 +57,7 @@ class Matrix {
   std::shared_ptr<const void> owner_;
 };
 
+/// Whether any row stores column 0. Sparse rows that count from 1, as LIBSVM files do, never do.
+bool uses_first_column(const Matrix& points);
+
 }  // namespace riskcert

@@ -37,6 +37,9 @@ struct TestResult {
   std::optional<double> mean_clipped_error{};
   /// Empty unless they refute a claim.
   std::string refutation{};
+  /// The main claim's metric on them, and how many units met its condition.
+  std::optional<double> estimate{};
+  std::size_t samples = 0;
 };
 
 /// A job with more to give derives from this. Copying the `Result` out of it loses nothing that

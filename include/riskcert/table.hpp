@@ -94,7 +94,7 @@ struct Schema {
 };
 
 /// Much as that of any model that will be trained on the table, for reading a test file first.
-Schema schema_of(const Table& training);
+Schema schema_of(const Table& table);
 
 /// The option that names the column, for each `Role` in order.
 inline constexpr std::array kRoleOptions{&option::group,      &option::time,  &option::by,

@@ -24,7 +24,7 @@ def _places(labels: Data, classes: Labels) -> Floats:
 def answers_of(
     model: BaseEstimator, X: Data, classes: Labels | None
 ) -> tuple[Floats, Floats | None]:
-    """Numbers; or positions among `classes`, with a score for each class if the model has scores."""
+    """Numbers; or positions among `classes`, with a score for each class if it has scores."""
     if classes is None:
         return np.ascontiguousarray(column_or_1d(model.predict(X)), dtype=np.float64), None
     places, scores = _places(model.predict(X), classes), class_scores(model, X)

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -17,18 +18,17 @@ from sklearn.utils.validation import check_is_fitted
 from . import _settings
 from ._alignment import check_row_order, in_trained_order
 from ._answers import Labels, answers_of, by_rule
-from ._auto import Names
-from ._base import forget_fit, keep_parameters
+from ._base import forget_fit
 from ._errors import CertificateWarning, Error, warn_all
 from ._fit_parameters import FitParameters
 from ._frames import for_estimator, names_in
 from ._leaks import surroundings_of
 from ._outline import Outline
+from ._parameters import ClassClaimParameters, Names, ProtocolParameters
 from ._procedure import Procedure, as_rows
 from ._rare_classes import Trained, has_enough_classes, train_classifier
 from ._results import Json, Requirement, certificate_in, claims_in, requirements_in
 from ._roles import read_roles
-from ._settings import Seed
 from ._table import Data, Floats, Rows, read_target
 from ._violations import Violation, false_alarm, misclassification, outside_tube, tube_around
 from ._wrapper import Wrapper
@@ -233,7 +233,7 @@ class AnyEstimator(Wrapper):
 
     @available_if(lambda self: hasattr(self._inner, "score"))
     def score(self, X: Data, y: Data = None, sample_weight: Data = None, **params: Data) -> float:
-        """The estimator's own score or, under a threshold or abstention, the share that is right."""
+        """The estimator's own score or, under a threshold or abstention, the share right."""
         check_is_fitted(self)
         if not self._has_rule or self._labels is None:
             return super().score(X, y, sample_weight, **params)
@@ -247,7 +247,7 @@ class AnyEstimator(Wrapper):
             return tube_around(self.predict(X), self.report_["options"]["epsilon"])
         if not self._has_rule:
             raise Error(
-                "no interval was certified; give epsilon, or require a coverage that the rows can show"
+                "no interval was certified; give epsilon, or require a coverage that can be shown"
             )
         return np.column_stack(by_rule(self.report_, model, self._later(X), None)[2:4])
 
@@ -274,7 +274,9 @@ class AnyEstimator(Wrapper):
     @property
     def _is_open(self) -> bool:
         """Whether it is a regressor whose claims need no `epsilon`."""
-        is_asked = any(vars(self).get(name) for name in ("metrics", "require", "loss_max"))
+        is_asked = any(
+            getattr(self, n, None) is not None for n in ("metrics", "require", "loss_max")
+        )
         is_plain = self.epsilon is None and self.violation is None and is_regressor(self.estimator)
         return self._method == "hold-out" and is_plain and is_asked
 
@@ -334,7 +336,8 @@ class AnyEstimator(Wrapper):
         return tags
 
 
-class PickToLearn(AnyEstimator):
+@dataclass(eq=False, repr=False)
+class PickToLearn(AnyEstimator, ProtocolParameters):
     """Certifies any estimator or pipeline, by retraining it on the rows that it gets wrong.
 
     It trains on the pilot, adds the worst failures among the other rows, and repeats until none is
@@ -368,24 +371,17 @@ class PickToLearn(AnyEstimator):
 
     _method = "pick-to-learn"
 
-    def __init__(
-        self,
-        estimator: BaseEstimator,
-        *,
-        epsilon: float | None = None,
-        violation: Violation | None = None,
-        beta: float = 0.01,
-        pilot: float = 0.5,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        random_state: Seed = None,
-        independent: bool = False,
-        require: Names = None,
-    ) -> None:
-        keep_parameters(self, locals())
+    estimator: BaseEstimator
+    _: KW_ONLY
+    epsilon: float | None = None
+    violation: Violation | None = None
+    pilot: float = 0.5
+    max_picks: int | None = None
+    require: Names = None
 
 
-class HoldOut(AnyEstimator):
+@dataclass(eq=False, repr=False)
+class HoldOut(AnyEstimator, ClassClaimParameters):
     """Certifies any estimator or pipeline, by training on the pilot and testing on the other rows.
 
     It costs one fit, and is usually tighter than `PickToLearn`. A classifier fails on a row when
@@ -449,24 +445,9 @@ class HoldOut(AnyEstimator):
 
     _method = "hold-out"
 
-    def __init__(
-        self,
-        estimator: BaseEstimator,
-        *,
-        epsilon: float | None = None,
-        violation: Violation | None = None,
-        beta: float = 0.01,
-        pilot: float = 0.5,
-        candidates: int = 1,
-        random_state: Seed = None,
-        independent: bool = False,
-        metrics: Names = None,
-        require: Names = None,
-        positive: object = None,
-        threshold: float | None = None,
-        abstain: bool = False,
-        loss_max: float | None = None,
-        prevalence: float | None = None,
-        subgroups: Iterable[object] | None = None,
-    ) -> None:
-        keep_parameters(self, locals())
+    estimator: BaseEstimator
+    _: KW_ONLY
+    epsilon: float | None = None
+    violation: Violation | None = None
+    pilot: float = 0.5
+    loss_max: float | None = None

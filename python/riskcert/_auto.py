@@ -1,21 +1,20 @@
 """Estimators that need no settings: the command's `fit`."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
 import numpy as np
 
 from . import _core, _settings
-from ._base import CertifiedEstimator, keep_parameters, refuse_weights
+from ._base import CertifiedEstimator, refuse_weights
 from ._classifiers import CertifiedClassifier
 from ._leaks import surroundings_of
+from ._parameters import ClaimParameters, ClassClaimParameters
 from ._regressors import CertifiedRegressor
 from ._results import Requirement, requirements_in
-from ._settings import Seed
 from ._table import Data, Floats
 
 Self = TypeVar("Self", bound="AutoEstimator")
-Names = str | Iterable[str] | None
 
 
 class AutoEstimator(CertifiedEstimator):
@@ -69,7 +68,8 @@ class AutoEstimator(CertifiedEstimator):
         self.passed_: bool = self.report_["passed"]
 
 
-class AutoClassifier(AutoEstimator, CertifiedClassifier):
+@dataclass(kw_only=True, eq=False, repr=False)
+class AutoClassifier(AutoEstimator, CertifiedClassifier, ClassClaimParameters):
     """Chooses, trains and certifies a classifier, as `riskcert fit` does. It needs no settings.
 
     A random share of the rows, the pilot, chooses and trains the model. The other rows only count
@@ -133,28 +133,11 @@ class AutoClassifier(AutoEstimator, CertifiedClassifier):
 
     _kind = "classify"
 
-    def __init__(
-        self,
-        *,
-        method: str | None = None,
-        metrics: Names = None,
-        require: Names = None,
-        positive: object = None,
-        threshold: float | None = None,
-        abstain: bool = False,
-        prevalence: float | None = None,
-        subgroups: Iterable[object] | None = None,
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        bound: str | None = None,
-        time_limit: float | None = None,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    method: str | None = None
+    max_picks: int | None = None
+    bound: str | None = None
+    time_limit: float | None = None
+    n_jobs: int | None = None
 
     @property
     def threshold_(self) -> float | None:
@@ -166,7 +149,8 @@ class AutoClassifier(AutoEstimator, CertifiedClassifier):
         return np.ascontiguousarray(self._predictions(X)[4][:, self._places])
 
 
-class AutoRegressor(AutoEstimator, CertifiedRegressor):
+@dataclass(kw_only=True, eq=False, repr=False)
+class AutoRegressor(AutoEstimator, CertifiedRegressor, ClaimParameters):
     """Chooses, trains and certifies prediction intervals, which are wider where the noise is.
 
     It is `riskcert fit` for a quantity. The certificate is about the intervals of
@@ -192,20 +176,7 @@ class AutoRegressor(AutoEstimator, CertifiedRegressor):
 
     _kind = "regress"
 
-    def __init__(
-        self,
-        *,
-        risk: float | None = None,
-        metrics: Names = None,
-        require: Names = None,
-        loss_max: float | None = None,
-        subgroups: Iterable[object] | None = None,
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        time_limit: float | None = None,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    risk: float | None = None
+    loss_max: float | None = None
+    time_limit: float | None = None
+    n_jobs: int | None = None

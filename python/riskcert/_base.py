@@ -213,11 +213,6 @@ class CertifiedEstimator(Pickled):
         return tags
 
 
-def keep_parameters(estimator: BaseEstimator, arguments: dict[str, Any]) -> None:
-    """Stores a constructor's `locals()` unchanged, as scikit-learn requires."""
-    vars(estimator).update({name: v for name, v in arguments.items() if name != "self"})
-
-
 def refuse_weights(arguments: dict[str, object], remedy: str = "") -> None:
     if given := [name for name, value in arguments.items() if value is not None]:
         raise Error(f"fit takes no {given[0]}: every row counts once{remedy}")

@@ -1,7 +1,7 @@
 """Classifiers. The certified event is a misclassification."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice
 from math import comb
 from typing import Any
@@ -13,9 +13,10 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _core
-from ._base import CertifiedEstimator, keep_parameters
+from ._base import CertifiedEstimator
 from ._errors import Error
-from ._settings import Seed, Settings, threads
+from ._parameters import KernelParameters, LibsvmParameters
+from ._settings import Settings, threads
 from ._support import SupportVectorEstimator
 from ._table import Column, Data, Floats, Table, Target, read_labels
 
@@ -62,6 +63,12 @@ class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
         places, *_, is_answered = self._predictions(X, all_scores=False)
         labels = self.classes_[np.argsort(self._places)][places.astype(np.uint16)]
         return np.where(is_answered, labels, np.array(None)) if is_answered.size else labels
+
+    def score(self, X: Data, y: Data, sample_weight: Data = None) -> float:
+        """The share of the rows that get the right answer. An abstention is none."""
+        if self.__sklearn_is_fitted__() and self.report_.get("sureness") is not None:
+            return float(np.average(self.predict(X) == np.ravel(y), weights=sample_weight))
+        return float(super().score(X, y, sample_weight))
 
     def _target(self, y: Data, is_training: bool) -> Target:
         classes, target = read_labels(y)
@@ -127,7 +134,8 @@ class PairwiseClassifier(CertifiedClassifier):
         return self._arrange_duels(scores.T, walkover=1).T
 
 
-class SVC(PairwiseClassifier, SupportVectorEstimator):
+@dataclass(kw_only=True, eq=False, repr=False)
+class SVC(PairwiseClassifier, SupportVectorEstimator, LibsvmParameters):
     """A support vector classifier, with a bound on how often it misclassifies new rows.
 
     It stands in for `sklearn.svm.SVC`, with the same signs and attributes. It differs in
@@ -246,41 +254,13 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
     """
 
     _kind = "svm"
-    decision_function_shape: str
-    probability: bool
-    break_ties: bool
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: str = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        class_weight: ClassWeight = None,
-        decision_function_shape: str = "ovr",
-        per_class: bool = False,
-        scale: str | None = None,
-        method: str | None = None,
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        bound: str | None = None,
-        time_limit: float | None = None,
-        cache_size: float = 1000,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        tol: float = 1e-3,
-        shrinking: bool = True,
-        max_iter: int = -1,
-        verbose: bool | int = False,
-        probability: bool = False,
-        break_ties: bool = False,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    C: float = 1.0
+    class_weight: ClassWeight = None
+    decision_function_shape: str = "ovr"
+    per_class: bool = False
+    probability: bool = False
+    break_ties: bool = False
 
     def decision_function(self, X: Data) -> Floats:
         """As scikit-learn's: one column a class for "ovr", one a pair for "ovo", or one value."""
@@ -336,7 +316,8 @@ class SVC(PairwiseClassifier, SupportVectorEstimator):
         return -dual[:, order] if len(self.classes_) == 2 else dual[:, order]
 
 
-class TwinSVC(PairwiseClassifier):
+@dataclass(kw_only=True, eq=False, repr=False)
+class TwinSVC(PairwiseClassifier, KernelParameters):
     """The twin SVM, for two classes: a plane near each class and away from the other.
 
     Its certificate bounds how often it misclassifies new rows.
@@ -355,30 +336,9 @@ class TwinSVC(PairwiseClassifier):
 
     _kind = "twin"
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: str = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        class_weight: ClassWeight = None,
-        per_class: bool = False,
-        scale: str | None = None,
-        method: str | None = None,
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        bound: str | None = None,
-        time_limit: float | None = None,
-        cache_size: float = 1000,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    C: float = 1.0
+    class_weight: ClassWeight = None
+    per_class: bool = False
 
     def _target(self, y: Data, is_training: bool) -> Target:
         target = super()._target(y, is_training)

@@ -1,11 +1,12 @@
 """Anomaly detectors. The certified event is a false alarm: -1 for a new normal row."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import OutlierMixin
 
-from ._base import keep_parameters
-from ._settings import Seed
+from ._parameters import KernelParameters, LibsvmParameters
 from ._support import SupportVectorEstimator
 from ._table import Data, Floats
 
@@ -35,7 +36,8 @@ class CertifiedDetector(OutlierMixin, SupportVectorEstimator):
         return offsets[0] + widening
 
 
-class OneClassSVM(CertifiedDetector):
+@dataclass(kw_only=True, eq=False, repr=False)
+class OneClassSVM(CertifiedDetector, LibsvmParameters):
     """The one-class SVM, with a bound on how often a new normal row raises an alarm.
 
     It stands in for `sklearn.svm.OneClassSVM`, but standardises dense X unless `scale="none"`. Fit
@@ -59,35 +61,11 @@ class OneClassSVM(CertifiedDetector):
 
     _kind = "one-class"
 
-    def __init__(
-        self,
-        *,
-        nu: float = 0.5,
-        kernel: str = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        scale: str | None = None,
-        method: str | None = None,
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        bound: str | None = None,
-        time_limit: float | None = None,
-        cache_size: float = 1000,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        tol: float = 1e-3,
-        shrinking: bool = True,
-        max_iter: int = -1,
-        verbose: bool | int = False,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    nu: float = 0.5
 
 
-class SVDD(CertifiedDetector):
+@dataclass(kw_only=True, eq=False, repr=False)
+class SVDD(CertifiedDetector, KernelParameters):
     """The smallest ball in feature space around most rows, as an anomaly detector.
 
     Fit it on normal rows. Its certificate bounds how often a new normal row falls outside, and so
@@ -111,28 +89,7 @@ class SVDD(CertifiedDetector):
 
     _kind = "svdd"
 
-    def __init__(
-        self,
-        *,
-        nu: float = 0.05,
-        kernel: str = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        scale: str | None = None,
-        method: str | None = None,
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        bound: str | None = None,
-        time_limit: float | None = None,
-        cache_size: float = 1000,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    nu: float = 0.05
 
     @property
     def coef_(self) -> Floats:

@@ -76,7 +76,8 @@ def load(path: Path) -> CertifiedEstimator:
     Returns
     -------
     estimator
-        It is fitted. An SVM has `support_`, but no `support_vectors_`.
+        It is fitted. An SVM has `support_`, but no `support_vectors_`. A threshold that the command
+        chose for it is no parameter, so a clone that is fitted again lacks it.
 
     Notes
     -----

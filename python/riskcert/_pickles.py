@@ -1,6 +1,5 @@
 """Opening a pickle that an earlier release wrote."""
 
-import inspect
 from typing import Any
 
 from sklearn.base import BaseEstimator
@@ -9,11 +8,9 @@ from ._results import restated, results_in
 
 
 class Pickled(BaseEstimator):
-    """A parameter that is newer than the pickle gets its default, and sentences are made afresh."""
+    """Sentences are made afresh. A parameter that is newer than the pickle is its class's."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        parameters = inspect.signature(type(self).__init__).parameters.items()
-        state = {name: p.default for name, p in parameters if p.default is not p.empty} | state
         if "certificate_" in state:
             labels = getattr(state.get("_outline"), "names", [])
             state = {

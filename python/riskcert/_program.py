@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -14,13 +14,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from . import _core, _settings
 from ._alignment import check_row_order, in_trained_order
-from ._base import forget_fit, keep_parameters
+from ._base import forget_fit
 from ._errors import Error, warn_all
 from ._frames import as_array, column_of, is_frame, names_in, select
+from ._parameters import ProtocolParameters
 from ._pickles import Pickled
 from ._procedure import Procedure, as_rows, check_tolerance
-from ._results import Json, certificate_in, claims_in
-from ._settings import Seed, Settings
+from ._results import certificate_in, claims_in
+from ._settings import Settings
 from ._table import Column, Data, Floats, Table, read_features
 
 if TYPE_CHECKING:
@@ -106,7 +107,8 @@ def _named_table(scenarios: Data, names: list[str]) -> Table:
     return replace(table, source="the scenarios")
 
 
-class ScenarioProgram(Pickled):
+@dataclass(eq=False, repr=False)
+class ScenarioProgram(Pickled, ProtocolParameters):
     """Solves a program on sampled scenarios, and bounds how often a new one violates the decision.
 
     It is `riskcert solve`. Give either `program`, or your own `solver` and `violation`. It has no
@@ -181,37 +183,21 @@ class ScenarioProgram(Pickled):
     With 99% confidence, this decision violates at most ...
     """
 
-    program: Mapping[str, Any] | str | os.PathLike[str] | Problem | None
-    solver: Callable[[Data], Any] | None
-    violation: Callable[[Any, Data], Data] | None
-    decision_: Any
-    report_: Json
-    _problem: "Fitted | None"
-
-    def __init__(
-        self,
-        program: Mapping[str, Any] | str | os.PathLike[str] | Problem | None = None,
-        *,
-        solver: Callable[[Data], Any] | None = None,
-        violation: Callable[[Any, Data], Data] | None = None,
-        tolerance: float = _TOLERANCE,
-        penalty: float | Sequence[float] | None = None,
-        discard: int = 0,
-        box: float | None = None,
-        method: str = "pick-to-learn",
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        bound: str | None = None,
-        random_state: Seed = None,
-        risk: float | Sequence[float] | None = None,
-        recourse: Sequence[Any] | None = None,
-        time_limit: float | None = None,
-        small_sample: bool = False,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    program: Mapping[str, Any] | str | os.PathLike[str] | Problem | None = None
+    _: KW_ONLY
+    solver: Callable[[Data], Any] | None = None
+    violation: Callable[[Any, Data], Data] | None = None
+    tolerance: float = _TOLERANCE
+    penalty: float | Sequence[float] | None = None
+    discard: int = 0
+    box: float | None = None
+    method: str = "pick-to-learn"
+    max_picks: int | None = None
+    bound: str | None = None
+    risk: float | Sequence[float] | None = None
+    recourse: Sequence[Any] | None = None
+    time_limit: float | None = None
+    small_sample: bool = False
 
     def __sklearn_clone__(self) -> "ScenarioProgram":
         """Shares a problem, so that the user's variables remain those of the clone."""
@@ -242,7 +228,7 @@ class ScenarioProgram(Pickled):
             Itself, fitted.
         """
         forget_fit(self)
-        self._problem = None
+        self._problem: Fitted | None = None
         settings = _settings.checked(self.get_params(deep=False), lists=["risk"])
         if self.recourse is not None and not _is_problem(self.program):
             raise Error("recourse needs the program to be a cvxpy.Problem")

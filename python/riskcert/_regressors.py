@@ -1,10 +1,13 @@
 """Regressors. The certified event is a target outside `predict_interval`."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from sklearn.base import RegressorMixin
 
-from ._base import CertifiedEstimator, keep_parameters
-from ._settings import Seed, Settings
+from ._base import CertifiedEstimator
+from ._parameters import KernelParameters, LibsvmParameters
+from ._settings import Settings
 from ._support import SupportVectorEstimator
 from ._table import Data, Floats, Table
 
@@ -21,7 +24,8 @@ class CertifiedRegressor(RegressorMixin, CertifiedEstimator):
         return np.column_stack(self._predictions(X)[2:4])
 
 
-class SVR(CertifiedRegressor, SupportVectorEstimator):
+@dataclass(kw_only=True, eq=False, repr=False)
+class SVR(CertifiedRegressor, SupportVectorEstimator, LibsvmParameters):
     """Support vector regression, with a bound on how often new targets fall outside its tube.
 
     It stands in for `sklearn.svm.SVR`, but standardises dense X unless `scale="none"`. The
@@ -47,34 +51,9 @@ class SVR(CertifiedRegressor, SupportVectorEstimator):
 
     _kind = "svr"
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        epsilon: float | None = None,
-        nu: float | None = None,
-        kernel: str = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        scale: str | None = None,
-        method: str | None = None,
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        bound: str | None = None,
-        time_limit: float | None = None,
-        cache_size: float = 1000,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        tol: float = 1e-3,
-        shrinking: bool = True,
-        max_iter: int = -1,
-        verbose: bool | int = False,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    C: float = 1.0
+    epsilon: float | None = None
+    nu: float | None = None
 
     @property
     def tube_(self) -> float:
@@ -88,7 +67,8 @@ class SVR(CertifiedRegressor, SupportVectorEstimator):
         return settings
 
 
-class IntervalPredictor(CertifiedRegressor):
+@dataclass(kw_only=True, eq=False, repr=False)
+class IntervalPredictor(CertifiedRegressor, KernelParameters):
     """An interval whose width varies with X, and a bound on how often new targets fall outside.
 
     The certificate is about the intervals of `predict_interval`.
@@ -108,26 +88,5 @@ class IntervalPredictor(CertifiedRegressor):
 
     _kind = "interval"
 
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        nu: float | None = None,
-        kernel: str = "rbf",
-        degree: int = 3,
-        gamma: float | str = "scale",
-        coef0: float = 0.0,
-        scale: str | None = None,
-        method: str | None = None,
-        beta: float = 0.01,
-        pilot: float | None = None,
-        candidates: int = 1,
-        max_picks: int | None = None,
-        bound: str | None = None,
-        time_limit: float | None = None,
-        cache_size: float = 1000,
-        random_state: Seed = None,
-        n_jobs: int | None = None,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    C: float = 1.0
+    nu: float | None = None

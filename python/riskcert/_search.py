@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from copy import copy
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from sklearn.base import clone
 
 from . import _cluster, _core, _settings
-from ._base import CertifiedEstimator, forget_fit, keep_parameters
+from ._base import CertifiedEstimator, forget_fit
 from ._errors import Error
 from ._leaks import surroundings_of
 from ._options import parameter
@@ -41,6 +42,7 @@ def _evaluate_part(table: Table, settings: Settings, part: str) -> str:
     return _core.evaluate_part(table, settings, part, 1)
 
 
+@dataclass(eq=False, repr=False)
 class CertifiedSearch(Wrapper):
     """Chooses among an estimator's settings, with a certificate that pays for the choice.
 
@@ -90,27 +92,14 @@ class CertifiedSearch(Wrapper):
     """
 
     estimator: CertifiedEstimator
-    param_grid: Mapping[str, Iterable[Any]] | None
-    criterion: str | None
-    cv: int
-    n_jobs: int | None
-    client: _cluster.Client
-    exhaustive: bool
-    independent: bool
-
-    def __init__(
-        self,
-        estimator: CertifiedEstimator,
-        param_grid: Mapping[str, Iterable[Any]] | None = None,
-        *,
-        criterion: str | None = None,
-        cv: int = 5,
-        n_jobs: int | None = None,
-        client: _cluster.Client = None,
-        exhaustive: bool = False,
-        independent: bool = False,
-    ) -> None:
-        keep_parameters(self, locals())
+    param_grid: Mapping[str, Iterable[Any]] | None = None
+    _: KW_ONLY
+    criterion: str | None = None
+    cv: int = 5
+    n_jobs: int | None = None
+    client: _cluster.Client = None
+    exhaustive: bool = False
+    independent: bool = False
 
     def fit(
         self,

@@ -22,10 +22,17 @@ def _signed(failed: NDArray[np.bool_], severity: Floats | None) -> Floats:
     return np.where(failed, np.maximum(severity, np.finfo(float).tiny), np.minimum(severity, 0))
 
 
+def _scores_pairs(model: BaseEstimator) -> bool:
+    """Three classes make three pairs, so the shape of the scores cannot tell."""
+    settings = getattr(model, "best_estimator_", model).get_params().items()
+    shapes = [value for name, value in settings if name.endswith("decision_function_shape")]
+    return len(model.classes_) > 2 and "ovo" in shapes
+
+
 def class_scores(model: BaseEstimator, X: Data) -> Floats | None:
-    """A column for each of its classes: probabilities, or else decision values, if it has either."""
+    """A column for each of its classes: probabilities, or else decision values, if it has any."""
     method = getattr(model, "predict_proba", None) or getattr(model, "decision_function", None)
-    if method is None:
+    if method is None or (not hasattr(model, "predict_proba") and _scores_pairs(model)):
         return None
     scores = np.asarray(method(X), dtype=np.float64)
     scores = np.column_stack([-scores, scores]) if scores.ndim == 1 else scores

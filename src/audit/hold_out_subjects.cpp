@@ -13,7 +13,7 @@ namespace {
 
 /// The twin deploys the SVM without the threshold that its claims are about.
 Subject requiring_of_svm(std::string name, std::vector<std::string_view> distributions,
-                         std::vector<double> prices, bool drops_rule = false) {
+                         const std::vector<double>& prices, bool drops_rule = false) {
   const auto examine = [=](const AuditCase& trial) {
     const Population& population = Population::named(trial.distribution);
     const Table table = population.draw(trial.rows, Shape::features, false, trial.seed);

@@ -192,10 +192,10 @@ std::vector<Subject> model_subjects() {
   for (const Method method : {Method::scenario, Method::pick_to_learn}) {
     const Protocol tuned{.method = method, .bound = CompressionBound::tuned};
     subjects.push_back(
-        certifying(concat("tuned-svm/", kMethodNames(method)), two_classes(), {{}, tuned}));
+        certifying(concat("tuned-svm/", kMethodNames(method)), two_classes(), {{}, {tuned}}));
     subjects.push_back(
         certifying(concat("tuned-svdd/", kMethodNames(method)), {"blob", "lattice"},
-                   {{.kind = ModelKind::svdd, .kernel = KernelKind::linear, .nu = 0.3}, tuned}));
+                   {{.kind = ModelKind::svdd, .kernel = KernelKind::linear, .nu = 0.3}, {tuned}}));
   }
   for (const Mistake& mistake : mistakes()) {
     subjects.push_back(

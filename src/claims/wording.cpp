@@ -135,9 +135,15 @@ std::vector<std::string> conditions_of(const Claim& claim) {
 std::string shortfall_words(const Requirement& requirement, const Claim& claim) {
   const std::string asked = requirement.require + subgroup_words(claim);
   std::string evidence = "there are " + samples_words(claim, claim.samples);
+  // A claim about misses may serve a requirement on coverage, and the reverse.
+  const bool asks_upper = requirement.require.find('<') != std::string::npos ||
+                          requirement.require.find("≤") != std::string::npos;
+  const double estimate = claim.estimate.value_or(0);
+  const double asked_estimate =
+      asks_upper == (metric_named(claim.metric).side == Side::upper) ? estimate : 1 - estimate;
   if (claim.estimate || claim.counted > 0)
     evidence = claim.estimate
-                   ? concat("the estimate is ", value_words(claim, *claim.estimate), ", from ",
+                   ? concat("the estimate is ", value_words(claim, asked_estimate), ", from ",
                             samples_words(claim, claim.samples))
                    : concat(claim.counted, " of ", samples_words(claim, claim.samples), " count");
   if (requirement.verdict == Requirement::Verdict::refuted)

@@ -75,4 +75,11 @@ Matrix Matrix::select(std::span<const std::size_t> rows) const {
   return sparse(width, std::move(starts), std::move(indices), std::move(values));
 }
 
+bool uses_first_column(const Matrix& points) {
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    if (!points.row(i).values.empty() && points.row(i).column(0) == 0) return true;
+  }
+  return false;
+}
+
 }  // namespace riskcert

@@ -157,12 +157,11 @@ Model with_test(const Model& model, const Table& test, const Control& control) {
   if (state.base) fail("this model was assessed, so assess it again on the test rows");
   if (state.file && state.file->is_edited) fail_as_edited("the model");
   Context context(control);
-  record_test(state.result,
-              {.rows = test.cells.rows(),
-               .error = share_of(model.failures(test, control)),
-               .refutation = refutation_of(
-                   model.certificate(), answers_of(state, test, {}, context), test, state.protocol,
-                   context, targets_for(state.predictor->job(), test, state.classes))});
+  TestResult found =
+      test_of(model.certificate(), answers_of(state, test, {}, context), test, state.protocol,
+              context, targets_for(state.predictor->job(), test, state.classes));
+  found.error = share_of(model.failures(test, control));
+  record_test(state.result, std::move(found));
   state.file.reset();
   return model_of(std::move(state));
 }

@@ -30,9 +30,9 @@ void check_test_table(const Table& training, const Table& test, Job job,
   }
 }
 
-std::string refutation_of(const Certificate& certificate, const Answers& answers, const Table& test,
-                          const Protocol& protocol, Context& context,
-                          std::span<const double> classes, std::size_t certificates) {
+TestResult test_of(const Certificate& certificate, const Answers& answers, const Table& test,
+                   const Protocol& protocol, Context& context, std::span<const double> classes,
+                   std::size_t certificates) {
   const Pilot pilot = (has_units(test) ? Split::by_values(test, true, protocol, context)
                                        : Split::without_pilot(test))
                           .draw(0);
@@ -49,6 +49,7 @@ std::string refutation_of(const Certificate& certificate, const Answers& answers
   }
   const double level =
       kRefutationLevel / static_cast<double>(certificate.claims.size() * certificates);
+  TestResult result{.rows = test.cells.rows()};
   std::vector<Tally> tallies;
   for (const Claim& claim : certificate.claims) {
     const Metric metric = metric_named(claim.metric);
@@ -59,11 +60,15 @@ std::string refutation_of(const Certificate& certificate, const Answers& answers
           metric, answers.rule);
     const Tally& tally = tallies.at(
         claim.subgroup ? 1 + std::ranges::find(values, claim.subgroup->value) - values.begin() : 0);
-    if (least_mean(tally, level) > share_at(claim, claim.limit))
-      return refutation_words(claim, value_at(claim, tally.mean()), tally.samples,
-                              kRefutationLevel);
+    if (&claim == certificate.claims.data() && tally.samples > 0) {
+      result.estimate = value_at(claim, tally.mean());
+      result.samples = tally.samples;
+    }
+    if (result.refutation.empty() && least_mean(tally, level) > share_at(claim, claim.limit))
+      result.refutation =
+          refutation_words(claim, value_at(claim, tally.mean()), tally.samples, kRefutationLevel);
   }
-  return "";
+  return result;
 }
 
 double share_of(const std::vector<bool>& failed) {

@@ -16,12 +16,12 @@ void check_test_table(const Table& training, const Table& test, Job job,
                       const std::vector<std::string>& classes, const Protocol& protocol,
                       Context& context);
 
-/// Why the answers on the test table refute one of the claims, if they do. `classes` has each row's
+/// Whether the answers on the test table refute one of the claims. `classes` has each row's
 /// position among those of a certificate for each class. The level of the test is shared by the
 /// claims of so many `certificates`.
-std::string refutation_of(const Certificate& certificate, const Answers& answers, const Table& test,
-                          const Protocol& protocol, Context& context,
-                          std::span<const double> classes = {}, std::size_t certificates = 1);
+TestResult test_of(const Certificate& certificate, const Answers& answers, const Table& test,
+                   const Protocol& protocol, Context& context, std::span<const double> classes = {},
+                   std::size_t certificates = 1);
 
 double share_of(const std::vector<bool>& failed);
 /// After a refutation, no requirement is met.

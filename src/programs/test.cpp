@@ -10,10 +10,9 @@ ProgramResult with_test(ProgramResult result, const Program& program, const Tabl
     std::vector<bool> failed;
     for (const double amount : violations(program, decision.values, test))
       failed.push_back(amount > decision.tolerance);
-    decision.test = {.rows = failed.size(),
-                     .error = share_of(failed),
-                     .refutation = refutation_of(decision.certificate, answers_of(failed), test, {},
-                                                 context, {}, result.sweep.size())};
+    decision.test = test_of(decision.certificate, answers_of(failed), test, {}, context, {},
+                            result.sweep.size());
+    decision.test->error = share_of(failed);
   };
   run_test(result.decision);
   TestResult overall = result.decision.test.value();

@@ -14,6 +14,17 @@ std::string estimate_words(const Claim& claim) {
   return claim.estimate ? value_words(claim, *claim.estimate) : "";
 }
 
+std::string other_estimate_words(const Writer& writer) {
+  const std::optional<Field> estimates = writer.details.find("other_estimates");
+  if (!estimates || estimates->keys().empty()) return "";
+  std::string others;
+  for (const std::string& metric : estimates->keys())
+    add_to_list(others, concat(metric, " ", percent(share_in((*estimates)[metric]))));
+  const std::string& positive = writer.result.rule.positive;
+  return concat(others, positive.empty() ? "" : ", with " + in_quotes(positive) + " as positive",
+                " (estimates, not bounds)");
+}
+
 void add_claim_table(Writer& writer, int media) {
   Block::Rows rows;
   for (const Claim& claim : writer.result.certificate.claims) {
@@ -149,6 +160,9 @@ void add_claims(Writer& writer) {
   std::vector<std::string> conditions = statement.conditions;
   if (!statement.premise.empty()) conditions.insert(conditions.begin(), statement.premise);
   writer.notes(conditions, Block::all);
+  // A rule that meets one requirement may cost much elsewhere.
+  if (const std::string others = other_estimate_words(writer); !others.empty())
+    writer.paragraph(concat("Also: ", others, "."), Block::markdown);
   if (!is_one_sentence &&
       std::ranges::any_of(claims, [](const Claim& c) { return c.estimate && c.subgroup; }))
     writer.figure("claims", "Forest plot of the claims; the table above has the values.",
@@ -161,22 +175,22 @@ std::vector<std::string> proof_fact(const Result& result, std::string_view more)
           concat(statement_of(result.certificate).count, more)};
 }
 
+std::optional<std::string> tested_metric_words(const Writer& writer) {
+  const std::optional<TestResult>& test = writer.result.test;
+  if (!test || !test->estimate) return std::nullopt;
+  const Claim& claim = writer.result.certificate.claims.front();
+  return concat(metric_title(claim), " ", value_words(claim, *test->estimate), ", from ",
+                samples_words(claim, test->samples), " of the test file");
+}
+
 void add_estimate_facts(const Writer& writer, Block::Rows& facts) {
-  const std::optional<Field> estimates = writer.details.find("other_estimates");
-  if (!estimates) return;
+  if (!writer.details.find("other_estimates")) return;
   const std::vector<Claim>& claims = writer.result.certificate.claims;
   if (const Claim& first = claims.front(); claims.size() == 1 && first.estimate)
     facts.push_back({"estimate", concat(first.metric, " ", estimate_words(first), ", from ",
                                         samples_words(first, first.samples))});
-  std::string others;
-  for (const std::string& metric : estimates->keys())
-    add_to_list(others, concat(metric, " ", percent(share_in((*estimates)[metric]))));
-  if (others.empty()) return;
-  const std::string& positive = writer.result.rule.positive;
-  facts.push_back(
-      {"also",
-       concat(others, positive.empty() ? "" : ", with " + in_quotes(positive) + " as positive",
-              " (estimates, not bounds)")});
+  if (std::string others = other_estimate_words(writer); !others.empty())
+    facts.push_back({"also", std::move(others)});
 }
 
 void add_curve(Writer& writer) {
@@ -205,7 +219,7 @@ void add_comparison(Writer& writer, std::string caption, std::string explanation
   if (entries.empty() || !writer.result.stands()) return;
   const bool is_decision = writer.details.find("decision").has_value();
   const auto applies = [](const Field& entry) { return entry.find("upper").has_value(); };
-  if (!is_decision) std::ranges::stable_partition(entries, applies);
+  if (!is_decision) std::stable_partition(entries.begin(), entries.end(), applies);
   const std::string& own = writer.result.certificate.bound;
   const bool has_rival = std::ranges::any_of(
       entries, [&](const Field& entry) { return applies(entry) && entry["bound"].text() != own; });

@@ -75,7 +75,10 @@ Block::Rows series_facts(const Writer& writer) {
     facts.push_back(
         {"rate", concat("up to constants, ", (*rate)["parameters"].count(),
                         " parameters for an excess risk of ", cell_of((*rate)["excess_risk"]))});
-  if (const std::optional<TestResult>& test = writer.result.test)
+  const std::optional<std::string> tested = tested_metric_words(writer);
+  if (tested && !writer.result.certificate.claims.front().metric.ends_with("mse"))
+    facts.push_back({"test", *tested});
+  else if (const std::optional<TestResult>& test = writer.result.test)
     facts.push_back(
         {"test",
          concat(test->rows, " rows; mean squared error ",

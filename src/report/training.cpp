@@ -54,6 +54,11 @@ std::optional<double> training_error_in(const Field& details) {
   return details.find("evidence") ? details["evidence"].number_at("training_error") : std::nullopt;
 }
 
+/// Training, resampling and searches judge a model by its own answers.
+std::string_view before_rule(const Result& result) {
+  return result.rule.threshold || result.rule.sureness ? " before the rule above" : "";
+}
+
 std::string model_fact(const Writer& writer) {
   const Field model = writer.details["model"];
   std::string line =
@@ -65,7 +70,7 @@ std::string model_fact(const Writer& writer) {
   if (evidence && evidence->find("tube") && !model.find("tube"))
     line += "; mean half-width " + figure((*evidence)["tube"]["mean_half_width"].number());
   if (const std::optional<double> error = training_error_in(writer.details))
-    line += "; training error " + percent(*error, 2);
+    line += concat("; training error ", percent(*error, 2), before_rule(writer.result));
   return line;
 }
 
@@ -103,13 +108,16 @@ Block::Rows training_facts(const Writer& writer) {
                                            result.certificate.status == Status::ok))
     facts.push_back(proof_fact(result, solver_words(writer)));
   add_estimate_facts(writer, facts);
-  if (result.test && result.test->error)
+  const std::optional<std::string> tested = tested_metric_words(writer);
+  if (tested && details.find("other_estimates"))
+    facts.push_back({"test", *tested});
+  else if (result.test && result.test->error)
     facts.push_back({"test", concat("it fails on ", percent(*result.test->error), " of the ",
                                     result.test->rows, " rows of the test file")});
   for (const Field& entry : details.list_at("estimates"))
     facts.push_back(
         {"estimate", concat(entry["estimate"].text(), ": ", percent(share_in(entry["error"])),
-                            " (an estimate, not a bound)")});
+                            before_rule(result), " (an estimate, not a bound)")});
   if (is_loose(writer))
     facts.push_back(
         {"tip", "riskcert fit learns its own kernel, and usually certifies a lower risk"});
@@ -163,7 +171,8 @@ std::string outcome_of(const Writer& writer, const Field& candidate) {
   std::string outcome = candidate.find("skipped") ? "skipped: " + candidate["skipped"].text() : "";
   if (const std::optional<double> loss = candidate.number_at("cv_estimate"))
     outcome = concat("cross-validation estimate ",
-                     kind == "svr" || kind == "interval" ? figure(*loss) : percent(*loss), "  ");
+                     kind == "svr" || kind == "interval" ? figure(*loss) : percent(*loss),
+                     before_rule(writer.result), "  ");
   if (candidate.find("upper") && writer.result.stands())
     outcome += concat("bound ", percent_up(share_in(candidate["upper"])), "  ");
   return outcome + (candidate["chosen"].boolean() ? "<- chosen" : "");

@@ -85,4 +85,7 @@ void write_bound_list(Writer& writer);
 void write_study(Writer& writer);
 void write_audit(Writer& writer);
 
+/// What the test rows give for the main claim's metric.
+std::optional<std::string> tested_metric_words(const Writer& writer);
+
 }  // namespace riskcert::report

@@ -211,6 +211,7 @@ json::object to_json(const TestResult& test) {
   if (test.error) object["error"] = *test.error;
   if (test.mean_squared_error) object["mean_squared_error"] = *test.mean_squared_error;
   if (test.mean_clipped_error) object["mean_clipped_error"] = *test.mean_clipped_error;
+  if (test.estimate) object.insert({{"estimate", *test.estimate}, {"samples", test.samples}});
   if (!test.refutation.empty())
     object.insert({{"refutes", true}, {"level", kRefutationLevel}, {"text", test.refutation}});
   return object;
@@ -221,6 +222,8 @@ std::optional<TestResult> test_in(const Field& result) {
   if (!stored) return std::nullopt;
   TestResult test{(*stored)["rows"].count(), stored->number_at("error"),
                   stored->number_at("mean_squared_error"), stored->number_at("mean_clipped_error")};
+  test.estimate = stored->number_at("estimate");
+  if (test.estimate) test.samples = (*stored)["samples"].count();
   if (!stored->is_set("refutes")) return test;
   // The counts behind the sentence are not stored, so it is kept if it says that it refutes.
   test.refutation = stored->text_at("text");

@@ -79,7 +79,8 @@ void check_inputs(const Table& table, std::span<const std::size_t> columns) {
   for (const std::size_t j : columns) {
     if (is_text_column(table, j)) {
       fail(table.source, ", ", column_name(table.columns[j]), " holds text, but ", option::family,
-           " needs numbers; leave it out with ", option::ignore(column_argument(table.columns[j])));
+           " needs numbers; leave it out of the inputs with ",
+           option::ignore(column_argument(table.columns[j])));
     }
   }
   for (std::size_t i = 0; i < table.cells.rows(); ++i) {

@@ -213,13 +213,10 @@ Selection with_test(Selection selection, const Table& test) {
       mean += std::min(miss * miss, ceiling) / static_cast<double>(answers.misses.size());
     return mean;
   };
-  record_test(selection,
-              {.rows = answers.misses.size(),
-               .mean_squared_error = mean_up_to(HUGE_VAL),
-               .mean_clipped_error =
-                   claims.loss_max ? std::optional(mean_up_to(*claims.loss_max)) : std::nullopt,
-               .refutation =
-                   refutation_of(selection.certificate, answers, test, claims.protocol, context)});
+  TestResult found = test_of(selection.certificate, answers, test, claims.protocol, context);
+  found.mean_squared_error = mean_up_to(HUGE_VAL);
+  if (claims.loss_max) found.mean_clipped_error = mean_up_to(*claims.loss_max);
+  record_test(selection, std::move(found));
   return selection;
 }
 

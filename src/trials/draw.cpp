@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/random.hpp"
-#include "learners/svm/setup.hpp"
 
 namespace riskcert {
 namespace {

@@ -55,7 +55,8 @@ def test_the_text_leads_with_a_claim_no_stronger_than_the_json(riskcert, rings):
         "pilot_rows": 40,
         "repeated_rows": 0,
     }
-    assert result["test"] == {"rows": 400, "error": result["evidence"]["training_error"]}
+    error = result["evidence"]["training_error"]
+    assert result["test"] == {"rows": 400, "error": error, "estimate": error, "samples": 400}
     assert result["solver"]["status"] == "optimal"
     for entry in result["comparison"]:
         assert (entry["upper"] is None) == (entry["status"] == "not-applicable")

@@ -7,7 +7,6 @@
 #include "expect.hpp"
 #include "results/details.hpp"
 #include "riskcert/sample.hpp"
-#include "riskcert/select.hpp"
 #include "sampling/pilot.hpp"
 #include "svm_certify/plan.hpp"
 #include "svm_search/trial.hpp"

@@ -113,13 +113,6 @@ Setup fit_setup(const ModelOptions& options, const PilotView& view, Context& con
   return setup;
 }
 
-bool uses_first_column(const Matrix& points) {
-  for (std::size_t i = 0; i < points.rows(); ++i) {
-    if (!points.row(i).values.empty() && points.row(i).column(0) == 0) return true;
-  }
-  return false;
-}
-
 double default_gamma(KernelKind kind, const PilotView& view) {
   const Examples& pilot = view.examples();
   const Matrix& points = pilot.points;

@@ -36,8 +36,6 @@ std::optional<Message> fitted_option(const ModelOptions& options);
 
 Setup fit_setup(const ModelOptions& options, const PilotView& view, Context& context);
 
-/// Whether any row stores column 0. Sparse rows that count from 1, as LIBSVM files do, never do.
-bool uses_first_column(const Matrix& points);
 /// 1 / (features * variance of all cells), as scikit-learn's "scale"; for Laplace, its root.
 double default_gamma(KernelKind kind, const PilotView& view);
 /// The targets' standard deviation, or 1 if they have none.
