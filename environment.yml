@@ -12,6 +12,7 @@ dependencies:
   - cli11
   - eigen >=3.4
   - libboost-devel >=1.81
+  - libutf8proc
   - zlib
   - python >=3.10,<3.14
   - pip

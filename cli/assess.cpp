@@ -45,6 +45,7 @@ class AssessCommand final : public Command {
         option::pilot,
         "The rows that list the thresholds to test, if the requirements need that (default: 0.2)");
     declare_layout(options, reading_);
+    options.bind(option::allow_shift, reading_.allow_shift);
   }
 
   Exit run(const Settings& settings, Console& console) override {

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/reading.hpp"
+#include "riskcert/assess.hpp"
 
 namespace riskcert::cli {
 namespace {
@@ -36,6 +37,8 @@ class MonitorCommand final : public Command {
     options.explain(option::independent,
                     "Vouch that groups with the same names as the MODEL's are other ones");
     declare_layout(options, reading_);
+    options.explain(option::where,
+                    "Read only such rows (default: as in the MODEL's certificate; '' reads all)");
   }
 
   Exit run(const Settings& settings, Console& console) override {
@@ -70,11 +73,16 @@ class MonitorCommand final : public Command {
     // The promise that is watched may itself be about labelled rows only.
     if (std::ranges::count(model.certificate().assumptions, "only-rows-that-get-a-label") > 0)
       reading_.skip_unlabelled = true;
+    if (reading_.where.empty()) {
+      const std::optional<AssessedSource> source = source_of(model.result());
+      reading_.where = (source ? source->form : schema.form).where;
+    }
+    std::erase(reading_.where, "");
     return Monitor(model, options_);
   }
 
   std::vector<std::string> files_;
-  ReadOptions reading_;
+  ReadOptions reading_{.is_log = true};
   MonitorOptions options_;
 };
 

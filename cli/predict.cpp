@@ -39,6 +39,7 @@ class PredictCommand final : public Command {
                    reading_.target);
     options.repeatable("--ignore", "COLUMN", "Likewise, for more columns", reading_.ignore);
     declare_layout(options, reading_);
+    options.bind(option::allow_shift, reading_.allow_shift);
   }
 
   Exit run(const Settings& settings, Console& console) override {
@@ -59,7 +60,7 @@ class PredictCommand final : public Command {
   std::string model_;
   std::string data_;
   std::optional<std::string> output_;
-  ReadOptions reading_;
+  ReadOptions reading_{.keeps_empty_rows = true};
 };
 
 }  // namespace

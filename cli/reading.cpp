@@ -1,7 +1,6 @@
 #include "cli/reading.hpp"
 
-#include <cmath>
-#include <filesystem>
+#include "riskcert/files.hpp"
 
 namespace riskcert::cli {
 
@@ -13,6 +12,15 @@ void declare_layout(OptionList& options, ReadOptions& reading) {
   });
   options.bind(option::delimiter, reading.delimiter);
   options.bind(option::decimal, reading.decimal);
+  options.bind(option::quote, reading.quote);
+  options.bind(option::encoding, reading.encoding);
+  options.bind(option::sheet, reading.sheet);
+  options.custom(option::missing, [&reading](std::string_view text) {
+    reading.missing = text.empty() ? std::vector<std::string>() : read_list("--missing", text);
+  });
+  options.bind(option::letter_case, reading.letter_case);
+  options.bind(option::where, reading.where);
+  reading.converter = companion_program("riskcert-table");
 }
 
 void declare_columns(OptionList& options, ReadOptions& reading) {
@@ -23,9 +31,11 @@ void declare_columns(OptionList& options, ReadOptions& reading) {
 }
 
 void declare_roles(OptionList& options, ReadOptions& reading, std::initializer_list<Role> roles) {
-  for (const Role role : roles)
+  for (const Role role : roles) {
     options.custom(option_of(role),
                    [&reading, role](std::string_view text) { reading.roles[role] = text; });
+    if (role == Role::time) options.bind(option::date_format, reading.date_format);
+  }
 }
 
 void declare_answers(OptionList& options, ReadOptions& reading) {

@@ -9,7 +9,7 @@
 
 namespace riskcert::cli {
 
-/// The options that settle how a file is laid out: --header, --delimiter and --decimal.
+/// The options that settle how any file is read, such as --header and --encoding.
 void declare_layout(OptionList& options, ReadOptions& reading);
 
 /// --target, --ignore, --categorical and --skip-unlabelled.

@@ -1,5 +1,3 @@
-#include <filesystem>
-
 #include <unistd.h>
 
 #include "cli/commands.hpp"
@@ -21,10 +19,7 @@ void become(std::vector<std::string> words) {
 
 /// The page's figures are drawn by the Python package, which installs this program.
 [[noreturn]] void write_page(const std::string& result, const std::string& output) {
-  std::error_code ignored;
-  const std::filesystem::path own = std::filesystem::read_symlink("/proc/self/exe", ignored);
-  for (const std::filesystem::path& folder : {own.parent_path(), std::filesystem::path()})
-    become({folder / "riskcert-report", "--output=" + output, "--", result});
+  become({companion_program("riskcert-report"), "--output=" + output, "--", result});
   fail(
       "a page needs riskcert's Python package. In the folder of its source, run: pip install "
       "'.[figures]'. "

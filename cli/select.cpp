@@ -19,10 +19,28 @@ class SelectCommand final : public Command {
   void declare(OptionList& options) override {
     request_.declare(options, true);
     options.bind(option::exhaustive, request_.search.exhaustive);
-    std::set<std::string> shared{"DATA",      "--test",        "--folds",           "--target",
-                                 "--ignore",  "--categorical", "--header",          "--delimiter",
-                                 "--decimal", "--method",      "--skip-unlabelled", "--group",
-                                 "--time",    "--by"};
+    std::set<std::string> shared{"DATA",
+                                 "--test",
+                                 "--folds",
+                                 "--target",
+                                 "--ignore",
+                                 "--categorical",
+                                 "--header",
+                                 "--delimiter",
+                                 "--decimal",
+                                 "--method",
+                                 "--skip-unlabelled",
+                                 "--group",
+                                 "--time",
+                                 "--by",
+                                 "--quote",
+                                 "--encoding",
+                                 "--sheet",
+                                 "--missing",
+                                 "--case",
+                                 "--where",
+                                 "--date-format",
+                                 "--allow-shift"};
     for_each_option(series_.claims, [&](const OptionSpec& spec, const auto& /*value*/) {
       shared.insert(flag_of(spec("")));
     });

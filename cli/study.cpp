@@ -71,6 +71,7 @@ class StudyCommand final : public Command {
     options.repeatable("--only", "NAME", "Use just this data set", wanted_);
     request_.declare(options);
     declare_layout(options, reading_);
+    options.remove(option::where);
   }
 
   Exit run(const Settings& settings, Console& console) override {

@@ -12,6 +12,7 @@ void TrainingFiles::declare(OptionList& options) {
       "DATA", "A CSV, TSV, LIBSVM or ARFF file, plain or gzipped; - for standard input", data);
   options.option("-o,--output", "MODEL", "Save the model and its certificate", output);
   options.option("--test", "FILE", "Also count the failures in this file", test_path);
+  options.bind(option::allow_shift, reading.allow_shift);
 }
 
 Table TrainingFiles::read(Console& console) {
@@ -22,11 +23,10 @@ Table TrainingFiles::read(Console& console) {
   if (output) check_output(*output, {data, test_path.value_or(data)});
   Table table = read_table(data, reading, console.control());
   if (test_path) {
-    const ReadOptions alike{.header = reading.header,
-                            .delimiter = reading.delimiter,
-                            .decimal = reading.decimal,
-                            .roles = reading.roles,
-                            .skip_unlabelled = reading.skip_unlabelled};
+    ReadOptions alike = reading;
+    alike.target.clear();
+    alike.ignore.clear();
+    alike.categorical.clear();
     test = read_like(*test_path, alike, schema_of(table), console);
   }
   return table;

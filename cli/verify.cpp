@@ -24,6 +24,7 @@ class VerifyCommand final : public Command {
     options.bind(option::independent, is_independent_);
     declare_roles(options, reading_, {Role::group, Role::time, Role::subgroup});
     declare_layout(options, reading_);
+    options.remove(option::where);
   }
 
   Exit run(const Settings& /*settings*/, Console& console) override {
@@ -42,7 +43,9 @@ class VerifyCommand final : public Command {
     return is_independent_ ? Independence::asserted : Independence::check;
   }
 
-  void read_as(const FileForm& certified) {
+  void read_as(const FileForm& certified, std::uint64_t rules) {
+    reading_.rules = rules;
+    reading_.where = certified.where;
     reading_.earlier_form = certified;
     reading_.skip_unlabelled = certified.skips_unlabelled;
   }
@@ -50,14 +53,15 @@ class VerifyCommand final : public Command {
   Verification check_model(const Model& model, Console& console) {
     for (const auto& role : model.schema().roles) reading_.roles.insert(role);
     const std::optional<AssessedSource> source = source_of(model.result());
-    read_as(source ? source->form : model.schema().form);
+    read_as(source ? source->form : model.schema().form,
+            source ? source->rules : model.schema().reading_rules);
     return verify(model, read_like(data_, reading_, model.schema(), console), console.control(),
                   independence());
   }
 
   Verification check_assessment(const Result& stored, Console& console) {
     AssessedSource source = source_of(stored).value();
-    read_as(source.form);
+    read_as(source.form, source.rules);
     reading_.roles.merge(source.roles);
     if (source.has_model && !assessed_)
       fail(model_, " is an assessment of a saved model; name that with --model");

@@ -13,7 +13,7 @@ target_compile_options(${nanobind_library} PRIVATE -w)
 set_target_properties(${nanobind_library} PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 
 get_property(rooms GLOBAL PROPERTY RISKCERT_ROOMS)
-list(REMOVE_ITEM rooms riskcert_io)
+list(REMOVE_ITEM rooms riskcert_io riskcert_unicode)
 target_link_libraries(_core PRIVATE ${rooms})
 target_compile_definitions(_core PRIVATE RISKCERT_VERSION="${PROJECT_VERSION}")
 
@@ -23,7 +23,7 @@ if(SKBUILD)
   if(RISKCERT_COMMAND)
     install(TARGETS riskcert_command DESTINATION "${SKBUILD_SCRIPTS_DIR}" COMPONENT python)
   else()
-    message(WARNING "The riskcert command is left out. It needs CLI11 and zlib.")
+    message(WARNING "The riskcert command is left out. It needs CLI11, utf8proc and zlib.")
     install(PROGRAMS no-command.sh DESTINATION "${SKBUILD_SCRIPTS_DIR}" RENAME riskcert
       COMPONENT python)
   endif()

@@ -9,10 +9,10 @@ for folder in $PATH; do
   fi
 done
 cat >&2 <<'END'
-riskcert: pip built the Python package without the command, which needs CLI11 and zlib.
+riskcert: pip built the Python package without the command, which needs CLI11, utf8proc and zlib.
 Install a riskcert wheel, which has the command. Or get those libraries, and then install riskcert
 again with pip's --force-reinstall --no-cache-dir. Either of these provides them:
-  sudo apt install libcli11-dev zlib1g-dev
+  sudo apt install libcli11-dev libutf8proc-dev zlib1g-dev
   conda env create -f environment.yml && conda activate riskcert    (in a checkout)
 END
 exit 127

@@ -40,7 +40,7 @@ riskcert.save(model, "model.json")'
 }
 
 expect_licences() {
-  for work in Boost CLI11 Eigen nanobind robin-map libstdc++; do
+  for work in Boost CLI11 Eigen nanobind robin-map utf8proc libstdc++; do
     grep -q "^$work " "$1/LICENSE-third-party"
   done
 }

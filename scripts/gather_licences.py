@@ -42,6 +42,13 @@ def main() -> None:
     comment, _ = header.read_text("utf-8").split("*/", 1)
     show("robin-map (MIT)", "https://github.com/Tessil/robin-map", comment + "*/")
 
+    licence_path = Path("/usr/share/doc/libutf8proc-dev/copyright")
+    show(
+        "utf8proc (MIT)",
+        "https://github.com/JuliaStrings/utf8proc",
+        licence_path.read_text("utf-8"),
+    )
+
     exception = PREFIX / "share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION"
     title = "libstdc++ (GPL-3.0 with the GCC Runtime Library Exception)"
     show(title, "https://gcc.gnu.org/", exception.read_text("utf-8"))

@@ -69,7 +69,7 @@ for group; do
       need_program make
       need_program cmake
       need_program ninja ninja-build
-      need_packages libeigen3-dev libcli11-dev zlib1g-dev
+      need_packages libeigen3-dev libcli11-dev libutf8proc-dev zlib1g-dev
       need_boost
       ;;
     test) need_packages libgtest-dev librapidcheck-dev libbenchmark-dev ;;
@@ -77,7 +77,7 @@ for group; do
       # Ubuntu's chromium is a snap, which containers cannot install; the browser test then skips.
       grep -qs '^ID=ubuntu' /etc/os-release || need_program chromium
       ;;
-    deb) need_packages dpkg-dev file ;;
+    deb) need_packages dpkg-dev file libutf8proc-dev ;;
     lint)
       need_program clang-format
       need_program clang-tidy

@@ -8,6 +8,8 @@ root=$PWD
 work=$root/build-packages
 toolchain=$work/toolchain
 glibc=2.17
+# conda-forge has only a shared one.
+utf8proc=/usr/lib/x86_64-linux-gnu/libutf8proc.a
 
 conda=$(command -v micromamba || command -v mamba || command -v conda) || {
   echo "Making the packages needs micromamba, mamba or conda. The compiler of conda-forge can" \
@@ -45,6 +47,7 @@ make_wheel() {
   "$python" -m pip install --quiet -c requirements-dev.txt build nanobind scikit-build-core
   rm -rf "$work/wheel" "$work/build/CMakeCache.txt"
   "$python" -m build --wheel --no-isolation --skip-dependency-check --outdir "$work/wheel" \
+    -Ccmake.define.UTF8PROC_LIBRARY="$utf8proc" \
     -Cbuild-dir="$work/build" -Ccmake.define.RISKCERT_COMMAND=ON "$work/source"
   auditwheel repair --plat "manylinux_${glibc/./_}_x86_64" --wheel-dir dist "$work"/wheel/*.whl
 }

@@ -49,6 +49,7 @@ struct AssessedSource {
   std::map<Role, std::string> roles{};
   FileForm form{};
   bool has_model = false;
+  std::uint64_t rules = kReadingRules;
 };
 /// Nothing for a result of another job.
 std::optional<AssessedSource> source_of(const Result& result);

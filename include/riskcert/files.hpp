@@ -21,6 +21,9 @@ std::optional<int> descriptor_named(const std::string& path);
 void write_file_atomically(const std::string& path, std::string_view content,
                            Readers readers = Readers::usual);
 
+/// The program of this name that is beside the running one, or else the bare name, for the PATH.
+std::string companion_program(const std::string& name);
+
 /// Throws if `path` plainly cannot be written, so that no long fit is lost to a typing error.
 void check_writable(const std::string& path);
 

@@ -31,6 +31,29 @@ struct ReadOptions {
   std::string delimiter{};
   /// "." or "point", "," or "comma". The other mark may then separate thousands.
   std::string decimal{};
+  /// "double", "backslash" or "none".
+  std::string quote{};
+  /// Any name that iconv knows. Default: UTF-8.
+  std::string encoding{};
+  /// The words that mean missing, in place of the usual ones. An empty cell always is.
+  std::optional<std::vector<std::string>> missing{};
+  std::optional<LetterCase> letter_case{};
+  /// Of the time column, as strptime takes it, or "number".
+  std::string date_format{};
+  /// The program that prints a Parquet, Feather or Excel file as CSV. Without it, those are
+  /// refused.
+  std::string converter{};
+  std::string sheet{};
+
+  /// Reads only the rows that meet each COLUMN=VALUE. Claims are then about such rows.
+  std::vector<std::string> where{};
+  /// A row whose cells are all empty is read, and not taken for a spreadsheet's spacing.
+  bool keeps_empty_rows = false;
+  /// The file may still be written to. So it may have no rows, and half a last line.
+  bool is_log = false;
+  bool allow_shift = false;
+  /// `verify` sets those of the stored result.
+  std::uint64_t rules = kReadingRules;
 
   /// The columns to read into `Table::roles`. Only a subgroup's may be a feature too.
   std::map<Role, std::string> roles{};
@@ -47,12 +70,12 @@ struct ReadOptions {
   std::optional<FileForm> earlier_form{};
 };
 
-/// Reads a delimited table, a LIBSVM file or an ARFF file: UTF-8, plain or gzipped. The path "-"
-/// is standard input. Throws an `Error` that names the line and column of a fault.
+/// Reads a delimited table, JSON records, a LIBSVM file or an ARFF file, plain or gzipped. The path
+/// "-" is standard input. Throws an `Error` that names the line and column of a fault.
 Table read_table(const std::string& path, const ReadOptions& options, const Control& control = {});
 
-/// The same, but hands over a delimited table in parts of at most so many rows, so that memory does
-/// not grow with the file. Each part has its own words. Other formats come in one part.
+/// The same, but hands over a table in parts of at most so many rows, so that memory does
+/// not grow with the file. Each part has its own words. LIBSVM files come in one part.
 void read_in_parts(const std::string& path, const ReadOptions& options, std::size_t rows,
                    const std::function<void(Table)>& take, const Control& control = {});
 

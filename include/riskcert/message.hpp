@@ -21,6 +21,9 @@ struct Mention {
   std::string keyword{};
 };
 
+/// As a `Mention`'s value, the empty list.
+inline constexpr std::string_view kNoWords = "''";
+
 /// The numbers that an option takes, both ends included.
 struct Limits {
   double least = -std::numeric_limits<double>::infinity();

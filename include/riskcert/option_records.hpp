@@ -208,7 +208,7 @@ inline constexpr OptionSpec ignore{"ignore", "COLUMN",
                                    "Leave a column out, or several: --ignore id,name"};
 inline constexpr OptionSpec skip_unlabelled{
     "skip-unlabelled", "",
-    "Leave out rows whose target is missing; claims are then about rows that get a label"};
+    "Leave out rows whose target or loss is missing; claims are then about rows that get a label"};
 inline constexpr OptionSpec categorical{"categorical", "COLUMN",
                                         "Treat a column as categories, even if it holds numbers"};
 inline constexpr OptionSpec group{
@@ -217,7 +217,7 @@ inline constexpr OptionSpec group{
     .help = "Rows with one value here, such as a patient's, count as one independent draw",
     .python = "groups"};
 inline constexpr OptionSpec time{
-    "time", "COLUMN", "The rows are a time series in this order: numbers, ISO dates or timestamps"};
+    "time", "COLUMN", "The rows are a time series in this order: numbers, dates or timestamps"};
 inline constexpr OptionSpec by{
     "by", "COLUMN", "Make every claim and requirement for each value of this column too"};
 inline constexpr OptionSpec prediction{"prediction", "COLUMN",
@@ -235,6 +235,27 @@ inline constexpr OptionSpec header{"header", "yes|no",
 inline constexpr OptionSpec delimiter{"delimiter", "MARK",
                                       "comma, semicolon, tab, space or one character"};
 inline constexpr OptionSpec decimal{"decimal", "MARK", "The decimal mark: point or comma"};
+inline constexpr OptionSpec quote{
+    "quote", "double|backslash|none",
+    "How quotation marks in a cell are written: doubled, after a backslash, or as plain text"};
+inline constexpr OptionSpec encoding{
+    "encoding", "NAME",
+    "The text's encoding, if it is not UTF-8: windows-1252, utf-16, or any that iconv -l lists"};
+inline constexpr OptionSpec sheet{"sheet", "NAME", "The sheet to read, if a workbook has several"};
+inline constexpr OptionSpec missing{
+    "missing", "LIST",
+    "The words that mean missing, in place of NA, ? and the like; '' leaves only empty cells"};
+inline constexpr OptionSpec letter_case{
+    "case", "matters|ignored",
+    "Whether a and A are two words (default: they are one, but two such classes are refused)"};
+inline constexpr OptionSpec date_format{
+    "date-format", "FORMAT",
+    "How the times are written, such as %d/%m/%Y, or number (default: the one way that fits)"};
+inline constexpr OptionSpec where{
+    "where", "COLUMN=VALUE", "Read only such rows; claims are then about them; may be repeated"};
+inline constexpr OptionSpec allow_shift{
+    "allow-shift", "",
+    "Go on although a column's values are far from those that the model was trained on"};
 
 // Of plans.
 inline constexpr OptionSpec expect{

@@ -15,6 +15,14 @@ namespace riskcert {
 /// its list of values. Declared words differ if their spellings do, like "1.1" and "1.10".
 enum class Declared { nothing, kind, values };
 
+/// What tells two words apart: every byte; or case, but not Unicode form or kinds of space; or none
+/// of those.
+enum class Spelling { exact, cased, loose };
+
+/// What the user says of words that differ only in case.
+enum class LetterCase { matters, ignored };
+void parse(std::string_view word, LetterCase& value);
+
 struct Column {
   std::string name{};
   /// A text column's cells are positions in `words`. One whose words were replaced by numbers that
@@ -26,6 +34,11 @@ struct Column {
   /// Its place in the file, from 1; 0 when there was no file.
   std::size_t position = 0;
   Declared declared = Declared::nothing;
+  Spelling spelling = Spelling::loose;
+  /// What stood beside each of its numbers, such as "$" or "kg".
+  std::string unit{};
+  /// Set in a column of dates, whose cells are seconds since 1970: how they were written.
+  std::string date_format{};
 };
 
 /// What is to be predicted: class labels or numbers.
@@ -50,12 +63,21 @@ struct FileForm {
   std::optional<bool> header{};
   /// Rows without a label were left out, so every claim is about rows that get one.
   bool skips_unlabelled = false;
+  /// Only rows that meet these, each COLUMN=VALUE, were read, so every claim is about such rows.
+  std::vector<std::string> where{};
+  /// The words that meant missing, if an option gave them.
+  std::optional<std::vector<std::string>> missing{};
+  std::optional<LetterCase> letter_case{};
+  /// Of the time column: as it was given, or as its cells showed.
+  std::string date_format{};
+  bool is_date_format_given = false;
 
   bool operator==(const FileForm&) const = default;
 };
 
-/// The latest version of the rules by which a pilot turns columns into features. Those of version 1
-/// kept identifiers and words that were met once.
+/// The latest version of the rules by which a file becomes features. Those of version 1
+/// kept identifiers and words that were met once, told words apart by their bytes, and knew no
+/// units and only ISO dates.
 inline constexpr std::uint64_t kReadingRules = 2;
 
 /// Data as the user gave it, before any preprocessing.
@@ -79,6 +101,8 @@ struct Table {
   std::vector<Target> unused{};
   /// `verify` sets those of the stored model.
   std::uint64_t reading_rules = kReadingRules;
+  /// Whether a model may take it although a column is far from the training rows'.
+  bool allows_shift = false;
 };
 
 /// The columns that a model was trained on, so that later files are read the same way.
@@ -91,6 +115,7 @@ struct Schema {
   /// The names, or else the positions, of the columns that its certificate also read.
   std::map<Role, std::string> roles{};
   FileForm form{};
+  std::uint64_t reading_rules = kReadingRules;
 };
 
 /// Much as that of any model that will be trained on the table, for reading a test file first.

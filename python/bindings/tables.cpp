@@ -4,6 +4,7 @@
 #include "bindings.hpp"
 #include "riskcert/inspect.hpp"
 #include "riskcert/sample.hpp"
+#include "riskcert/words.hpp"
 
 namespace riskcert::python {
 namespace {
@@ -23,7 +24,24 @@ Column column_from(nb::handle column) {
           .is_text = !words.is_none(),
           .words = words.is_none() ? std::vector<std::string>()
                                    : nb::cast<std::vector<std::string>>(words),
-          .kind_is_guessed = nb::cast<bool>(column.attr("is_guessed"))};
+          .kind_is_guessed = nb::cast<bool>(column.attr("is_guessed")),
+          .spelling = nb::cast<bool>(column.attr("is_exact")) ? Spelling::exact : Spelling::loose,
+          .unit = nb::cast<std::string>(column.attr("unit"))};
+}
+
+/// From a `riskcert._reading.Reading`.
+void adopt(nb::handle reading, Table& table) {
+  const auto text_at = [&](const char* name) {
+    return nb::cast<std::optional<std::string>>(reading.attr(name));
+  };
+  FileForm& form = table.form;
+  form.missing = nb::cast<std::optional<std::vector<std::string>>>(reading.attr("missing"));
+  if (const std::optional<std::string> word = text_at("case"))
+    parse(*word, form.letter_case.emplace());
+  form.date_format = text_at("date_format").value_or("");
+  form.is_date_format_given = !form.date_format.empty();
+  table.allows_shift = nb::cast<bool>(reading.attr("allow_shift"));
+  table.reading_rules = nb::cast<std::uint64_t>(reading.attr("rules"));
 }
 
 nb::tuple sample_arrays(std::string_view distribution, std::size_t rows, std::uint64_t seed) {
@@ -68,11 +86,27 @@ Table table_from(nb::handle table) {
     const nb::object name = nb::cast(kRoleOptions[k]->name);
     if (roles.contains(name)) result.roles[static_cast<Role>(k)] = target_from(roles[name]);
   }
+  adopt(table.attr("reading"), result);
+  merge_spellings(result);
   return result;
 }
 
 void bind_tables(nb::module_& module) {
   module.def("sample", sample_arrays);
+  module.attr("BOOLEAN_UNIT") = kBooleanUnit;
+  module.attr("READING_RULES") = kReadingRules;
+  module.def("missing_words",
+             [] { return std::vector(missing_words().begin(), missing_words().end()); });
+  module.def("key_of", [](std::string_view word) { return key_of(word); });
+  module.def("amounts_in", [](const std::vector<std::string>& words, std::string_view place) {
+    const std::optional<Amounts> amounts = amounts_in(words, 0, place);
+    return amounts ? nb::object(nb::make_tuple(to_numpy(amounts->values), amounts->unit))
+                   : nb::object(nb::none());
+  });
+  module.def("merged_target", [](nb::handle given) {
+    Target target = table_from(given).target.value();
+    return nb::make_tuple(target.column.words, to_numpy(std::move(target.cells)));
+  });
   module.def("outline", [](nb::handle given) { return outline_of(table_from(given)); });
   module.def("review", [](std::string_view outline, nb::handle given) {
     return review(outline, table_from(given));
@@ -80,3 +114,12 @@ void bind_tables(nb::module_& module) {
 }
 
 }  // namespace riskcert::python
+
+std::string riskcert::fold_unicode(std::string_view text, bool folds_case) {
+  namespace nb = nanobind;
+  const nb::gil_scoped_acquire gil;
+  const nb::object normalize = nb::module_::import_("unicodedata").attr("normalize");
+  const nb::object word = nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "replace");
+  const nb::object normal = normalize("NFKC", word);
+  return nb::cast<std::string>(folds_case ? normalize("NFKC", normal.attr("casefold")()) : normal);
+}

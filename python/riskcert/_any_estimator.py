@@ -24,9 +24,10 @@ from ._fit_parameters import FitParameters
 from ._frames import for_estimator, names_in
 from ._leaks import surroundings_of
 from ._outline import Outline
-from ._parameters import ClassClaimParameters, Names, ProtocolParameters
+from ._parameters import ClassClaimParameters, Names, ReadingParameters
 from ._procedure import Procedure, as_rows
 from ._rare_classes import Trained, has_enough_classes, train_classifier
+from ._reading import Reading
 from ._results import Json, Requirement, certificate_in, claims_in, requirements_in
 from ._roles import read_roles
 from ._table import Data, Floats, Rows, read_target
@@ -146,7 +147,8 @@ class AnyEstimator(Wrapper):
         X, y = self._read(X, y)
         template = _seeded(self.estimator, settings["random_state"] or 0)
         labels = y if event == "misclassification" else None
-        roles = read_roles(group=groups, time=time, by=by)
+        reading = Reading.of(vars(self))
+        roles = read_roles(reading, group=groups, time=time, by=by)
         passed = FitParameters.routed(self, params, groups, X.shape[0])
         around = surroundings_of(self)
         settings["leak"] = around.leak or passed.leak(X)
@@ -183,6 +185,7 @@ class AnyEstimator(Wrapper):
             tolerance=settings["epsilon"],
             kinds=labels,
             roles=roles,
+            reading=reading,
             extras=passed.of_rows,
             predict=lambda trained, X: answers_of(trained.estimator, X, classes),
             classes=[] if classes is None else [str(label) for label in classes],
@@ -288,7 +291,7 @@ class AnyEstimator(Wrapper):
         X = for_estimator(X)
         if not _checks_names(self.estimator_):
             X = in_trained_order(X, self._column_labels)
-        warn_all(self._outline.review(X) if self._outline else ())
+        warn_all(self._outline.review(X, Reading.of(vars(self))) if self._outline else ())
         return X
 
     def _read(self, X: Data, y: Data) -> tuple[Data, Data]:
@@ -337,7 +340,7 @@ class AnyEstimator(Wrapper):
 
 
 @dataclass(eq=False, repr=False)
-class PickToLearn(AnyEstimator, ProtocolParameters):
+class PickToLearn(AnyEstimator, ReadingParameters):
     """Certifies any estimator or pipeline, by retraining it on the rows that it gets wrong.
 
     It trains on the pilot, adds the worst failures among the other rows, and repeats until none is
@@ -400,7 +403,7 @@ class HoldOut(AnyEstimator, ClassClaimParameters):
         For any other event: `violation(fitted, X, y)` is above 0 for each row that fails.
     pilot : float
         The share of the rows to train on.
-    beta, candidates, random_state, independent : object
+    beta, candidates, random_state, independent, missing, case, date_format, allow_shift : object
         As for `SVC`.
     metrics, require, positive, threshold, abstain, loss_max, prevalence, subgroups : object
         As for `AutoClassifier` and `AutoRegressor`. Scores come from `predict_proba`, or else from

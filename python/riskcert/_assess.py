@@ -12,8 +12,8 @@ from ._alignment import check_row_order
 from ._base import CertifiedEstimator
 from ._errors import Error, warn_all
 from ._files import estimator_of, fitted_model
-from ._frames import as_array
 from ._precision import as_compared, narrow, rule_for_numpy
+from ._reading import USUAL, Reading
 from ._results import (
     Certificate,
     Claim,
@@ -129,23 +129,13 @@ class Watch:
         return self._text
 
 
-def _table_of(roles: dict[str, Target], target: Target | None = None) -> Table:
+def _table_of(
+    roles: dict[str, Target], target: Target | None = None, reading: Reading = USUAL
+) -> Table:
     rows = len((target or next(iter(roles.values()))).cells) if target or roles else 0
-    return Table(np.empty((rows, 0)), target=target, source="the data", roles=roles)
-
-
-def _is_boolean(y: Data) -> bool:
-    return y is not None and as_array(y).dtype.kind == "b"
-
-
-def _alike(y: Data, prediction: Data) -> tuple[Data, Data]:
-    """Beside numbers, booleans are 0 and 1, as they are to NumPy."""
-    if y is None or prediction is None:
-        return y, prediction
-    kinds = {as_array(y).dtype.kind, as_array(prediction).dtype.kind}
-    if "b" in kinds and kinds & set("iuf"):
-        return as_array(y).astype(np.float64), as_array(prediction).astype(np.float64)
-    return y, prediction
+    return Table(
+        np.empty((rows, 0)), target=target, source="the data", roles=roles, reading=reading
+    )
 
 
 def assess(
@@ -176,6 +166,10 @@ def assess(
     random_state: Seed = None,
     independent: bool = False,
     tune: bool = False,
+    missing: Iterable[object] | None = None,
+    case: str | None = None,
+    date_format: str | None = None,
+    allow_shift: bool = False,
 ) -> Assessment:
     """Certifies a model from its answers on rows that it has never seen, as `riskcert assess` does.
 
@@ -225,7 +219,7 @@ def assess(
     pilot : float, optional
         The share of rows that lists the thresholds to test, where that is needed. The default is
         0.2.
-    beta, candidates, random_state, independent : object
+    beta, candidates, random_state, independent, missing, case, date_format, allow_shift : object
         As for `SVC`.
     tune : bool
         Let the requirements choose `model` a new threshold, half-width or, under `abstain`,
@@ -245,22 +239,27 @@ def assess(
     """
     # To the settings, "model" is the name of a kind of SVM.
     settings = _settings.checked({name: v for name, v in locals().items() if name != "model"})
+    reading = Reading.of(locals())
     columns = {"prediction": prediction, "score": score, "lower": lower, "upper": upper}
     columns |= {"loss": loss, "by": by, "group": groups, "time": time}
     check_row_order({"X": X, "y": y} | columns)
     if threshold is not None and (scores := narrow(score)) is not None:
         settings["threshold"] = as_compared(scores, threshold)
-    y, columns["prediction"] = _alike(y, prediction)
-    if isinstance(positive, bool | np.bool_ | int | np.integer) and positive in (0, 1):
-        settings["positive"] = str(bool(positive) if _is_boolean(y) else int(positive))
-    roles = read_roles(**columns)
+    roles = read_roles(reading, **columns)
     if (model is None) != (X is None):
         raise Error("model and X go together")
     own = None if model is None else fitted_model(model, "give its answers as prediction or score")
     if own is None:
-        table, core = _table_of(roles, None if y is None else read_values("target", y)), None
+        target = None if y is None else read_values("target", y, reading)
+        table, core = _table_of(roles, target, reading), None
     else:
-        table, core = replace(own._read(X, y, has_target=True), roles=roles), own._model
+        reading = replace(
+            reading,
+            case=case or own._reading.case,
+            allow_shift=allow_shift or own._reading.allow_shift,
+        )
+        table = replace(own._read(X, y, has_target=True), roles=roles, reading=reading)
+        core = own._model
     found, assessed = _core.assess(table, settings, core)
     warn_all(found.warnings(has_unmet=False))
     result: Json = json.loads(found.json())

@@ -106,6 +106,8 @@ class AutoClassifier(AutoEstimator, CertifiedClassifier, ClassClaimParameters):
         End the search after this many seconds, with the best model so far.
     beta, candidates, max_picks, random_state, n_jobs, independent : object
         As for `SVC`.
+    missing, case, date_format, allow_shift : object
+        As for `SVC`.
 
     Attributes
     ----------

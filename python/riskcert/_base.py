@@ -17,6 +17,7 @@ from ._frames import eager, heading, name_of, names_in
 from ._leaks import surroundings_of
 from ._options import ESTIMATORS
 from ._pickles import Pickled
+from ._reading import Reading
 from ._results import Certificate, Estimate, Json, certificate_in, claims_in, with_attributes
 from ._roles import read_roles
 from ._settings import Settings
@@ -132,6 +133,10 @@ class CertifiedEstimator(Pickled):
         count = 0 if count is None else _settings.count("count", count)
         return Estimate(*self._model.estimate(table, name, count, _settings.threads(self.n_jobs)))
 
+    @property
+    def _reading(self) -> Reading:
+        return Reading.of(vars(self))
+
     def _advice_on_gamma(self) -> list[str]:
         """A gamma that was tuned for scikit-learn is in the units of X."""
         given = self.get_params()
@@ -164,7 +169,9 @@ class CertifiedEstimator(Pickled):
     def _start_fit(self, X: Data, y: Data, **roles: Data) -> Table:
         forget_fit(self)
         check_row_order({"X": X, "y": y} | roles)
-        table = replace(read_features(X), roles=read_roles(**roles))
+        table = replace(
+            read_features(X, (), self._reading), roles=read_roles(self._reading, **roles)
+        )
         validate_data(self, eager(X), skip_check_array=True)
         self._column_labels = names_in(X)
         return self._with_target(table, y, is_training=True)
@@ -186,9 +193,10 @@ class CertifiedEstimator(Pickled):
         check_row_order({"X": X, "y": y})
         has_names = hasattr(self, "feature_names_in_")  # which scikit-learn checks
         X = in_trained_order(X, [] if has_names else self._column_labels)
-        table = read_features(X, self._preprocessing.get("columns", ()))
-        headings = [heading(name) for name in names_in(X)]  # a model file trims its names
-        if not headings or headings != list(getattr(self, "feature_names_in_", ())):
+        table = read_features(X, self._preprocessing.get("columns", ()), self._reading)
+        headings = [_core.key_of(heading(name)) for name in names_in(X)]
+        trained = [_core.key_of(name) for name in getattr(self, "feature_names_in_", ())]
+        if not headings or headings != trained:
             validate_data(self, eager(X), skip_check_array=True, reset=False)
         return self._with_target(table, y, is_training=False) if has_target else table
 

@@ -71,7 +71,7 @@ class CertifiedClassifier(ClassifierMixin, CertifiedEstimator):
         return float(super().score(X, y, sample_weight))
 
     def _target(self, y: Data, is_training: bool) -> Target:
-        classes, target = read_labels(y)
+        classes, target = read_labels(y, self._reading)
         if not is_training:
             return replace(target, column=Column(target.column.name, self._spell(classes)))
         check_classification_targets(classes[target.cells.astype(np.intp)])
@@ -195,6 +195,16 @@ class SVC(PairwiseClassifier, SupportVectorEstimator, LibsvmParameters):
         Vouch that the rows are independent draws on which nothing was fitted. Otherwise the claims
         are withheld, with a warning, if the rows or a pipeline or search around this estimator show
         that they are not. The claims then list the assumption `independence-asserted`.
+    missing : list, optional
+        The words or numbers that mean missing, in place of "NA", "?" and the like.
+    case : str, optional
+        "matters" or "ignored". By default "a" and "A" are one category or group, and are refused as
+        two classes.
+    date_format : str, optional
+        How `time` is written, such as "%d/%m/%Y", or "number". By default the cells tell.
+    allow_shift : bool
+        Predict although most values of a column are far from those in training. Otherwise that is
+        refused, from 20 rows on, as a likely change of units.
     tol, shrinking, max_iter, verbose : object
         They have no effect, because the proof sets the accuracy.
     probability, break_ties : bool

@@ -39,7 +39,15 @@ def estimator_of(
     report: Json = json.loads(model.training().json())
     estimator = ESTIMATORS[report["options"].get("task") or report["options"]["model"]]()
     estimator.set_params(**parameters_of(report, estimator))
-    names = [column["name"] for column in json.loads(model.preprocessing_json()).get("columns", [])]
+    preprocessing: Json = json.loads(model.preprocessing_json())
+    form = preprocessing.get("file_form", {})
+    estimator.set_params(
+        missing=form.get("missing"),
+        case={True: "matters", False: "ignored", None: None}[form.get("case_matters")],
+        date_format=form["date_format"] if form.get("date_format_given") else None,
+        allow_shift=original is not None and original._reading.allow_shift,
+    )
+    names = [column["name"] for column in preprocessing.get("columns", [])]
     if names:
         estimator.n_features_in_ = len(names)
     if any(names):
@@ -137,14 +145,15 @@ def verify(
         target = estimator._preprocessing.get("target", {}).get("name")
         y = column_of(X, target) if y is None else y
         X = select(X, estimator.feature_names_in_)
+    reading = replace(estimator._reading, rules=estimator._preprocessing.get("rules", 1))
     if y is not None and "only-rows-that-get-a-label" in estimator.certificate_.assumptions:
-        rows = np.flatnonzero(is_labelled(y))
+        rows = np.flatnonzero(is_labelled(y, reading))
         X, y = take(as_rows(X), rows), take(as_rows(y), rows)
         given = {role: take(as_rows(v), rows) for role, v in given.items() if v is not None}
-    roles = read_roles(**given)
+    roles = read_roles(reading, **given)
     for role, read in roles.items():  # claims quote the name, which an array does not carry
         roles[role] = replace(read, column=replace(read.column, name=known.get(role) or ""))
-    table = replace(estimator._read(X, y, has_target=True), roles=roles)
+    table = replace(estimator._read(X, y, has_target=True), roles=roles, reading=reading)
     table = with_text_as_trained(table, estimator._preprocessing.get("columns", ()))
     threads = _settings.threads(estimator.n_jobs)
     is_vouched = _settings.flag("independent", independent)

@@ -9,6 +9,7 @@ import numpy as np
 from narwhals.dependencies import get_polars, get_pyarrow, is_pandas_dataframe, is_pandas_series
 from numpy.typing import NDArray
 
+from . import _core
 from ._errors import Error
 
 #: An array, a SciPy sparse matrix, a frame or a series, or nested lists.
@@ -109,10 +110,20 @@ def name_of(data: Data) -> str:
     return heading(getattr(data, "name", ""))
 
 
+def _places_of(name: Hashable, present: list[Any]) -> list[int]:
+    """Of the columns with this very name, or else of the only one that is spelled like it."""
+    exact = [j for j, own in enumerate(present) if name == own or (name and name == heading(own))]
+    if exact or not heading(name):
+        return exact
+    key = _core.key_of(heading(name))
+    alike = [j for j, own in enumerate(present) if _core.key_of(heading(own)) == key]
+    return alike if len(alike) == 1 else []
+
+
 def select(frame: Data, names: Iterable[Hashable]) -> Data:
     """A frame of these columns, in this order."""
     present = names_in(frame)
-    places = [j for name in names for j, own in enumerate(present) if name in (own, heading(own))]
+    places = [j for name in names for j in _places_of(name, present)]
     return (
         frame.iloc[:, places] if hasattr(frame, "iloc") else _wrapped(frame)[:, places].to_native()
     )
@@ -120,8 +131,8 @@ def select(frame: Data, names: Iterable[Hashable]) -> Data:
 
 def column_of(frame: Data, name: Hashable) -> Data:
     """The series of that name, or None."""
-    found = [own for own in names_in(frame) if name == own or (name and name == heading(own))]
-    return eager(frame)[found[0]] if found else None
+    found = _places_of(name, names_in(frame))
+    return eager(frame)[names_in(frame)[found[0]]] if found else None
 
 
 def rows_of(data: Data, rows: NDArray[Any]) -> Data:

@@ -10,6 +10,7 @@ ESTIMATORS: dict[str, type] = {}
 
 #: For each option's name in JSON, its keyword and its type.
 RECORDS = _core.option_records()
+_NO_WORDS = "''"
 
 
 def parameter(option: str) -> str:
@@ -19,11 +20,13 @@ def parameter(option: str) -> str:
 def spell(keyword: str, value: str) -> str:
     """What a user would write where the command has `--option value`."""
     if not value:
-        return f"{keyword}=True" if keyword in ("independent", "tune") else keyword
+        return f"{keyword}=True" if keyword in ("independent", "tune", "allow_shift") else keyword
     if keyword in ("model", "task"):
         return f"riskcert.{ESTIMATORS[value].__name__}"
     if keyword == "categorical":
         return f'column {value if value.isidentifier() else repr(value)} the dtype "category"'
+    if keyword == "missing":
+        return f"missing={[] if value == _NO_WORDS else value.split(',')}"
     if keyword == "groups":
         return "that column as groups= (and not in X)"
     if keyword == "ignore":

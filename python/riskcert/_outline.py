@@ -7,6 +7,7 @@ import numpy as np
 from . import _core
 from ._frames import is_frame
 from ._procedure import take
+from ._reading import Reading
 from ._table import Data, Table
 from ._values import values_of
 
@@ -43,11 +44,13 @@ class Outline:
         text = _core.outline(_comparable(values_of(take(X, rows))))
         return cls(text)
 
-    def review(self, X: Data) -> list[str]:
+    def review(self, X: Data, reading: Reading) -> list[str]:
         if not _is_table(X):
             return []
         first = take(X, np.arange(min(X.shape[0], _MOST_ROWS)))
         try:
-            return _core.review(self.text, values_of(first))
+            table = values_of(first)
+            doubts = _core.review(self.text, replace(table, reading=Reading(allow_shift=True)))
         except ValueError:  # other columns, which are the estimator's to accept or refuse
             return []
+        return _core.review(self.text, replace(table, reading=reading)) if doubts else []

@@ -22,7 +22,15 @@ class ProtocolParameters:
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class ClaimParameters(ProtocolParameters):
+class ReadingParameters(ProtocolParameters):
+    missing: Iterable[object] | None = None
+    case: str | None = None
+    date_format: str | None = None
+    allow_shift: bool = False
+
+
+@dataclass(kw_only=True, eq=False, repr=False)
+class ClaimParameters(ReadingParameters):
     metrics: Names = None
     require: Names = None
     subgroups: Iterable[object] | None = None
@@ -37,7 +45,7 @@ class ClassClaimParameters(ClaimParameters):
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
-class KernelParameters(ProtocolParameters):
+class KernelParameters(ReadingParameters):
     kernel: str = "rbf"
     degree: int = 3
     gamma: float | str = "scale"

@@ -11,6 +11,7 @@ import scipy.sparse
 from . import _core
 from ._errors import Error
 from ._frames import eager, is_frame, is_series, rows_of, without_unused_categories
+from ._reading import USUAL, Reading
 from ._results import Json
 from ._settings import Settings
 from ._table import Data, Floats, Rows, Table, Target
@@ -130,6 +131,7 @@ class Procedure(Generic[Decision]):
     kinds: Data = None
     #: The rows' groups or times.
     roles: dict[str, Target] = field(default_factory=dict)
+    reading: Reading = USUAL
     #: More of each row, such as its weight, which only `solve` gets, by name.
     extras: dict[str, Data] = field(default_factory=dict)
     #: If the decision is a model: its answers and scores on some rows of the first part, its
@@ -197,7 +199,7 @@ class Procedure(Generic[Decision]):
             lambda rows: self._violations(decision, rows),
             self.can_solve,
             predict,
-            replace(values_of(*self.parts), roles=self.roles),
+            replace(values_of(*self.parts), roles=self.roles, reading=self.reading),
             self.event,
             self.tolerance,
             self.classes,

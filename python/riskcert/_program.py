@@ -87,8 +87,9 @@ def _named_table(scenarios: Data, names: list[str]) -> Table:
     is_dict = isinstance(scenarios, Mapping)
     if not is_dict and not is_frame(scenarios):
         raise Error(f"the scenarios must be a frame, or a dict of the columns {', '.join(names)}")
-    present = scenarios if is_dict else names_in(scenarios)
-    if missing := [name for name in names if name not in present]:
+    if missing := [
+        n for n in names if (n not in scenarios if is_dict else column_of(scenarios, n) is None)
+    ]:
         raise Error(f'the scenarios have no column "{missing[0]}", which the program names')
     if is_dict:
         check_row_order({f'"{name}"': scenarios[name] for name in names})

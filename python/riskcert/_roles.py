@@ -3,17 +3,17 @@
 import numpy as np
 
 from ._errors import Error
-from ._frames import as_array, name_of
+from ._frames import as_array, is_beyond_doubles, name_of
 from ._long_numbers import groups_apart, has_lost_digits, seconds, times_apart
 from ._options import parameter
-from ._table import MISSING_WORDS, Column, Data, Target
+from ._reading import USUAL, Reading
+from ._table import Column, Data, Target, is_null, without_missing_numbers
 
-_NOTHING = MISSING_WORDS | {"NaT"}
 _LABELS = ("by", "target", "prediction")
 
 
-def read_values(option: str, data: Data) -> Target:
-    """One value a row. Missing ones become NaN, and are refused by the library with their row."""
+def read_values(option: str, data: Data, reading: Reading = USUAL) -> Target:
+    """One value a row. Missing ones become NaN, which the library judges."""
     if isinstance(data, str):
         raise Error(f"{parameter(option)} takes a column's values, not its name {data!r}")
     values = as_array(data)
@@ -31,21 +31,26 @@ def read_values(option: str, data: Data) -> Target:
         values = groups_apart(values)
     if option == "time":
         values = times_apart(values)
+    if option in _LABELS and is_beyond_doubles(values):
+        values = values.astype(str)
     if values.dtype.kind == "M" and option in _LABELS:
         values = np.datetime_as_string(values, unit="auto")
     if values.dtype.kind in "mM":  # in seconds, as the command reads them
         return Target(Column(name), seconds(values))
     if values.dtype.kind in "iuf" or (values.dtype.kind == "b" and option not in _LABELS):
-        return Target(Column(name), values.astype(np.float64))
+        return Target(Column(name), without_missing_numbers(values.astype(np.float64), reading))
     if values.dtype == object:  # None is missing, but "None" may be a label
-        values = np.array(["" if value is None else str(value) for value in values])
+        values = np.array(["" if is_null(value) else str(value) for value in values])
     words, codes = np.unique(values.astype(str), return_inverse=True)
-    places = [np.nan if word.strip() in _NOTHING else k for k, word in enumerate(words)]
+    nothing = reading.missing_words(in_feature=option in ("loss", "lower", "upper")) | {"NaT"}
+    places = [np.nan if word.strip() in nothing else k for k, word in enumerate(words)]
     return Target(Column(name, words.tolist()), np.array(places, dtype=np.float64)[codes])
 
 
-def read_roles(**columns: Data) -> dict[str, Target]:
+def read_roles(reading: Reading = USUAL, /, **columns: Data) -> dict[str, Target]:
     """Those that are given, by the name of the command's option."""
     return {
-        option: read_values(option, data) for option, data in columns.items() if data is not None
+        option: read_values(option, data, reading)
+        for option, data in columns.items()
+        if data is not None
     }

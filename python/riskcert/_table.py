@@ -10,6 +10,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 from sklearn.utils import check_array, column_or_1d
 
+from . import _core
 from ._errors import Error
 from ._frames import Data as Data
 from ._frames import (
@@ -23,16 +24,12 @@ from ._frames import (
     numbers_in,
     series_in,
 )
+from ._reading import USUAL, Reading
 from ._results import Json
 
 Floats: TypeAlias = NDArray[np.float64]
 Rows: TypeAlias = NDArray[np.int64]
 
-# As the command reads them, so that a file gives the same table by either road.
-MISSING_WORDS = frozenset(
-    {"", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "-nan"}
-    | {"null", "NULL", "\\N"}
-)
 _MAX_SPARSE_COLUMNS = 2**31 - 1
 
 
@@ -43,6 +40,10 @@ class Column:
     words: list[str] | None = None
     #: Whether it was its cells that made it text. The pilot must then bear that out.
     is_guessed: bool = False
+    #: Whether every spelling is a word of its own, as for a model of release 0.2.
+    is_exact: bool = False
+    #: What stood beside each of its numbers.
+    unit: str = ""
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Table:
     source: str = "X"
     #: Columns that are no features, by the name of the command's option for each.
     roles: dict[str, Target] = field(default_factory=dict)
+    reading: Reading = USUAL
 
 
 def columns_of(X: Data) -> list[Column]:
@@ -67,8 +69,8 @@ def columns_of(X: Data) -> list[Column]:
     return [Column(heading(name)) for name in names_in(X)]
 
 
-def _is_missing(cell: object) -> bool:
-    return cell is None or str(cell).strip() in MISSING_WORDS
+def _is_missing(cell: object, missing: frozenset[str]) -> bool:
+    return cell is None or is_null(cell) or str(cell).strip() in missing
 
 
 def _factorized(series: Series) -> tuple[list[Any], Rows]:
@@ -84,34 +86,46 @@ def _factorized(series: Series) -> tuple[list[Any], Rows]:
 
 
 def _as_words(
-    name: str, values: list[Any], codes: Rows, known: Sequence[str] = ()
+    name: str, values: list[Any], codes: Rows, missing: frozenset[str]
 ) -> tuple[Column, Floats]:
-    """A `known` word is never missing, since an ARFF file may declare NA."""
-    declared = MISSING_WORDS.intersection(known) - {""}
-    is_present = np.array([value in declared or not _is_missing(value) for value in values], bool)
+    is_present = np.array([not _is_missing(value, missing) for value in values], bool)
     words = [str(value) for value, kept in zip(values, is_present, strict=True) if kept]
     return Column(name, words), np.where(is_present, np.cumsum(is_present) - 1, np.nan)[codes]
 
 
-def _as_number(cell: Any) -> float:  # noqa: ANN401
+def _as_number(cell: Any, missing: frozenset[str]) -> float:  # noqa: ANN401
     if isinstance(cell, str) and "_" in cell:  # float() would skip it
         raise ValueError(cell)
-    return np.nan if _is_missing(cell) else float(cell)
+    return np.nan if _is_missing(cell, missing) else float(cell)
 
 
-def read_column(series: Series) -> tuple[Column, Floats]:
-    """Numbers if all its cells are, and otherwise categories."""
-    kind = series.values.dtype
+def without_missing_numbers(cells: Floats, reading: Reading) -> Floats:
+    numbers = reading.missing_numbers()
+    return np.where(np.isin(cells, numbers), np.nan, cells) if numbers else cells
+
+
+def read_column(
+    series: Series, reading: Reading = USUAL, takes_units: bool = True
+) -> tuple[Column, Floats]:
+    """Numbers if all its cells are, with or without one unit, and otherwise categories."""
+    kind, missing = series.values.dtype, reading.missing_words(in_feature=True)
     if kind.kind in "biuf":
-        return Column(series.name), series.values.astype(np.float64)
+        cells = series.values.astype(np.float64)
+        unit = _core.BOOLEAN_UNIT if kind.kind == "b" else ""
+        return Column(series.name, unit=unit), without_missing_numbers(cells, reading)
     if kind.kind not in "OSU":
         raise Error(f"X, column {series.name!r}: {kind} is neither numbers nor text")
     values, codes = _factorized(series)
-    if not series.is_category:
-        with suppress(TypeError, ValueError, OverflowError):
-            return Column(series.name), np.array([_as_number(value) for value in values])[codes]
-    column, cells = _as_words(series.name, values, codes)
-    return replace(column, is_guessed=not series.is_category), cells
+    if series.is_category:
+        return _as_words(series.name, values, codes, missing)
+    with suppress(TypeError, ValueError, OverflowError):
+        return Column(series.name), np.array([_as_number(v, missing) for v in values])[codes]
+    column, cells = _as_words(series.name, values, codes, missing)
+    place = f"X, column {series.name!r}"
+    if takes_units and (found := _core.amounts_in(column.words or [], place)):
+        numbers = np.append(found[0], np.nan)[np.nan_to_num(cells, nan=-1).astype(np.intp)]
+        return Column(series.name, unit=found[1]), numbers
+    return replace(column, is_guessed=True), cells
 
 
 def _as_categories(column: Column, cells: Floats, categories: list[str]) -> Column:
@@ -124,42 +138,47 @@ def _as_categories(column: Column, cells: Floats, categories: list[str]) -> Colu
     return column
 
 
-def _read_known_text(series: Series, categories: list[str]) -> tuple[Column, Floats]:
+def _read_known_text(series: Series, trained: Json, reading: Reading) -> tuple[Column, Floats]:
     """A cell means what it meant in training, whatever the other cells of its batch look like."""
     if series.values.dtype.kind in "iuf":
-        return read_column(series)
+        return read_column(series, reading)
+    categories, is_exact = trained["categories"], "spelling" not in trained
+    # A known word is never missing, since an ARFF file may declare NA.
+    missing = reading.missing_words(in_feature=not is_exact) - set(filter(None, categories))
     values = series.values
     if values.dtype.kind == "M":  # which the command read as text
         series = replace(series, values=np.datetime_as_string(values, "auto"))
-    column, cells = _as_words(series.name, *_factorized(series), categories)
+    column, cells = _as_words(series.name, *_factorized(series), missing)
     # Pandas reads "true" and "FALSE" as booleans, which a model from the command knows as text.
     spellings = {word.capitalize(): word for word in categories if word} | {
         word: word for word in categories
     }
     words = [spellings.get(w, w) if w in ("True", "False") else w for w in column.words or ()]
-    return Column(column.name, words), cells
+    return Column(column.name, words, is_exact=is_exact), cells
 
 
-def _read_frame(frame: Data, known_text: dict[int, list[str]]) -> Table:
+def _read_frame(frame: Data, known_text: dict[int, Json], reading: Reading) -> Table:
     numbers = numbers_in(frame)
     if numbers is not None:
-        return Table(_read_array(numbers).cells, columns_of(frame))
+        return Table(_read_array(numbers, reading).cells, columns_of(frame))
     cells = np.empty(frame.shape)
     columns = []
     for j, series in enumerate(series_in(frame)):
         column, cells[:, j] = (
-            _read_known_text(series, known_text[j]) if j in known_text else read_column(series)
+            _read_known_text(series, known_text[j], reading)
+            if j in known_text
+            else read_column(series, reading)
         )
         columns.append(column)
     return Table(cells, columns)
 
 
-def _read_array(X: Data) -> Table:
+def _read_array(X: Data, reading: Reading) -> Table:
     cells = check_array(
         X, accept_sparse="csr", dtype=np.float64, order="C", ensure_all_finite=False, input_name="X"
     )
     if not scipy.sparse.issparse(cells):
-        return Table(np.require(cells, requirements="A"))
+        return Table(without_missing_numbers(np.require(cells, requirements="A"), reading))
     if cells.shape[1] > _MAX_SPARSE_COLUMNS:
         raise Error(f"X has {cells.shape[1]} columns, over the limit of {_MAX_SPARSE_COLUMNS}")
     if not cells.has_canonical_format:
@@ -168,19 +187,20 @@ def _read_array(X: Data) -> Table:
     return Table(cells)
 
 
-def read_features(X: Data, trained_on: Sequence[Json] = ()) -> Table:
+def read_features(X: Data, trained_on: Sequence[Json] = (), reading: Reading = USUAL) -> Table:
     """`trained_on` is the "columns" of a model's preprocessing, if X is for that model."""
-    known_text = {j: c["categories"] for j, c in enumerate(trained_on) if c["kind"] == "text"}
+    known_text = {j: c for j, c in enumerate(trained_on) if c["kind"] == "text"}
     X = eager(X)
     is_dense_frame = is_frame(X) and not hasattr(X, "sparse")
-    table = _read_frame(X, known_text) if is_dense_frame else _read_array(X)
+    table = _read_frame(X, known_text, reading) if is_dense_frame else _read_array(X, reading)
+    table = replace(table, reading=reading)
     is_sparse = scipy.sparse.issparse(table.cells)
     if not known_text or is_sparse or table.cells.shape[1] != len(trained_on):
         return table
     columns = list(table.columns) or [Column()] * len(trained_on)
-    for j, categories in known_text.items():
-        columns[j] = _as_categories(columns[j], table.cells[:, j], categories)
-    return Table(table.cells, columns)
+    for j, trained in known_text.items():
+        columns[j] = _as_categories(columns[j], table.cells[:, j], trained["categories"])
+    return replace(table, columns=columns)
 
 
 def with_text_as_trained(table: Table, trained_on: Sequence[Json]) -> Table:
@@ -191,16 +211,18 @@ def with_text_as_trained(table: Table, trained_on: Sequence[Json]) -> Table:
     for j, column in enumerate(columns):
         if trained_on[j]["kind"] == "text" and column.words is None:
             values, codes = np.unique(cells[:, j], return_inverse=True)
-            columns[j], cells[:, j] = _as_words(column.name, values.tolist(), codes)
+            columns[j], cells[:, j] = _as_words(column.name, values.tolist(), codes, frozenset())
     return replace(table, cells=cells, columns=columns)
 
 
-def is_labelled(y: Data) -> NDArray[np.bool_]:
+def is_labelled(y: Data, reading: Reading) -> NDArray[np.bool_]:
     """For each row, whether the command would find a label in it."""
-    return np.array([not _is_missing(cell) for cell in as_array(y).tolist()])
+    return np.array(
+        [not _is_missing(cell, reading.missing_words()) for cell in as_array(y).tolist()]
+    )
 
 
-def _is_null(cell: object) -> bool:
+def is_null(cell: object) -> bool:
     return not isinstance(cell, str) and str(cell) in ("None", "nan", "NaT", "<NA>")
 
 
@@ -211,7 +233,7 @@ def read_target(y: Data, noun: str = "label") -> NDArray[Any]:
     cells = np.array(y, dtype=object) if values.dtype.kind == "U" else values
     if cells.dtype.kind not in "fO" or cells.ndim == 0:
         return values
-    is_missing = np.vectorize(_is_null, [bool])(cells) if cells.dtype == object else np.isnan(cells)
+    is_missing = np.vectorize(is_null, [bool])(cells) if cells.dtype == object else np.isnan(cells)
     is_infinite = np.isin(np.where(is_missing, 0, cells), (np.inf, -np.inf))
     for faults, what in ((is_missing, "a missing"), (is_infinite, "an infinite")):
         if faults.any():
@@ -220,9 +242,18 @@ def read_target(y: Data, noun: str = "label") -> NDArray[Any]:
     return values
 
 
-def read_labels(y: Data) -> tuple[NDArray[Any], Target]:
+def read_labels(y: Data, reading: Reading = USUAL) -> tuple[NDArray[Any], Target]:
     """The different labels in NumPy's order, and the target that spells them as `str` does."""
     labels = column_or_1d(read_target(y), warn=True)
     classes, codes = np.unique(labels, return_inverse=True)
-    column = Column(name_of(y), [str(label) for label in classes])
-    return classes, Target(column, codes.astype(np.float64))
+    words = [str(label) for label in classes]
+    target = Target(Column(name_of(y), words), codes.astype(np.float64))
+    if classes.dtype.kind not in "OU":
+        return classes, target
+    # Two spellings of one label become that which most rows have.
+    kept, cells = _core.merged_target(Table(np.empty((0, 0)), target=target, reading=reading))
+    if len(kept) == len(words):
+        return classes, target
+    places, codes = np.unique([words.index(word) for word in kept], return_inverse=True)
+    column = Column(name_of(y), [words[place] for place in places])
+    return classes[places], Target(column, codes[cells.astype(np.intp)].astype(np.float64))

@@ -42,7 +42,7 @@ def _plain(values: NDArray[Any]) -> NDArray[Any]:
 
 
 def _column(series: Series) -> tuple[Column, Floats]:
-    return read_column(replace(series, values=_plain(series.values)))
+    return read_column(replace(series, values=_plain(series.values)), takes_units=False)
 
 
 def _cells(data: Data) -> NDArray[Any]:

@@ -43,12 +43,24 @@ Case Answers::at(std::size_t row, const Rule& applied) const {
   return c;
 }
 
+std::vector<Message> Answers::notes() const {
+  std::vector<Message> said;
+  const auto say = [&](std::size_t rows, const auto&... words) {
+    if (rows > 0) said.emplace_back(words..., ": ", count_of(rows, "row"));
+  };
+  say(irregular.blank_answers, "a missing answer counts as wrong");
+  say(irregular.blank_losses, "a missing loss counts as the worst");
+  say(irregular.crossed_intervals,
+      "an interval whose lower end is above its upper counts as a miss");
+  say(irregular.infinite_ends, "an infinite end covers all on its side");
+  return said;
+}
+
 std::optional<std::size_t> find_positive(const std::vector<std::string>& classes,
                                          const std::optional<std::string>& named) {
   if (named) return std::min(Vocabulary(classes).find(*named), classes.size());
-  const auto plain = [](const std::string& label) { return fold_case(category_name(label)); };
-  for (const auto& [positive, negative] :
-       {std::pair{"1", "0"}, {"1", "-1"}, {"true", "false"}, {"yes", "no"}}) {
+  const auto plain = [](const std::string& label) { return key_of(label); };
+  for (const auto& [positive, negative] : {std::pair{"1", "0"}, {"1", "-1"}, {"yes", "no"}}) {
     const auto count = [&](std::string_view word) {
       return std::ranges::count(classes, word, plain);
     };

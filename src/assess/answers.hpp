@@ -12,6 +12,14 @@
 
 namespace riskcert {
 
+/// How many rows got the worst that they could mean or, for an infinite end, what it says.
+struct Irregular {
+  std::size_t blank_answers = 0;
+  std::size_t blank_losses = 0;
+  std::size_t crossed_intervals = 0;
+  std::size_t infinite_ends = 0;
+};
+
 /// Each list has a value for every row, or is empty if the model does not give it.
 struct Answers {
   /// What `is_right` means: the right class, a target inside its interval, or no `own_event`.
@@ -37,11 +45,14 @@ struct Answers {
 
   /// Whether the scores were computed here, so that another processor may round them otherwise.
   bool are_computed = false;
+  Irregular irregular{};
 
   /// How far a chosen value must keep from any row's, for every processor to agree on its side.
   [[nodiscard]] double clearance(double value) const {
     return are_computed ? 1e-7 * (1 + std::abs(value)) : 0;
   }
+  /// Warnings about the irregular rows.
+  [[nodiscard]] std::vector<Message> notes() const;
   [[nodiscard]] Case at(std::size_t row, const Rule& applied) const;
 };
 

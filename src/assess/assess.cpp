@@ -15,6 +15,7 @@
 #include "table/cells.hpp"
 #include "table/roles.hpp"
 #include "table/schema.hpp"
+#include "table/spelling.hpp"
 
 namespace riskcert {
 namespace {
@@ -25,7 +26,7 @@ void add_cells(const Target& column, Digest& digest) {
   for (const std::string& word : column.column.words) {
     const std::optional<double> number = finite_number(trim(word));
     words.push_back(number ? std::bit_cast<std::uint64_t>(*number + 0.0)
-                           : digest_of_text(trim(word)));
+                           : digest_of_text(key_of(word, spelling_of(column.column))));
   }
   for (const double cell : column.cells) {
     column.column.is_text&& is_word_code(cell, column.column)
@@ -59,7 +60,8 @@ std::optional<AssessedSource> source_of(const Result& result) {
   if (stored.text_at("command") != "assess") return std::nullopt;
   const Field columns = stored["data"]["columns"];
   return AssessedSource{columns.text_at("target"), roles_from_json(columns),
-                        form_in(stored["data"]), stored.find("model_digest").has_value()};
+                        form_in(stored["data"]), stored.find("model_digest").has_value(),
+                        recipe_in(stored).reading};
 }
 
 void record_source(const Table& table, std::uint64_t features, Assessment& assessment) {
@@ -87,7 +89,7 @@ void record_source(const Table& table, std::uint64_t features, Assessment& asses
   add_details(assessment, {{"command", "assess"},
                            {"data", std::move(data)},
                            {"model_digest", nullptr},
-                           {"recipe", to_json(Recipe{})},
+                           {"recipe", to_json(Recipe{.reading = table.reading_rules})},
                            {"options", options_to_json(assessment.options)}});
 }
 
@@ -104,6 +106,13 @@ Assessment assess(const Table& table, const ClaimOptions& options, const Control
   std::shared_ptr<const Units> units;
   Assessment assessment = assess_answers(answers, bare ? *bare : table, options, context, &units);
   record_source(table, 0, assessment);
+  std::ranges::copy(answers.notes(), std::back_inserter(assessment.warnings));
+  const Irregular& odd = answers.irregular;
+  add_details(assessment, {{"irregular",
+                            {{"blank_answers", odd.blank_answers},
+                             {"blank_losses", odd.blank_losses},
+                             {"crossed_intervals", odd.crossed_intervals},
+                             {"infinite_ends", odd.infinite_ends}}}});
   const std::optional<std::string> reversal = reversal_in(answers);
   // A threshold can meet any recall or specificity, by giving up all of the other.
   if (reversal && !options.threshold && assessment.rule.threshold) {

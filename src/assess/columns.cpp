@@ -1,7 +1,6 @@
 // Answers from columns of predictions, scores, intervals or losses.
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "assess/answers.hpp"
 #include "claims/gate.hpp"
@@ -13,6 +12,9 @@
 
 namespace riskcert {
 namespace {
+
+/// The answer of a row that has none. It is wrong in whichever way harms a metric.
+constexpr std::uint32_t kBlank = -1;
 
 bool has_fractions(const Target& column) {
   return !column.column.is_text && std::ranges::any_of(column.cells, [](double x) {
@@ -86,10 +88,30 @@ class ColumnsReader {
            " into answers, and takes no other answers");
   }
 
+  /// Returns how many there were. A column with nothing else is taken for a mistake.
+  std::size_t fill_blanks(std::vector<double>& cells, double worst, Role role) const {
+    const auto is_blank = [](double x) { return std::isnan(x); };
+    const auto blanks = static_cast<std::size_t>(std::ranges::count_if(cells, is_blank));
+    if (blanks == cells.size() && is_whole_)
+      fail(table_.source, ": every cell of ", option_of(role), " is missing");
+    std::ranges::replace_if(cells, is_blank, worst);
+    return blanks;
+  }
+
+  [[nodiscard]] std::vector<double> amounts_of(Role role) const {
+    const Target& column = table_.roles.at(role);
+    const std::string& unit = table_.target->column.unit;
+    if (!unit.empty() && !column.column.unit.empty() && column.column.unit != unit)
+      fail(table_.source, ": the target is in ", in_quotes(unit), ", but ", option_of(role),
+           " is in ", in_quotes(column.column.unit), "; convert one of them");
+    return cells_as_numbers(table_, column, option_of(role).name);
+  }
+
   void read_losses() {
     const Column& column = table_.roles.at(Role::loss).column;
     const double most = options_.loss_max.value_or(1);
-    answers_.losses = numbers_in(table_, Role::loss);
+    answers_.losses = cells_as_numbers(table_, table_.roles.at(Role::loss), "loss");
+    answers_.irregular.blank_losses = fill_blanks(answers_.losses, most, Role::loss);
     answers_.loss_name = column.name;
     const auto odd =
         std::ranges::find_if(answers_.losses, [&](double loss) { return loss < 0 || loss > most; });
@@ -105,20 +127,26 @@ class ColumnsReader {
   void read_numbers() {
     const std::vector<double> targets = numbers_of(table_, *table_.target, "target");
     if (has(Role::prediction)) {
-      answers_.misses = numbers_in(table_, Role::prediction);
+      answers_.misses = amounts_of(Role::prediction);
+      answers_.irregular.blank_answers = fill_blanks(answers_.misses, HUGE_VAL, Role::prediction);
       for (std::size_t i = 0; i < targets.size(); ++i)
         answers_.misses[i] = std::abs(targets[i] - answers_.misses[i]);
     }
     if (!has(Role::lower)) return;
-    const std::vector<double> lower = numbers_in(table_, Role::lower);
-    const std::vector<double> upper = numbers_in(table_, Role::upper);
+    const std::vector<double> lower = amounts_of(Role::lower);
+    const std::vector<double> upper = amounts_of(Role::upper);
     answers_.kind = Needs::intervals;
+    Irregular& odd = answers_.irregular;
     for (std::size_t i = 0; i < targets.size(); ++i) {
-      if (lower[i] > upper[i])
-        fail(table_.source, ", ", line_name(table_, i), ": the interval's lower end, ", lower[i],
-             ", is above its upper end, ", upper[i]);
+      odd.blank_answers += std::isnan(lower[i]) || std::isnan(upper[i]) ? 1 : 0;
+      odd.crossed_intervals += lower[i] > upper[i] ? 1 : 0;
+      odd.infinite_ends += lower[i] == -HUGE_VAL || upper[i] == HUGE_VAL ? 1 : 0;
       answers_.is_right.push_back(lower[i] <= targets[i] && targets[i] <= upper[i] ? 1 : 0);
     }
+    if (is_whole_ && 2 * odd.crossed_intervals > targets.size())
+      fail(table_.source,
+           ": in most rows the interval's lower end is above its upper end; exchange ",
+           option::lower, " and ", option::upper);
   }
 
   void read_classes() {
@@ -127,6 +155,7 @@ class ColumnsReader {
            ", ask for ", option::metric("mae"), " with ", option::loss_max,
            "; or ask for intervals with ", option::require, " 'coverage>=0.9'");
     }
+    refuse_case_twins(table_, *table_.target);
     const Levels labels = distinct_levels_of(table_, *table_.target, "label");
     std::vector<std::string> classes = labels.names;
     std::vector<std::uint32_t> said;
@@ -147,11 +176,13 @@ class ColumnsReader {
     answers_.rule.positive = *positive < classes.size()
                                  ? classes[*positive]
                                  : options_.positive.value_or(usual_positive(classes));
-    if (!is_declared(table_.target->column)) refuse_twin_of_positive(labels);
     for (const std::uint32_t code : labels.codes)
       answers_.is_positive.push_back(code == *positive ? 1 : 0);
-    for (const std::uint32_t code : said)
-      answers_.says_positive.push_back(code == *positive ? 1 : 0);
+    for (std::size_t i = 0; i < said.size(); ++i) {
+      const bool says_positive =
+          said[i] == kBlank ? labels.codes[i] != *positive : said[i] == *positive;
+      answers_.says_positive.push_back(says_positive ? 1 : 0);
+    }
   }
 
   /// A later part of a log may write "Yes" or "true" where the first wrote 1.
@@ -164,23 +195,9 @@ class ColumnsReader {
     return find_positive(classes, std::nullopt).value_or(classes.size());
   }
 
-  /// Rows of "Yes" beside "yes" would be counted among the negatives.
-  void refuse_twin_of_positive(const Levels& labels) const {
-    const std::string& positive = answers_.rule.positive;
-    for (std::size_t k = 0; k < labels.names.size(); ++k) {
-      if (labels.names[k] == positive || fold_case(labels.names[k]) != fold_case(positive))
-        continue;
-      fail(place_of(table_, std::ranges::find(labels.codes, k) - labels.codes.begin(),
-                    table_.target->column),
-           ": the label ", in_quotes(labels.names[k]),
-           " differs only in case from the positive class ", in_quotes(positive),
-           "; spell them alike");
-    }
-  }
-
   /// When every row has the negative label.
   static std::string usual_positive(const std::vector<std::string>& classes) {
-    const std::string negative = fold_case(classes.front());
+    const std::string negative = small_letters(classes.front());
     if (negative == "no") return "yes";
     return negative == "false" ? "true" : "1";
   }
@@ -192,7 +209,8 @@ class ColumnsReader {
     Column said{.words = std::move(predictions),
                 .declared = table_.roles.at(Role::prediction).column.declared};
     const Column& target = table_.target->column;
-    if (target.declared != Declared::values) return Vocabulary(labels).find_words(said);
+    if (target.declared != Declared::values)
+      return Vocabulary(labels, target.spelling).find_words(said);
     std::vector<std::size_t> places = Vocabulary(target.words).find_words(said);
     const std::vector<std::size_t> among_labels = Vocabulary(labels).find_words(target);
     for (std::size_t& place : places) {
@@ -202,7 +220,7 @@ class ColumnsReader {
   }
 
   /// As positions in `classes`, to which it adds the answers that are no row's label.
-  std::vector<std::uint32_t> read_predictions(std::vector<std::string>& classes) const {
+  std::vector<std::uint32_t> read_predictions(std::vector<std::string>& classes) {
     const Target& column = table_.roles.at(Role::prediction);
     if (has_fractions(column) && !has_fractions(*table_.target)) {
       fail(table_.source,
@@ -210,22 +228,18 @@ class ColumnsReader {
            "them as ",
            option::score, "; if they are quantities, ask for ", option::metric("mae"));
     }
-    Levels said = distinct_levels_of(table_, column, "prediction");
+    refuse_case_twins(table_, column);
+    Target filled = column;
+    const auto first = std::ranges::find_if(column.cells, [](double x) { return !std::isnan(x); });
+    answers_.irregular.blank_answers =
+        fill_blanks(filled.cells, first == column.cells.end() ? NAN : *first, Role::prediction);
+    if (first == column.cells.end()) return std::vector(column.cells.size(), kBlank);
+    Levels said = distinct_levels_of(table_, filled, "prediction");
     const std::vector<std::string> labels = classes;
     const std::vector<std::size_t> found = find_labels(labels, said.names);
-    std::map<std::string, std::string_view> by_small_letters;
-    for (const std::string& label : labels) by_small_letters.emplace(fold_case(label), label);
     std::vector<std::uint32_t> places;
     for (const std::string& word : said.names) {
       const bool is_label = found[places.size()] != Vocabulary::kUnknown;
-      if (const auto twin = by_small_letters.find(fold_case(word));
-          !is_label && twin != by_small_letters.end() &&
-          std::ranges::count(table_.target->column.words, word) == 0) {
-        fail(place_of(table_, std::ranges::find(said.codes, places.size()) - said.codes.begin(),
-                      column.column),
-             ": the prediction ", in_quotes(word), " differs only in case from the label ",
-             in_quotes(twin->second), "; spell them alike");
-      }
       places.push_back(
           static_cast<std::uint32_t>(is_label ? found[places.size()] : classes.size()));
       if (!is_label) classes.push_back(word);
@@ -238,7 +252,8 @@ class ColumnsReader {
            shared == 0 ? "have nothing in common" : "are spelled differently",
            "; spell them alike");
     }
-    for (std::uint32_t& code : said.codes) code = places[code];
+    for (std::size_t i = 0; i < said.codes.size(); ++i)
+      said.codes[i] = std::isnan(column.cells[i]) ? kBlank : places[said.codes[i]];
     return std::move(said.codes);
   }
 

@@ -31,7 +31,7 @@ Subgroups::Subgroups(const Table& table, const std::vector<std::string>& listed,
   // A declared value may be listed although no row has it.
   const std::vector<std::string>& known =
       is_declared(column->column) && column->column.is_text ? column->column.words : levels.names;
-  const Vocabulary vocabulary(known);
+  const Vocabulary vocabulary(known, column->column.spelling);
   for (const std::string& value : listed) {
     const std::size_t place = vocabulary.find(value);
     const std::string name = place == Vocabulary::kUnknown ? category_name(value) : known[place];

@@ -18,8 +18,8 @@ namespace {
 constexpr Count kMostRowsToVisitTeeth = 2'000'000;
 
 /// A number in (fails, holds] at which `test` holds, while it fails at one less.
-template <class TestResult>
-Count crossing(Count fails, Count holds, const TestResult& test) {
+template <class Test>
+Count crossing(Count fails, Count holds, const Test& test) {
   while (holds - fails > 1) {
     const Count middle = fails + (holds - fails) / 2;
     (test(middle) ? holds : fails) = middle;

@@ -141,7 +141,7 @@ std::string metric_names() {
 }
 
 Metric metric_typed(std::string_view name) {
-  const std::string typed = fold_case(trim(name));
+  const std::string typed = small_letters(trim(name));
   for (const Metric& metric : kMetrics) {
     if (!typed.empty() && (metric.name == typed || metric.alias == typed)) return metric;
   }

@@ -128,7 +128,7 @@ Claim drawn_as(Claim subject, const Pilot& pilot) {
         units->kind == Unit::group ? "independent-groups" : "independent-blocks";
   }
   if (pilot.needs_random_order()) subject.assumptions.emplace_back(kRandomOrder);
-  if (pilot.skips_unlabelled()) subject.assumptions.emplace_back(kLabelledOnly);
+  std::ranges::copy(pilot.population(), std::back_inserter(subject.assumptions));
   return subject;
 }
 

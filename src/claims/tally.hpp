@@ -72,7 +72,6 @@ std::optional<std::size_t> most_failures(std::size_t samples,
                                          const std::function<bool(std::size_t)>& is_allowed);
 
 inline constexpr std::string_view kRandomOrder = "rows-in-random-order";
-inline constexpr std::string_view kLabelledOnly = "only-rows-that-get-a-label";
 
 /// A subject with the assumptions that every claim makes.
 Claim subject_of(std::string_view metric, std::optional<double> tolerance = {});

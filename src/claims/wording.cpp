@@ -10,6 +10,7 @@
 #include "riskcert/option_records.hpp"
 #include "riskcert/rounding.hpp"
 #include "table/cells.hpp"
+#include "table/schema.hpp"
 
 namespace riskcert {
 namespace {
@@ -201,8 +202,16 @@ Message withheld_words(const Claim& claim) {
 }
 
 std::string scope_words(const Claim& claim) {
-  return std::ranges::count(claim.assumptions, kLabelledOnly) > 0 ? "among rows that get a label, "
-                                                                  : "";
+  std::string words;
+  for (const std::string_view assumption : claim.assumptions) {
+    if (assumption == kLabelledOnly) words += " that get a label";
+    if (!assumption.starts_with(kOnlyWhere)) continue;
+    const std::string_view condition = assumption.substr(kOnlyWhere.size());
+    const std::size_t sign = condition.find('=');
+    words += concat(words.empty() ? " where " : " and where ", condition.substr(0, sign), " is ",
+                    in_quotes(condition.substr(sign + 1)));
+  }
+  return words.empty() ? "" : concat("among rows", words, ", ");
 }
 
 std::string joint_words(const std::vector<Claim>& claims) {

@@ -109,4 +109,11 @@ void write_file_atomically(const std::string& path, std::string_view content, Re
   }
 }
 
+std::string companion_program(const std::string& name) {
+  std::error_code ignored;
+  const std::filesystem::path beside =
+      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / name;
+  return access(beside.c_str(), X_OK) == 0 ? beside.string() : name;
+}
+
 }  // namespace riskcert

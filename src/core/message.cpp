@@ -23,6 +23,7 @@ void OptionSpec::check(double value) const {
 std::string flag_of(const Mention& mention) {
   std::string flag = concat(mention.option.size() == 1 ? "-" : "--", mention.option);
   if (mention.value.empty()) return flag;
+  if (mention.value == kNoWords) return concat(flag, " ", kNoWords);
   // On its own, a value that starts with a dash could be read as another option.
   const bool is_joined = mention.value.starts_with('-') && mention.option.size() > 1;
   return concat(flag, is_joined ? "=" : " ", shell_word(mention.value));

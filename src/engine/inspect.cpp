@@ -39,7 +39,7 @@ std::string preprocessing_json(const Model& model) {
 }
 
 std::vector<double> find_classes(const Model& model, const std::vector<std::string>& labels) {
-  Target target{.column = {.is_text = true, .words = labels}};
+  Target target{.column = {.is_text = true, .words = labels, .spelling = Spelling::cased}};
   for (std::size_t k = 0; k < labels.size(); ++k) target.cells.push_back(static_cast<double>(k));
   return class_codes({.cells = Matrix::dense(labels.size(), 1, target.cells), .target = target},
                      model.classes());

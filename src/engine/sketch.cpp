@@ -36,14 +36,15 @@ std::uint64_t hash_of_name(std::string_view name) {
 }
 
 /// The same for a word as for the number that the command reads in its place.
-std::uint64_t hash_of_group(std::string_view word) {
+std::uint64_t hash_of_group(std::string_view word, Spelling spelling) {
   // Python keeps long numbers apart as "id 9007199254740993".
   if (word.starts_with("id ") &&
       std::abs(finite_number(word.substr(3)).value_or(0)) >= kInexactWholeNumbers)
     word.remove_prefix(3);
   const std::optional<double> number = finite_number(trim(word));
   const bool is_exact = number && std::abs(*number) < kInexactWholeNumbers;
-  return hash_of_name(spell_number(is_exact ? *number : stand_in(trim(word))));
+  return hash_of_name(
+      spell_number(is_exact ? *number : stand_in(number ? trim(word) : key_of(word, spelling))));
 }
 
 std::optional<double> last_period_of(const Table& table, const std::vector<std::uint64_t>& hashes) {
@@ -79,7 +80,8 @@ Sketch::Sketch(const Matrix& points, const std::vector<std::uint64_t>& hashes, c
   if (groups == nullptr) return;
   for (const double cell : std::set(groups->cells.begin(), groups->cells.end())) {
     groups_.push_back(groups->column.is_text
-                          ? hash_of_group(groups->column.words.at(static_cast<std::size_t>(cell)))
+                          ? hash_of_group(groups->column.words.at(static_cast<std::size_t>(cell)),
+                                          spelling_of(groups->column))
                           : hash_of_name(spell_number(cell)));
   }
   std::ranges::sort(groups_);
@@ -180,7 +182,9 @@ std::optional<std::size_t> Sketch::row_of_known_group(const Table& table,
     } else if (is_word_code(cell, groups.column)) {
       // Older files hold the hashes of the words themselves.
       const std::string& word = groups.column.words[static_cast<std::size_t>(cell)];
-      if (is_known(hash_of_group(word)) || is_known(hash_of_name(trim(word)))) return i;
+      if (is_known(hash_of_group(word, spelling_of(groups.column))) ||
+          is_known(hash_of_group(word, Spelling::exact)) || is_known(hash_of_name(trim(word))))
+        return i;
     }
   }
   return std::nullopt;

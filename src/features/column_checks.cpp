@@ -81,6 +81,11 @@ std::vector<Message> column_warnings(const Table& table, const Preprocessor& fit
       warnings.emplace_back(column_name(heading), " is an identifier, so the model neither reads ",
                             "nor stores it; to learn from those of its values that recur, give ",
                             option::categorical(column_argument(heading)));
+    } else if (is_opposite_flag(table, j)) {
+      warnings.emplace_back(
+          column_name(heading),
+          " alone gives the target; unless new rows have it before their target is known, ",
+          advice_to_drop(table, j));
     } else if (others == kMostNamedColumns) {
       continue;
     } else if (holds_dates(table, j)) {

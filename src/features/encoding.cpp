@@ -86,11 +86,14 @@ class ColumnEncoder {
     if (encoding.kind != Kind::text) return;
     if (encoding.categories.front().empty()) missing_category_ = 0;
     if (is_text_) {
-      category_of_word_ = Vocabulary(encoding.categories).find_words(table.columns[j]);
+      category_of_word_ = encoding.vocabulary().find_words(table.columns[j]);
       return;
     }
     for (std::size_t c = 0; c < encoding.categories.size(); ++c) {
-      if (const auto x = finite_number(encoding.categories[c])) category_of_number_.emplace(*x, c);
+      if (const auto x =
+              finite_number(encoding.spelling == Spelling::exact ? encoding.categories[c]
+                                                                 : key_of(encoding.categories[c])))
+        category_of_number_.emplace(*x, c);
     }
   }
 

@@ -1,6 +1,7 @@
 // What a pilot fixes about each column, and the pass that turns cells into points.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -8,7 +9,7 @@
 
 #include "core/context.hpp"
 #include "features/scaling.hpp"
-#include "riskcert/table.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert {
 
@@ -19,7 +20,7 @@ struct ColumnEncoding {
 
   Kind kind = Kind::number;
   Scaling scaling{};
-  /// Ascending, one coordinate each. The empty word stands for a missing cell.
+  /// In the order of their keys, one coordinate each. The empty word stands for a missing cell.
   std::vector<std::string> categories{};
   /// Whether new rows will often bring new words, as names do. Only warnings depend on it.
   bool is_open = false;
@@ -27,10 +28,19 @@ struct ColumnEncoding {
   bool is_identifier = false;
   /// Of a text column that was made categorical, so that words met once are kept too.
   bool keeps_all_words = false;
+  /// By which a later word is one of the categories.
+  Spelling spelling = Spelling::exact;
+  /// Whether many of the pilot's cells were missing. Only warnings depend on it.
+  bool has_many_gaps = false;
 
   [[nodiscard]] std::size_t width() const { return kind == Kind::text ? categories.size() : 1; }
+  [[nodiscard]] Vocabulary vocabulary() const { return Vocabulary(categories, spelling); }
   bool operator==(const ColumnEncoding& other) const {
-    return kind == other.kind && scaling == other.scaling && categories == other.categories;
+    const auto are_alike = [&](const std::string& a, const std::string& b) {
+      return a == b || (spelling != Spelling::exact && key_of(a, spelling) == key_of(b, spelling));
+    };
+    return kind == other.kind && scaling == other.scaling && spelling == other.spelling &&
+           std::ranges::equal(categories, other.categories, are_alike);
   }
 };
 

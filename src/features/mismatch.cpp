@@ -5,10 +5,12 @@
 #include <functional>
 #include <map>
 
-#include <boost/locale/utf.hpp>
-
+#include "features/identifiers.hpp"
+#include "riskcert/option_records.hpp"
+#include "riskcert/rounding.hpp"
 #include "riskcert/text.hpp"
 #include "table/cells.hpp"
+#include "table/unit_names.hpp"
 #include "table/vocabulary.hpp"
 
 namespace riskcert {
@@ -16,16 +18,56 @@ namespace {
 
 constexpr std::size_t kInspectedRows = 1000;
 constexpr std::size_t kMostMismatches = 5;
-constexpr double kFarSpreads = 10;
+constexpr std::size_t kRowsToShowShift = 20;
 constexpr std::size_t kNamedWords = 3;
-constexpr char kAccented = '\0';
 
 /// A text column's words that the model does not know, marked by their positions.
 std::vector<bool> unknown_words(const ColumnEncoding& encoding, const Column& column) {
   std::vector<bool> are_unknown;
-  for (const std::size_t place : Vocabulary(encoding.categories).find_words(column))
+  for (const std::size_t place : encoding.vocabulary().find_words(column))
     are_unknown.push_back(place == Vocabulary::kUnknown);
   return are_unknown;
+}
+
+bool is_far(double x, const Scaling& scaling) {
+  if (scaling.spread == 1) return false;  // which stands for an unknown one
+  const double spreads = std::abs(x - scaling.center) / scaling.spread;
+  // A larger unit brings all values near 0, which may be only a few spreads away.
+  return spreads > 6 || (spreads > 2.5 && x != 0 && 8 * std::abs(x) < std::abs(scaling.center));
+}
+
+/// Dates move on by nature.
+bool holds_times(const Table& table, std::size_t j, const Scaling& scaling) {
+  const double centre = scaling.center;
+  const bool is_epoch = std::ranges::any_of(std::array{1e9, 1e12, 1e15, 1e18}, [&](double unit) {
+    return centre > unit && centre < 2.5 * unit && scaling.spread < 0.1 * unit;
+  });
+  return is_epoch || hint_in_name(column_heading(table, j).name) == NameHint::time ||
+         (centre > 1900 && centre < 2100 && scaling.spread < 30) ||
+         (looks_like_date(table.cells.row(0).values[j]) && centre > 19e6 && centre < 21e6);
+}
+
+void refuse_shift(const ColumnEncoding& encoding, const Table& table, std::size_t j,
+                  std::size_t step) {
+  if (table.allows_shift || encoding.kind != ColumnEncoding::Kind::number ||
+      is_text_column(table, j))
+    return;
+  std::size_t values = 0;
+  std::vector<double> far;
+  for (std::size_t row = 0; row < table.cells.rows(); row += step) {
+    const double x = table.cells.row(row).values[j];
+    values += std::isfinite(x) ? 1 : 0;
+    if (std::isfinite(x) && is_far(x, encoding.scaling)) far.push_back(x);
+  }
+  if (values < kRowsToShowShift || 2 * far.size() <= values ||
+      holds_times(table, j, encoding.scaling))
+    return;
+  fail(table.source, ", ", column_name(column_heading(table, j)), ": most values, such as ",
+       figure(far.front()), ", are far from those in training, which were about ",
+       figure(encoding.scaling.center),
+       ", so the certificate is not about these rows; check the "
+       "column's unit; if the values are right, give ",
+       option::allow_shift);
 }
 
 std::function<bool(std::size_t row)> test_for_unfamiliar(const ColumnEncoding& encoding,
@@ -34,15 +76,12 @@ std::function<bool(std::size_t row)> test_for_unfamiliar(const ColumnEncoding& e
   const bool is_text = is_text_column(table, j);
   if (encoding.kind != ColumnEncoding::Kind::text) {
     return [&encoding, cell_at, is_text](std::size_t row) {
-      const Scaling& scaling = encoding.scaling;
-      // A spread of 1 stands for an unknown one.
-      const bool is_far = !is_text && scaling.spread != 1 &&
-                          std::abs(cell_at(row) - scaling.center) > kFarSpreads * scaling.spread;
-      return std::isnan(cell_at(row)) || is_far;
+      if (std::isnan(cell_at(row))) return !encoding.has_many_gaps;
+      return !is_text && is_far(cell_at(row), encoding.scaling);
     };
   }
   if (!is_text) {
-    return [cell_at, known = Vocabulary(encoding.categories)](std::size_t row) {
+    return [cell_at, known = encoding.vocabulary()](std::size_t row) {
       return known.find(std::isnan(cell_at(row)) ? "" : spell_number(cell_at(row))) ==
              Vocabulary::kUnknown;
     };
@@ -53,27 +92,6 @@ std::function<bool(std::size_t row)> test_for_unfamiliar(const ColumnEncoding& e
   };
 }
 
-/// In small letters, without spaces, and with one sign for every accented Latin letter, whether it
-/// is stored as one character or, as macOS may, as a letter and a combining mark.
-std::string skeleton_of(std::string_view word) {
-  namespace utf = boost::locale::utf;
-  const std::string small = fold_case(word);
-  std::string skeleton;
-  for (auto place = small.begin(); place != small.end();) {
-    const auto start = place;
-    const utf::code_point code = utf::utf_traits<char>::decode(place, small.end());
-    if (code == ' ' || code == '\t' || code == 0xA0) continue;
-    if (code >= 0x300 && code < 0x370 && !skeleton.empty()) {
-      skeleton.back() = kAccented;
-    } else if ((code >= 0xC0 && code < 0x250) || (code >= 0x1E00 && code < 0x1F00)) {
-      skeleton += kAccented;
-    } else {
-      skeleton.append(start, place);
-    }
-  }
-  return skeleton;
-}
-
 /// The known category that each unknown word nearly is, by the word's position.
 std::map<std::size_t, std::string_view> near_matches(const Column& trained,
                                                      const ColumnEncoding& encoding,
@@ -82,11 +100,10 @@ std::map<std::size_t, std::string_view> near_matches(const Column& trained,
   const std::vector<bool> are_unknown = unknown_words(encoding, column);
   if (std::ranges::count(are_unknown, true) == 0) return matches;
   std::unordered_map<std::string, std::string_view> known;
-  for (const std::string& category : encoding.categories)
-    known.emplace(skeleton_of(category), category);
+  for (const std::string& category : encoding.categories) known.emplace(key_of(category), category);
   for (std::size_t code = 0; code < column.words.size(); ++code) {
     const std::string& word = column.words[code];
-    const auto match = are_unknown[code] ? known.find(skeleton_of(word)) : known.end();
+    const auto match = are_unknown[code] ? known.find(key_of(word)) : known.end();
     // A value that the training file declared is no slip, even if the pilot never met it.
     if (match != known.end() && std::ranges::count(trained.words, word) == 0)
       matches.emplace(code, match->second);
@@ -100,8 +117,10 @@ std::vector<std::string> unfamiliar_columns(const Encoding& encoding, const Tabl
                                             std::span<const std::size_t> places) {
   const std::size_t step = 1 + table.cells.rows() / kInspectedRows;
   std::vector<std::string> warnings;
-  for (std::size_t k = 0; k < places.size() && warnings.size() < kMostMismatches; ++k) {
-    if (encoding.columns[k].is_open || encoding.columns[k].kind == ColumnEncoding::Kind::blank)
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    refuse_shift(encoding.columns[k], table, places[k], step);
+    if (warnings.size() == kMostMismatches || encoding.columns[k].is_open ||
+        encoding.columns[k].kind == ColumnEncoding::Kind::blank)
       continue;
     const auto is_unfamiliar = test_for_unfamiliar(encoding.columns[k], table, places[k]);
     std::ptrdiff_t lead = 0;
@@ -124,7 +143,8 @@ std::vector<std::string> misspelt_categories(const Schema& schema, const Encodin
   std::vector<std::string> warnings;
   for (std::size_t k = 0; k < places.size() && warnings.size() < kMostMismatches; ++k) {
     const std::size_t j = places[k];
-    if (encoding.columns[k].kind != ColumnEncoding::Kind::text || !is_text_column(table, j))
+    if (encoding.columns[k].kind != ColumnEncoding::Kind::text || !is_text_column(table, j) ||
+        encoding.columns[k].spelling != Spelling::exact)
       continue;
     auto matches = near_matches(schema.columns[k], encoding.columns[k], table.columns[j]);
     std::string pairs;
@@ -172,6 +192,18 @@ std::vector<std::string> lost_nones(const Encoding& encoding, const Table& table
                "; pandas reads None as missing unless read_csv has keep_default_na=False"));
   }
   return warnings;
+}
+
+void check_units(const Schema& schema, const Table& table, std::span<const std::size_t> places) {
+  for (std::size_t k = 0; k < places.size(); ++k) {
+    if (places[k] >= table.columns.size() || table.allows_shift) continue;
+    const std::string& trained = schema.columns[k].unit;
+    const Column& column = table.columns[places[k]];
+    if (!trained.empty() && !column.unit.empty() && column.unit != trained)
+      fail(table.source, ", ", column_name(column), " is in ", in_quotes(column.unit),
+           ", but in training it was in ", in_quotes(trained),
+           "; convert it; if those are one unit, give ", option::allow_shift);
+  }
 }
 
 }  // namespace riskcert

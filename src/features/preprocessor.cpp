@@ -69,7 +69,12 @@ ColumnEncoding fit_text(const Table& table, std::size_t j, Rows pilot) {
     encoding.is_open = forget_lone_words(count_words(table, j, draws_of(table, j, pilot)), words);
     if (has_no_word()) return {.kind = ColumnEncoding::Kind::blank};
   }
-  for (const auto& [word, rows] : words) encoding.categories.push_back(word);
+  encoding.spelling = table.reading_rules > 1 ? spelling_of(table.columns[j]) : Spelling::exact;
+  std::multimap<std::string, std::string> by_key;
+  for (const auto& [word, rows] : words)
+    by_key.emplace(encoding.spelling == Spelling::exact ? word : key_of(word, encoding.spelling),
+                   word);
+  for (const auto& [key, word] : by_key) encoding.categories.push_back(word);
   return encoding;
 }
 
@@ -96,12 +101,14 @@ std::vector<ColumnEncoding> fit_dense(const Table& table, Rows pilot, Scale scal
       }
     }
     for (std::size_t j = first; j < end; ++j) {
+      const bool has_many_gaps = 4 * values[j - first].size() < 3 * pilot.size();
       if (table.reading_rules > 1 && is_identifier(table, j, pilot)) {
         columns[j] = {.kind = ColumnEncoding::Kind::blank, .is_identifier = true};
       } else {
         columns[j] = is_text_column(table, j) ? fit_text(table, j, pilot)
                                               : fit_number(values[j - first], scale);
       }
+      columns[j].has_many_gaps = has_many_gaps;
       values[j - first].clear();
     }
   }
@@ -220,7 +227,9 @@ Table Preprocessor::converted(const Table& table) const {
 
 Matrix Preprocessor::encode(const Table& table, RowRange rows, Context& context) const {
   if (schema_.is_sparse) return encode_sparse(encoding_, table, rows, context);
-  return encode_dense(encoding_, table, rows, places_in(table), context);
+  const std::vector<std::size_t> places = places_in(table);
+  check_units(schema_, table, places);
+  return encode_dense(encoding_, table, rows, places, context);
 }
 
 Matrix Preprocessor::apply(const Table& table, Context& context) const {
@@ -246,7 +255,8 @@ std::vector<std::string> Preprocessor::review(const Table& table) const {
   if (schema_.is_sparse || table.cells.is_sparse()) return {};
   const std::vector<std::size_t> places = places_in(table);
   std::vector<std::string> warnings = misspelt_categories(schema_, encoding_, table, places);
-  std::ranges::move(lost_nones(encoding_, table, places), std::back_inserter(warnings));
+  if (schema_.reading_rules == 1)
+    std::ranges::move(lost_nones(encoding_, table, places), std::back_inserter(warnings));
   std::ranges::move(unfamiliar_columns(encoding_, table, places), std::back_inserter(warnings));
   return warnings;
 }
@@ -284,8 +294,7 @@ std::vector<std::size_t> Preprocessor::places_in(const Table& table) const {
   std::vector<std::size_t> owners;
   for (std::size_t k = 0; k < columns.size(); ++k) {
     const Column& column = schema_.columns[k];
-    if (columns[k].is_identifier &&
-        std::ranges::count(table.columns, column.name, &Column::name) == 0)
+    if (columns[k].is_identifier && find_name(table.columns, column.name) == table.columns.size())
       continue;
     wanted.push_back(column);
     owners.push_back(k);
@@ -312,6 +321,8 @@ Schema Preprocessor::schema() const {
     // A blank column may hold anything, and anything can be read as text.
     Column& column = schema.columns[j];
     column.is_text = encoding_.columns[j].kind != ColumnEncoding::Kind::number;
+    if (schema.reading_rules == 1 || encoding_.columns[j].kind == ColumnEncoding::Kind::text)
+      column.spelling = encoding_.columns[j].spelling;
     if (encoding_.columns[j].is_identifier) mark_as_spare(column);
     if (column.declared == Declared::kind) column.words = encoding_.columns[j].categories;
   }

@@ -13,10 +13,21 @@ namespace {
 
 constexpr Names<ColumnEncoding::Kind, 3> kKindNames{nullptr, {"number", "text", "blank"}};
 
+constexpr Names<Spelling, 3> kSpellingNames{nullptr, {"exact", "cased", "loose"}};
+
+template <class Enum>
+Enum named_in(const Field& stored, const Names<Enum, 3>& names) {
+  const auto place = std::ranges::find(names.words, stored.text());
+  if (place == names.words.end())
+    stored.reject(concat("must be ", names.words[0], ", ", names.words[1], " or ", names.words[2]));
+  return static_cast<Enum>(place - names.words.begin());
+}
+
 json::object heading_to_json(const Column& column) {
   json::object stored{{"name", column.name}, {"position", column.position}};
   if (column.declared == Declared::kind) stored["declared"] = column.is_text ? "string" : "numeric";
   if (column.declared == Declared::values) stored["declared"] = to_array(column.words);
+  if (!column.unit.empty()) stored["unit"] = column.unit;
   return stored;
 }
 
@@ -24,6 +35,9 @@ json::object column_to_json(const Column& heading, const ColumnEncoding& column)
   json::object stored = heading_to_json(heading);
   stored["kind"] = std::string(kKindNames(column.kind));
   if (column.kind == ColumnEncoding::Kind::text) stored["categories"] = to_array(column.categories);
+  if (column.spelling != Spelling::exact)
+    stored["spelling"] = std::string(kSpellingNames(column.spelling));
+  if (column.has_many_gaps) stored["gaps"] = true;
   if (column.is_open) stored["open"] = true;
   if (column.keeps_all_words) stored["all_words"] = true;
   if (column.is_identifier) stored["identifier"] = true;
@@ -54,7 +68,9 @@ std::size_t column_count(const Field& stored) {
 }
 
 Column heading_from_json(const Field& stored) {
-  Column column{.name = stored["name"].text(), .position = column_count(stored["position"])};
+  Column column{.name = stored["name"].text(),
+                .position = column_count(stored["position"]),
+                .unit = stored.text_at("unit")};
   if (const std::optional<Field> declared = stored.find("declared")) {
     column.declared = declared->value().is_string() ? Declared::kind : Declared::values;
     column.is_text = declared->value() != "numeric";
@@ -64,10 +80,9 @@ Column heading_from_json(const Field& stored) {
 }
 
 ColumnEncoding column_from_json(const Field& stored) {
-  const auto& words = kKindNames.words;
-  const auto kind = std::find(words.begin(), words.end(), stored["kind"].text()) - words.begin();
-  if (kind == std::ssize(words)) stored["kind"].reject("must be number, text or blank");
-  ColumnEncoding column{.kind = static_cast<ColumnEncoding::Kind>(kind)};
+  ColumnEncoding column{.kind = named_in(stored["kind"], kKindNames),
+                        .has_many_gaps = stored.is_set("gaps")};
+  if (stored.find("spelling")) column.spelling = named_in(stored["spelling"], kSpellingNames);
   if (column.kind == ColumnEncoding::Kind::blank)
     column.is_identifier = stored.find("identifier").has_value();
   column.keeps_all_words = stored.find("all_words").has_value();
@@ -79,7 +94,7 @@ ColumnEncoding column_from_json(const Field& stored) {
     column.categories = stored["categories"].texts();
     column.is_open = stored.find("open").has_value();
     if (column.categories.empty() || column.categories.size() > kMaxCategories ||
-        !is_ascending(column.categories)) {
+        (column.spelling == Spelling::exact && !is_ascending(column.categories))) {
       stored["categories"].reject(concat("must be 1 to ", kMaxCategories, " ascending words"));
     }
   }
@@ -105,6 +120,7 @@ json::value Preprocessor::to_json() const {
   json::object stored{{"sparse", schema_.is_sparse},
                       {"has_pilot", encoding_.has_pilot},
                       {"file_columns", schema_.file_columns}};
+  if (schema_.reading_rules > 1) stored["rules"] = schema_.reading_rules;
   if (schema_.target) stored["target"] = heading_to_json(*schema_.target);
   if (!schema_.roles.empty()) stored["roles"] = roles_to_json(schema_.roles);
   add_form(schema_.form, stored);
@@ -135,6 +151,7 @@ Preprocessor Preprocessor::from_json(const Field& stored) {
   if (const auto target = stored.find("target")) schema.target = heading_from_json(*target);
   if (const auto roles = stored.find("roles")) schema.roles = roles_from_json(*roles);
   schema.form = form_in(stored);
+  schema.reading_rules = stored.find("rules") ? stored["rules"].count() : 1;
   loaded.encoding_.has_pilot = stored["has_pilot"].boolean();
   if (schema.is_sparse) {
     sparse_from_json(stored, loaded.encoding_);

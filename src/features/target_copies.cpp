@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "riskcert/words.hpp"
 #include "table/cells.hpp"
 #include "table/column_view.hpp"
 #include "table/limits.hpp"
@@ -31,7 +32,8 @@ class CopyTest {
   }
 
   [[nodiscard]] bool is_copy(std::size_t j) const {
-    return renames(j) || (!is_text_column(table_, j) && (rescales(j, 1) || rescales(j, -1)));
+    return (renames(j) && !is_opposite_flag(table_, j)) ||
+           (!is_text_column(table_, j) && (rescales(j, 1) || rescales(j, -1)));
   }
 
  private:
@@ -110,6 +112,24 @@ bool has_other_feature(const Matrix& cells, const std::set<std::size_t>& exclude
 }
 
 }  // namespace
+
+bool is_opposite_flag(const Table& table, std::size_t j) {
+  if (table.columns.empty() || table.columns[j].unit != kBooleanUnit || !table.target ||
+      !table.target->column.is_text || table.cells.rows() < kRowsToShowCopy)
+    return false;
+  const Target& target = *table.target;
+  std::vector<double> flags;
+  for (const std::string& word : target.column.words) {
+    const std::string key = key_of(word);
+    flags.push_back(key == "no" || key == "yes" ? static_cast<double>(key == "no") : NAN);
+  }
+  for (std::size_t i = 0; i < target.cells.size(); ++i) {
+    if (!is_word_code(target.cells[i], target.column) ||
+        cell_at(table.cells, i, j) != flags[static_cast<std::size_t>(target.cells[i])])
+      return false;
+  }
+  return true;
+}
 
 std::optional<std::size_t> find_target_copy(const Table& table, std::span<const double> targets,
                                             bool are_classes, const std::vector<bool>& unused) {

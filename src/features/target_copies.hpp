@@ -14,4 +14,8 @@ namespace riskcert {
 std::optional<std::size_t> find_target_copy(const Table& table, std::span<const double> targets,
                                             bool are_classes, const std::vector<bool>& unused);
 
+/// Whether a column of booleans is true exactly where the target is "no". Two fields of opposite
+/// sense and different type, such as "paid" and "left", are taken for cause and effect.
+bool is_opposite_flag(const Table& table, std::size_t j);
+
 }  // namespace riskcert

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "io/formats.hpp"
-#include "io/table_builder.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
 
@@ -82,6 +81,29 @@ struct Attributes {
   std::vector<std::string> zeros;
 };
 
+/// From a pattern of Java's SimpleDateFormat to one of strptime.
+std::string date_format_of(std::string_view pattern) {
+  std::string format;
+  bool is_quoted = false;
+  while (!pattern.empty()) {
+    const char letter = pattern[0];
+    const std::size_t run = std::min(pattern.find_first_not_of(letter), pattern.size());
+    const std::size_t place =
+        is_quoted ? std::string_view::npos : std::string_view("yMdHhmsSaEZXz").find(letter);
+    if (letter == '\'') {
+      is_quoted = !is_quoted;
+    } else if (place == std::string_view::npos) {
+      format.append(run, letter);
+    } else {
+      format += concat('%', letter == 'y' && run == 2
+                                ? 'y'
+                                : (letter == 'M' && run > 2 ? 'b' : "YmdHIMSfpazzZ"[place]));
+    }
+    pattern.remove_prefix(run);
+  }
+  return format;
+}
+
 void read_attribute(ArffScanner& scanner, Attributes& attributes) {
   if (attributes.columns.size() == kMaxColumns) {
     scanner.reject("over the limit of ", kMaxColumns, " columns");
@@ -102,13 +124,14 @@ void read_attribute(ArffScanner& scanner, Attributes& attributes) {
     }
     if (!scanner.take('}')) scanner.reject("the list of values has no closing }");
   } else {
-    const std::string type = fold_case(scanner.word());
+    const std::string type = small_letters(scanner.word());
     column.is_text = type == "string" || type == "date";
     if (!column.is_text && type != "numeric" && type != "real" && type != "integer") {
       scanner.reject("the attribute type ", in_quotes(type), " is not numeric, real, integer, ",
                      "string, date or a list of values");
     }
     if (!column.is_text) zero += '0';
+    if (type == "date" && !scanner.is_at_end()) column.date_format = date_format_of(scanner.word());
   }
   attributes.columns.push_back(std::move(column));
 }
@@ -118,7 +141,7 @@ Attributes read_attributes(LineReader& lines) {
   while (const std::optional<Line> line = lines.next()) {
     ArffScanner scanner(lines.source(), *line);
     if (scanner.is_at_end()) continue;
-    const std::string keyword = fold_case(scanner.word());
+    const std::string keyword = small_letters(scanner.word());
     if (keyword == "@data") {
       if (!scanner.is_at_end()) scanner.reject("the rows must start on the line after @data");
       return attributes;
@@ -169,7 +192,7 @@ class NominalCheck {
   explicit NominalCheck(const Column& attribute)
       : attribute_(&attribute),
         exact_(attribute.words.begin(), attribute.words.end()),
-        vocabulary_(attribute.words) {}
+        vocabulary_(attribute.words, Spelling::exact) {}
 
   void apply(std::vector<std::string>& cells, const ArffScanner& scanner) const {
     std::string& cell = cells[attribute_->position - 1];
@@ -203,19 +226,18 @@ std::vector<NominalCheck> checks_for(const ColumnSelection& selection,
 
 bool is_arff(const LineReader& lines) {
   for (const LineReader::KeptLine& line : lines.head()) {
-    const std::string start = fold_case(trim(line.text).substr(0, 10));
+    const std::string start = small_letters(trim(line.text).substr(0, 10));
     if (!start.starts_with('%')) return start.starts_with("@relation") || start == "@attribute";
   }
   return false;
 }
 
-Table read_arff(LineReader& lines, const ReadOptions& options, std::size_t& unlabelled,
-                Context& context) {
+Table read_arff(LineReader& lines, Reading& reading) {
   const Attributes attributes = read_attributes(lines);
-  const ColumnSelection selection = select_columns(attributes.columns, options, lines.source());
+  const ColumnSelection selection =
+      select_columns(attributes.columns, reading.options, lines.source());
   const std::vector<NominalCheck> checks = checks_for(selection, attributes);
-  DecimalMark decimal('.', 0, {});
-  TableBuilder builder(lines.source(), selection, decimal);
+  RowSink sink(lines.source(), selection, {'.', 0, {}}, reading);
   std::vector<std::string> cells(attributes.columns.size());
   std::vector<std::string_view> fields;
   std::size_t expanded_cells = 0;
@@ -223,7 +245,7 @@ Table read_arff(LineReader& lines, const ReadOptions& options, std::size_t& unla
     ArffScanner scanner(lines.source(), *line);
     if (scanner.is_at_end()) continue;
     if (scanner.take('{')) {
-      context.check_interrupt();
+      reading.context.check_interrupt();
       expanded_cells += cells.size();
       if (expanded_cells > kMaxExpandedCells) {
         scanner.reject("sparse ARFF rows are over the limit of ", kMaxExpandedCells,
@@ -236,13 +258,9 @@ Table read_arff(LineReader& lines, const ReadOptions& options, std::size_t& unla
     }
     for (const NominalCheck& check : checks) check.apply(cells, scanner);
     fields.assign(cells.begin(), cells.end());
-    if (options.skip_unlabelled && builder.is_unlabelled(fields)) {
-      ++unlabelled;
-    } else {
-      builder.add_row(fields, line->number);
-    }
+    sink.add(fields, line->number);
   }
-  Table table = std::move(builder).finish(context);
+  Table table = sink.finish();
   table.form.is_decimal_given = false;  // the format has it, and no option said so
   return table;
 }

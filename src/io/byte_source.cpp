@@ -9,7 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/other_formats.hpp"
 #include "riskcert/message.hpp"
 #include "table/limits.hpp"
 
@@ -24,13 +23,20 @@ constexpr int kGzipWindow = 16 + MAX_WBITS;
 
 ByteSource::ByteSource(const std::string& path, Context& context)
     : context_(context),
-      path_(path),
       name_(path == "-" ? "standard input" : path),
       stored_(kPieceBytes, '\0'),
       descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
   if (descriptor_ < 0) fail_to_read();
   struct stat status {};
   if (fstat(descriptor_, &status) == 0) file_bytes_ = static_cast<std::uint64_t>(status.st_size);
+}
+
+ByteSource::ByteSource(int descriptor, std::string name, Context& context)
+    : context_(context),
+      name_(std::move(name)),
+      stored_(kPieceBytes, '\0'),
+      descriptor_(dup(descriptor)) {
+  if (descriptor_ < 0) fail_to_read();
 }
 
 ByteSource::~ByteSource() {
@@ -89,7 +95,6 @@ std::string_view ByteSource::next() {
     is_gzipped_ = true;
     piece = read_gzipped();
   }
-  if (is_first) refuse_other_formats(piece, name_, is_gzipped_ || path_ == "-" ? "" : path_);
   given_bytes_ += piece.size();
   if (std::max(given_bytes_, file_bytes_) > kMaxFileBytes) {
     fail(name_, " is over the limit of ", kMaxFileBytes >> 30U, " GiB");

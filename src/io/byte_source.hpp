@@ -14,6 +14,8 @@ namespace riskcert {
 class ByteSource {
  public:
   ByteSource(const std::string& path, Context& context);
+  /// Reads a copy of the descriptor.
+  ByteSource(int descriptor, std::string name, Context& context);
   ~ByteSource();
   ByteSource(const ByteSource&) = delete;
   ByteSource& operator=(const ByteSource&) = delete;
@@ -22,6 +24,7 @@ class ByteSource {
   std::string_view next();
   /// The file's name in messages.
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_gzipped() const { return is_gzipped_; }
 
  private:
   std::string_view read_stored();
@@ -29,7 +32,6 @@ class ByteSource {
   [[noreturn]] void fail_to_read() const;
 
   Context& context_;
-  std::string path_;
   std::string name_;
   std::string stored_;
   std::string inflated_;

@@ -12,8 +12,8 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include "io/decimal_mark.hpp"
-#include "io/numerals.hpp"
 #include "riskcert/table.hpp"
+#include "table/numerals.hpp"
 #include "table/vocabulary.hpp"
 
 namespace riskcert {
@@ -33,6 +33,8 @@ enum class Expect : std::uint8_t {
   times,
   /// Numbers, for a use that cannot do without any of them.
   amounts,
+  /// Numbers that may be infinite.
+  ends,
 };
 
 /// A column that is to be read.
@@ -44,6 +46,11 @@ struct Pick {
   Expect expect = Expect::one_kind;
   /// Whether a missing cell will do, as it does in a feature.
   bool may_have_gaps = false;
+  /// Whether NA and the like mean missing.
+  bool has_usual_missing = true;
+  std::uint64_t rules = kReadingRules;
+  /// By which names are told apart.
+  Spelling spelling = Spelling::loose;
 };
 
 /// Turns one column's cells into doubles. Until `untag`, a word is a NaN that carries its code.
@@ -77,6 +84,23 @@ class ColumnReader {
   /// Reads the cells like `MarkEvidence::grouped` with thousands separators. `lines` has each
   /// row's.
   void regroup(Cells cells, std::span<const std::size_t> lines) const;
+  /// Whether it is a number among numbers, or a word that has come before.
+  [[nodiscard]] bool is_familiar(std::string_view cell) const;
+  /// The cell that keeps a number's spelling, which makes the column text.
+  double keep_spelling(std::string_view cell);
+
+  /// Makes numbers of words such as $5, if there are over `most_words` different ones.
+  void read_amounts(Column& column, Cells cells, char decimal, std::size_t most_words);
+  /// Makes seconds of dates, and notes their format in `form`.
+  void read_times(Column& column, Cells cells, std::span<const std::size_t> lines, FileForm& form);
+  /// The first word that has no place among this column's numbers, if any.
+  [[nodiscard]] std::optional<Example> stray_word(Cells cells) const;
+  /// Its words, if they are few and may stand for missing cells.
+  [[nodiscard]] std::vector<std::string> placeholders() const;
+  /// The first cell that was missing, but not empty.
+  [[nodiscard]] const std::string& missing_word() const { return missing_word_; }
+  [[noreturn]] void fail_as_word(const Example& word, const Message& more = {}) const;
+  [[nodiscard]] const Column& heading() const { return heading_; }
   /// Settles the column's kind and words.
   void finish(Column& column, Cells cells);
   /// Replaces the words of finished columns by their codes. One pass serves a table's columns.
@@ -97,19 +121,21 @@ class ColumnReader {
   struct KnownWords {
     explicit KnownWords(std::vector<std::string> known) : words(std::move(known)) {}
     std::vector<std::string> words;
-    Vocabulary vocabulary{words};
+    Vocabulary vocabulary{words, Spelling::exact};
   };
 
   double read_as_declared(std::string_view cell);
   double read_with_care(std::string_view cell, std::size_t line);
   double read_number(const Numeral& numeral, std::string_view cell, std::size_t line);
-  double read_time(std::string_view cell, std::size_t line);
   double read_word(std::string_view cell, std::size_t line);
   /// `stand_in`, which is slow, for names that mostly recur.
   double recent_stand_in(std::string_view name);
   double tagged_code(std::string_view word);
-  void refuse_stray_words(Cells cells) const;
-  [[noreturn]] void fail_as_word(const Example& word) const;
+  [[nodiscard]] bool means_missing(std::string_view cell) const;
+  [[nodiscard]] bool needs_numbers() const {
+    return expect_ == Expect::numbers || expect_ == Expect::amounts || expect_ == Expect::ends;
+  }
+  [[nodiscard]] std::vector<std::string> words() const;
 
   // What every cell needs comes first, so that the readers of a wide table stay in the cache.
   std::size_t number_cells_ = 0;
@@ -121,6 +147,9 @@ class ColumnReader {
   char decimal_;
   char earlier_decimal_;
   bool may_have_gaps_;
+  bool has_usual_missing_;
+  std::uint64_t rules_;
+  Spelling spelling_;
   MarkEvidence marks_;
   std::vector<Grouped> grouped_;
   std::unique_ptr<const KnownWords> known_;
@@ -128,7 +157,12 @@ class ColumnReader {
   std::string_view source_;
   Column heading_;
   std::optional<Example> first_word_;
+  std::optional<Example> first_digitless_;
   std::optional<Example> first_infinity_;
+  std::string missing_word_;
+  /// The dates, end to end, until all are read.
+  std::string dates_;
+  std::vector<std::size_t> date_ends_{0};
   /// The hashes of some names, with their stand-ins.
   std::vector<std::pair<std::size_t, double>> recent_names_;
 };

@@ -1,15 +1,14 @@
 // Tables whose cells are set apart by commas, semicolons, tabs, bars or spaces.
 #include <algorithm>
-#include <set>
+#include <array>
 #include <utility>
 
+#include "io/false_rows.hpp"
 #include "io/formats.hpp"
 #include "io/header.hpp"
-#include "io/numerals.hpp"
 #include "io/records.hpp"
-#include "io/table_builder.hpp"
 #include "table/cells.hpp"
-#include "table/times.hpp"
+#include "table/numerals.hpp"
 
 namespace riskcert {
 namespace {
@@ -33,7 +32,8 @@ bool is_index_name(std::string_view name) { return name.empty() || name == "Unna
 
 bool is_asked_for(const Column& column, const ReadOptions& options) {
   const auto names_it = [&](const std::string& argument) {
-    return !argument.empty() && (argument == column.name || argument == concat(column.position));
+    return !argument.empty() &&
+           (name_key(argument) == name_key(column.name) || argument == concat(column.position));
   };
   const auto is_it = [&](const Column& known) {
     return known.name == column.name && known.position == column.position;
@@ -91,58 +91,6 @@ bool is_remark(Fields fields, const Layout& layout) {
          (fields.size() == 1 || fields[0] == "#" || fields[0].starts_with("# "));
 }
 
-/// How a spreadsheet's row of sums begins.
-bool is_summary(std::string_view first_cell) {
-  if (first_cell.empty() || first_cell[0] < 'A') return false;
-  first_cell = trim(first_cell);
-  if (first_cell.substr(0, 1).find_first_of("TtGgSsMmAa") != 0) return false;  // spares the copy
-  const std::string word = fold_case(first_cell);
-  return word == "total" || word == "totals" || word == "grand total" || word == "sum" ||
-         word == "mean" || word == "average";
-}
-
-/// Two stray quotation marks make one cell of all the rows between them.
-bool hides_a_row(Fields fields, const Dialect& dialect) {
-  return std::ranges::any_of(fields, [&](std::string_view cell) {
-    return std::cmp_greater_equal(1 + std::ranges::count(cell, dialect.delimiter), dialect.width);
-  });
-}
-
-/// Whether the first rows are in the order of column j: as numbers that go one way, or as values
-/// that each fill one run. Times and row numbers explain no order, so they do not count.
-bool may_sort(std::span<const Record> rows, std::size_t j) {
-  std::vector<double> numbers;
-  std::set<std::string_view> values;
-  std::string_view previous;
-  std::size_t runs = 0;
-  for (const Record& row : rows) {
-    if (j >= row.cells.size() || (runs > 0 && row.cells[j] == previous)) continue;
-    previous = row.cells[j];
-    ++runs;
-    values.insert(previous);
-    if (const std::optional<Numeral> numeral = parse_numeral(previous, 0))
-      numbers.push_back(numeral->value);
-  }
-  if (values.size() < runs || looks_like_time(previous)) return false;
-  if (runs < rows.size() * 9 / 10) return true;
-  return 2 * numbers.size() > runs &&
-         numbers.back() - numbers.front() + 1 != static_cast<double>(rows.size()) &&
-         (std::ranges::is_sorted(numbers) || std::ranges::is_sorted(numbers, std::greater()));
-}
-
-/// Whether column j holds ten or more different words in the first rows, some of which recur.
-bool has_many_categories(std::span<const Record> rows, std::size_t j) {
-  std::set<std::string_view> words;
-  std::size_t count = 0;
-  for (const Record& row : rows) {
-    if (j >= row.cells.size() || is_blank(row.cells[j])) continue;
-    if (parse_numeral(row.cells[j], 0) || looks_like_time(row.cells[j])) return false;
-    words.insert(row.cells[j]);
-    ++count;
-  }
-  return words.size() >= 10 && words.size() < count;
-}
-
 void check_width(Fields fields, const Layout& layout, std::string_view source, std::size_t line) {
   if (!layout.fits(fields)) {
     fail_at(source, line, "the row has ", count_of(fields.size(), "cell"), ", but the table has ",
@@ -155,68 +103,188 @@ void check_width(Fields fields, const Layout& layout, std::string_view source, s
   }
 }
 
+/// Tells the rows from whatever else stands between them, and loses none.
+class RowReader {
+ public:
+  RowReader(LineReader& lines, const Dialect& dialect, Header header, Reading& reading)
+      : lines_(lines),
+        reading_(reading),
+        header_(std::move(header)),
+        layout_(lay_out(dialect, header_, reading.options)),
+        head_(std::span(dialect.head).subspan(header_.first_row)),
+        sink_(lines.source(),
+              select_columns(layout_.columns, reading.options, lines.source(), head_),
+              {decimal_mark(reading.options.decimal), dialect.width > 1 ? dialect.delimiter : '\0',
+               earlier_form(reading.options)},
+              reading),
+        strays_(dialect, head_),
+        is_current_(reading.options.rules > 1),
+        is_one_column_(layout_.needed_fields == 1 && is_current_),
+        header_line_(header_.names.empty() ? 0 : dialect.head[header_.first_row - 1].line) {
+    const auto has_number = [](const Record& row) {
+      return parse_numeral(row.cells[0]).has_value();
+    };
+    // In a lone column of words, any word is a row.
+    has_decorations_ = is_current_ && (!is_one_column_ || std::ranges::any_of(head_, has_number));
+    may_repeat_header_ = has_decorations_ && std::ranges::any_of(header_.names, [](auto& name) {
+                           return !name.empty() && !parse_numeral(name);
+                         });
+    // With no title above them, empty rows before the first full one are rows too.
+    first_line_ =
+        header_line_ > 0 ? header_line_ : (header_.first_row == 0 ? 1 : head_.front().line);
+    latest_line_ = first_line_ - 1;
+  }
+
+  [[nodiscard]] std::size_t first_line() const { return first_line_; }
+
+  void add(const SplitRecord& record) {
+    const auto& [fields, line, last_line] = record;
+    if (is_one_column_) add_blank_lines(line);
+    latest_line_ = last_line;
+    if (line == header_line_ || is_remark(fields, layout_)) return;
+    if (last_line == lines_.unfinished_line() && lines_.is_log() && !is_whole(fields)) return;
+    const bool is_empty = std::ranges::all_of(fields, is_blank);
+    if (is_empty && !is_one_column_) {
+      if (!reading_.options.keeps_empty_rows) ++pending_empty_rows_;
+      if (reading_.options.keeps_empty_rows && layout_.fits(fields)) empty_lines_.push_back(line);
+      return;
+    }
+    if (!is_empty && is_decoration(fields)) return;
+    if (last_line > line && is_current_ && reading_.options.quote.empty() &&
+        strays_.hide_rows(record))
+      fail_at(lines_.source(), line, "quotation marks make one row of the lines up to ", last_line,
+              ", which look like rows of their own; give ", option::quote("none"),
+              " if they are, or ", option::quote("double"), " if they are one");
+    check_width(fields, layout_, lines_.source(), line);
+    if (reading_.options.keeps_empty_rows) {
+      add_empty_rows();
+      has_gaps_ = has_gaps_ || std::ranges::any_of(layout_.columns, [&](const Column& column) {
+                    return record.fields[column.position - 1].empty();
+                  });
+    }
+    totals_.note(fields[0], line);
+    empty_rows_ += std::exchange(pending_empty_rows_, 0);
+    ++rows_;
+    sink_.add(fields, line);
+    if (lines_.is_log()) latest_cell_ = fields.back();
+  }
+
+  Table finish() && {
+    // An editor may leave a few blank lines at the end; but a writer of blank rows leaves them
+    // anywhere.
+    const std::size_t trailing = lines_.lines_read() - latest_line_;
+    if (is_one_column_ && lines_.unfinished_line() == 0 &&
+        (blank_lines_ > 0 || trailing > kSpareLines))
+      add_blank_lines(lines_.lines_read() + 1);
+    if (single_gaps_ >= kSpareLines * 4 && single_gaps_ + 1 >= rows_)
+      fail(lines_.source(),
+           " has one column, and every second line is blank; delete those lines or, if they are "
+           "rows, write NA in them");
+    refuse_many_empty_rows();
+    // Several below a table that has no gap are a spreadsheet's margin.
+    if (has_gaps_ || empty_lines_.size() == 1 || rows_ == 0) add_empty_rows();
+    empty_rows_ += empty_lines_.size();
+    Table table = sink_.finish();
+    if (is_current_) totals_.refuse(table);
+    table.warnings.insert(table.warnings.begin(), header_.warnings.begin(), header_.warnings.end());
+    if (empty_rows_ > 0)
+      table.warnings.push_back(
+          concat("rows whose cells are all empty were skipped: ", empty_rows_));
+    if (is_one_column_ && blank_lines_ == 0 && trailing > 0 && !lines_.is_log())
+      table.warnings.emplace_back(
+          "blank lines at the end were skipped; if they are rows, write NA in them");
+    return table;
+  }
+
+ private:
+  static constexpr std::size_t kSpareLines = 3;
+
+  /// In a file of one column, a blank line is a row.
+  void add_blank_lines(std::size_t end) {
+    constexpr std::array<std::string_view, 1> kEmpty{""};
+    single_gaps_ += end == latest_line_ + 2 ? 1 : 0;
+    for (; latest_line_ + 1 < end; ++blank_lines_) sink_.add(kEmpty, ++latest_line_);
+  }
+
+  void add_empty_rows() {
+    if (empty_lines_.empty()) return;
+    const std::vector<std::string_view> blanks(layout_.widest);
+    for (const std::size_t line : std::exchange(empty_lines_, {})) sink_.add(blanks, line);
+    has_gaps_ = true;
+  }
+
+  /// A rule of dashes, or the header again, as where files were joined.
+  [[nodiscard]] bool is_decoration(Fields fields) const {
+    if (!has_decorations_ || (!fields[0].empty() && is_digit(fields[0][0]))) return false;
+    const auto is_name = [](std::string_view cell, const std::string& name) {
+      return cell.size() == name.size() && small_letters(cell) == small_letters(name);
+    };
+    return is_rule(fields) ||
+           (may_repeat_header_ && std::ranges::equal(fields, header_.names, is_name));
+  }
+
+  /// Whether the last line of a log, which has no end yet, is a row.
+  [[nodiscard]] bool is_whole(Fields fields) const {
+    return layout_.fits(fields) &&
+           sink_.builder().is_familiar(fields.size() - 1, fields.back(), latest_cell_);
+  }
+
+  /// A few are a spreadsheet's spacing. More may be cases that went wrong.
+  void refuse_many_empty_rows() {
+    if (!is_current_ || empty_rows_ <= 2 * kSpareLines || 50 * empty_rows_ <= rows_) return;
+    if (!reading_.options.skip_unlabelled)
+      fail(lines_.source(), " has ", empty_rows_,
+           " rows whose cells are all empty; delete them if they are only spacing; if they are "
+           "cases without a label, give ",
+           option::skip_unlabelled);
+    reading_.unlabelled += std::exchange(empty_rows_, 0);
+  }
+
+  LineReader& lines_;
+  Reading& reading_;
+  Header header_;
+  Layout layout_;
+  std::span<const Record> head_;
+  RowSink sink_;
+  StrayQuotes strays_;
+  Totals totals_;
+  /// The first rules of reading took every full line for a row, and no other.
+  bool is_current_;
+  bool is_one_column_;
+  bool has_decorations_ = false;
+  bool may_repeat_header_ = false;
+  std::size_t header_line_;
+  std::size_t first_line_ = 0;
+  std::size_t latest_line_ = 0;
+  std::string latest_cell_;
+  std::size_t rows_ = 0;
+  std::size_t blank_lines_ = 0;
+  std::size_t single_gaps_ = 0;
+  /// Those above the latest row, and those below it.
+  std::size_t empty_rows_ = 0;
+  std::size_t pending_empty_rows_ = 0;
+  /// The empty rows below the latest, if those are kept.
+  std::vector<std::size_t> empty_lines_;
+  bool has_gaps_ = false;
+};
+
 }  // namespace
 
-Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts& parts,
-                     std::size_t& unlabelled, Context& context) {
-  const std::string& source = lines.source();
+Table read_delimited(LineReader& lines, Reading& reading) {
+  const ReadOptions& options = reading.options;
   const Dialect dialect = find_dialect(lines, options);
-  Header header = dialect.head.empty() ? Header{} : find_header(dialect, options, source);
-  const bool has_rows = header.first_row < dialect.head.size();
-  if (!has_rows) {  // a bad quote is the likelier cause, if there is one
-    for_each_record(lines, dialect.delimiter, 0, context, [](const SplitRecord&) {});
+  if (dialect.head.empty() ||
+      (options.is_log && lines.unfinished_line() == dialect.head.front().line)) {
+    for_each_record(lines, dialect, 0, reading.context,
+                    [](const SplitRecord&) {});  // for a bad quote
     return {};
   }
-  const Layout layout = lay_out(dialect, header, options);
-  const ColumnSelection selection =
-      select_columns(layout.columns, options, source, [&](std::size_t position) {
-        const auto head = std::span(dialect.head).subspan(header.first_row);
-        if (may_sort(head, position - 1)) return Glimpse::order;
-        return has_many_categories(head, position - 1) ? Glimpse::categories : Glimpse::nothing;
-      });
-  DecimalMark decimal(decimal_mark(options.decimal), dialect.width > 1 ? dialect.delimiter : '\0',
-                      earlier_form(options));
-  TableBuilder builder(source, selection, decimal);
-
-  std::size_t empty_rows = 0;
-  std::size_t summary_line = 0;
-  std::optional<std::string> long_cell;
-  const auto add_record = [&](const SplitRecord& record) {
-    const auto& [fields, line, last_line] = record;
-    if (std::ranges::all_of(fields, is_blank)) {
-      ++empty_rows;
-    } else if (!is_remark(fields, layout)) {
-      check_width(fields, layout, source, line);
-      if (options.skip_unlabelled && builder.is_unlabelled(fields)) {
-        ++unlabelled;
-        return;
-      }
-      if (builder.rows() == parts.rows)
-        parts.take(std::exchange(builder, {source, selection, decimal}).finish(context));
-      builder.add_row(fields, line);
-      if (!long_cell && last_line > line && hides_a_row(fields, dialect)) {
-        long_cell = concat("lines ", line, " to ", last_line,
-                           " are read as one row, because quotation marks enclose them; remove "
-                           "those if they are strays");
-      }
-      if (summary_line == 0 && is_summary(fields[0])) summary_line = line;
-    }
-  };
-  for_each_record(lines, dialect.delimiter, dialect.head[header.first_row].line, context,
-                  add_record);
-
-  Table table = std::move(builder).finish(context);
-  table.warnings.insert(table.warnings.begin(), header.warnings.begin(), header.warnings.end());
-  if (!table.lines.empty() && table.lines.back() == summary_line) {
-    table.warnings.push_back(
-        concat("line ", summary_line,
-               " looks like a row of totals, but is read as data; delete it if it is one"));
-  }
-  if (long_cell) table.warnings.push_back(*long_cell);
-  if (empty_rows > 0 && options.like) {
-    table.warnings.push_back(concat("rows whose cells are all empty were skipped: ", empty_rows));
-  }
-  return table;
+  Header header = find_header(dialect, options, lines.source());
+  if (header.names.empty() && header.first_row == dialect.head.size()) return {};
+  RowReader rows(lines, dialect, std::move(header), reading);
+  for_each_record(lines, dialect, rows.first_line(), reading.context,
+                  [&](const SplitRecord& record) { rows.add(record); });
+  return std::move(rows).finish();
 }
 
 }  // namespace riskcert

@@ -5,12 +5,15 @@
 #include <set>
 #include <utility>
 
-#include "io/numerals.hpp"
+#include "core/names.hpp"
 #include "io/selection.hpp"
 #include "io/tokenizer.hpp"
 #include "riskcert/option_records.hpp"
+#include "riskcert/words.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
+#include "table/numerals.hpp"
+#include "table/spelling.hpp"
 
 namespace riskcert {
 namespace {
@@ -28,21 +31,24 @@ char named_delimiter(std::string_view option) {
        ", but must be comma, semicolon, tab, space or one character");
 }
 
-std::vector<Record> split_head(const LineReader& lines, char delimiter) {
+std::vector<Record> split_head(const LineReader& lines, Marks marks) {
   std::vector<Record> records;
-  std::optional<Tokenizer> tokenizer(std::in_place, lines.source(), delimiter);
+  std::optional<Tokenizer> tokenizer(std::in_place, lines.source(), marks);
   bool is_open = false;
   Record record;
   for (const LineReader::KeptLine& line : lines.head()) {
-    if (!is_open) record = {{}, line.number, line.text.starts_with('#')};
+    if (!is_open)
+      record = {
+          {}, line.number, line.text.starts_with('#'), line.text.find('"') != std::string::npos};
     try {
       is_open = !tokenizer->feed({line.text + '\n', line.number});
       if (is_open) continue;
       for (const auto field : tokenizer->record(0).fields) record.cells.emplace_back(trim(field));
       tokenizer->clear();
     } catch (const Error&) {  // a wrong delimiter or a title; a true fault is met again later
-      if (std::cmp_greater_equal(std::ranges::count(line.text, delimiter), kMaxColumns)) throw;
-      tokenizer.emplace(lines.source(), delimiter);
+      if (std::cmp_greater_equal(std::ranges::count(line.text, marks.delimiter), kMaxColumns))
+        throw;
+      tokenizer.emplace(lines.source(), marks);
       is_open = false;
       record.cells = {line.text};
     }
@@ -52,13 +58,26 @@ std::vector<Record> split_head(const LineReader& lines, char delimiter) {
       };
       record.is_comment = std::none_of(record.cells.begin(), record.cells.end(), is_number);
     }
-    if (record.filled_cells() > 0) records.push_back(std::exchange(record, {}));
+    if (!is_rule(record.cells)) records.push_back(std::exchange(record, {}));
   }
   return records;
 }
 
-Dialect try_delimiter(const LineReader& lines, char delimiter) {
-  Dialect dialect{.delimiter = delimiter, .head = split_head(lines, delimiter)};
+/// Files that were joined repeat their header, which would make its names look like data.
+void drop_repeated_header(std::vector<Record>& head) {
+  const auto has_number = [](const Record& record) {
+    return std::ranges::any_of(record.cells,
+                               [](auto& cell) { return parse_numeral(cell).has_value(); });
+  };
+  if (head.empty() || has_number(head.front()) || std::ranges::none_of(head, has_number)) return;
+  const Record first = head.front();
+  std::erase_if(head,
+                [&](const Record& r) { return r.line > first.line && r.cells == first.cells; });
+}
+
+Dialect try_marks(const LineReader& lines, Marks marks) {
+  Dialect dialect{marks, 0, split_head(lines, marks)};
+  drop_repeated_header(dialect.head);
   std::map<std::size_t, double> votes;
   for (const Record& record : dialect.head) {
     // Comments and titles count only when there is little else.
@@ -70,6 +89,29 @@ Dialect try_delimiter(const LineReader& lines, char delimiter) {
   return dialect;
 }
 
+std::size_t regular_records(const Dialect& dialect) {
+  return std::ranges::count(dialect.head, dialect.width, [](auto& r) { return r.cells.size(); });
+}
+
+/// A file's first lines, split in whichever way is asked for.
+struct Head {
+  const LineReader& lines;
+  std::string_view quote;
+
+  [[nodiscard]] Dialect split_at(char delimiter) const {
+    if (!quote.empty())
+      return try_marks(
+          lines, {delimiter,
+                  Names<Quoting, 3>{&option::quote, {"double", "backslash", "none"}}.parse(quote)});
+    Dialect doubled = try_marks(lines, {delimiter});
+    const auto has_escape = [](auto& line) { return line.text.find("\\\"") != std::string::npos; };
+    if (std::ranges::none_of(lines.head(), has_escape)) return doubled;
+    Dialect escaped = try_marks(lines, {delimiter, Quoting::backslash});  // as R writes
+    return escaped.width > 1 && regular_records(escaped) > regular_records(doubled) ? escaped
+                                                                                    : doubled;
+  }
+};
+
 /// The share of records that have the usual width, plus the share of their cells that are numbers.
 double merit(const Dialect& dialect) {
   if (dialect.width < 2) return 0;
@@ -78,7 +120,11 @@ double merit(const Dialect& dialect) {
   double numbers = 0;
   for (const Record& record : dialect.head) {
     if (record.cells.size() != dialect.width) continue;
-    ++records;
+    // A wrong delimiter cuts through quoted cells.
+    const auto is_cut = [](const std::string& cell) {
+      return std::ranges::count(cell, '"') % 2 == 1;
+    };
+    records += std::ranges::any_of(record.cells, is_cut) ? 0.5 : 1;
     for (const std::string& cell : record.cells) {
       cells += is_missing_word(cell) ? 0 : 1;
       numbers += parse_numeral(cell) ? 1 : 0;
@@ -101,7 +147,21 @@ bool could_be_one_column(const Dialect& dialect) {
          std::ranges::all_of(dialect.head, is_one_number);
 }
 
-Dialect likeliest_dialect(const LineReader& lines) {
+/// Whether it splits all rows alike, and the commas in nearly all are decimal marks.
+bool has_decimal_commas(const Dialect& dialect) {
+  const auto is_plain = [](const Record& record) {
+    return std::ranges::all_of(record.cells, [](const std::string& cell) {
+      const std::size_t comma = cell.find(',');
+      return comma == std::string::npos || amounts_in({&cell, 1}, ',', "").has_value();
+    });
+  };
+  return dialect.width > 1 && 10 * regular_records(dialect) >= 9 * dialect.head.size() &&
+         2 * static_cast<std::size_t>(std::ranges::count_if(dialect.head, is_plain)) >
+             dialect.head.size();
+}
+
+Dialect likeliest_dialect(const Head& head) {
+  const LineReader& lines = head.lines;
   std::optional<Dialect> best;
   double best_merit = 0;
   for (const char candidate : kDelimiters) {
@@ -109,13 +169,14 @@ Dialect likeliest_dialect(const LineReader& lines) {
       return line.text.find(candidate) != std::string::npos;
     };
     if (std::none_of(lines.head().begin(), lines.head().end(), has_it)) continue;
-    Dialect dialect = try_delimiter(lines, candidate);
+    if (candidate == ',' && best && has_decimal_commas(*best)) continue;
+    Dialect dialect = head.split_at(candidate);
     if (const double its_merit = merit(dialect); its_merit > best_merit) {
       best = std::move(dialect);
       best_merit = its_merit;
     }
   }
-  return best ? *std::move(best) : try_delimiter(lines, ',');
+  return best ? *std::move(best) : head.split_at(',');
 }
 
 /// 2 if a record holds the names of all the columns that are wanted, 1 if the rows are as wide as
@@ -127,9 +188,10 @@ int fitness(const Dialect& dialect, const ReadOptions& options) {
     for (const Column& column : options.like->columns) wanted.push_back(column.name);
   }
   const auto holds_them = [&](const Record& record) {
-    const std::set<std::string_view> cells(record.cells.begin(), record.cells.end());
+    std::set<std::string> cells;
+    for (const std::string& cell : record.cells) cells.insert(name_key(cell));
     return record.cells.size() == dialect.width && std::ranges::all_of(wanted, [&](auto name) {
-             return !name.empty() && cells.contains(name);
+             return !name.empty() && cells.contains(name_key(name));
            });
   };
   if (!wanted.empty() && std::ranges::any_of(dialect.head, holds_them)) return 2;
@@ -148,18 +210,19 @@ std::size_t Record::filled_cells() const {
 }
 
 Dialect find_dialect(const LineReader& lines, const ReadOptions& options) {
-  if (!options.delimiter.empty()) return try_delimiter(lines, named_delimiter(options.delimiter));
-  Dialect best = likeliest_dialect(lines);
+  const Head head{lines, options.quote};
+  if (!options.delimiter.empty()) return head.split_at(named_delimiter(options.delimiter));
+  Dialect best = likeliest_dialect(head);
   const FileForm earlier = earlier_form(options);
   if (earlier.delimiter != 0 && earlier.delimiter != best.delimiter) {
-    Dialect alike = try_delimiter(lines, earlier.delimiter);
+    Dialect alike = head.split_at(earlier.delimiter);
     if (fitness(alike, options) > fitness(best, options)) return alike;
   }
   if (!could_be_one_column(best)) return best;
   char decimal = decimal_mark(options.decimal);
   if (decimal == 0 && options.like && options.like->columns.size() == 1 && earlier.delimiter != ',')
     decimal = earlier.decimal;
-  if (decimal == ',') return try_delimiter(lines, ';');
+  if (decimal == ',') return head.split_at(';');
   const auto is_single = [](const Record& r) { return r.cells.size() == 1 && !r.is_comment; };
   if (decimal == 0 && std::ranges::any_of(best.head, is_single)) {
     fail(lines.source(), " could have two columns, or one with decimal commas; give ",

@@ -1,27 +1,21 @@
-// One reader a format. Each may return a table without rows, and counts those that it skips for
-// want of a label in `unlabelled`.
+// One reader a format. Each returns the last part, which may have no rows.
 #pragma once
 
 #include "io/line_reader.hpp"
-#include "riskcert/io.hpp"
+#include "io/row_sink.hpp"
 
 namespace riskcert {
 
+/// By the first piece of the text.
+bool is_json(std::string_view start);
+Table read_json(TextSource& text, Reading& reading);
+
 bool is_arff(const LineReader& lines);
-Table read_arff(LineReader& lines, const ReadOptions& options, std::size_t& unlabelled,
-                Context& context);
+Table read_arff(LineReader& lines, Reading& reading);
 
 bool is_libsvm(const LineReader& lines);
-Table read_libsvm(LineReader& lines, const ReadOptions& options, std::size_t& unlabelled);
+Table read_libsvm(LineReader& lines, Reading& reading);
 
-/// Who takes the rows each time that so many have been read.
-struct Parts {
-  std::size_t rows = std::numeric_limits<std::size_t>::max();
-  std::function<void(Table)> take{};
-};
-
-/// Returns the last part.
-Table read_delimited(LineReader& lines, const ReadOptions& options, const Parts& parts,
-                     std::size_t& unlabelled, Context& context);
+Table read_delimited(LineReader& lines, Reading& reading);
 
 }  // namespace riskcert

@@ -4,10 +4,11 @@
 #include <set>
 #include <span>
 
-#include "io/numerals.hpp"
 #include "io/selection.hpp"
 #include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
+#include "table/numerals.hpp"
+#include "table/spelling.hpp"
 
 namespace riskcert {
 namespace {
@@ -54,7 +55,13 @@ bool counts_from_zero(Cells cells) {
 class HeaderFinder {
  public:
   HeaderFinder(const Dialect& dialect, const ReadOptions& options, std::string_view source)
-      : dialect_(dialect), head_(dialect.head), options_(options), source_(source) {}
+      : dialect_(dialect),
+        head_(dialect.head),
+        options_(options),
+        source_(source),
+        has_wider_records_(dialect.width > 1 && std::ranges::any_of(head_, [](const Record& r) {
+                             return r.filled_cells() > 1;
+                           })) {}
 
   [[nodiscard]] Header find() const {
     const std::size_t first = first_full_record();
@@ -115,7 +122,7 @@ class HeaderFinder {
     if (dialect_.delimiter == ' ' && record.cells.size() != dialect_.width) {
       return std::all_of(record.cells.begin(), record.cells.end(), is_word);
     }
-    return dialect_.width > 1 && record.filled_cells() == 1 &&
+    return has_wider_records_ && record.filled_cells() == 1 &&
            std::any_of(record.cells.begin(), record.cells.end(), is_word);
   }
 
@@ -140,6 +147,14 @@ class HeaderFinder {
           dialect_.delimiter == ' ' || head_[r].filled_cells() > head_[first].filled_cells();
       if (is_fuller && contrast(r).is_all_words()) first = r;
       if (!is_word(head_[r].cells[0]) || r > kMostTitles) break;
+    }
+    // Rows of words may stand above the one that has the names which are asked for.
+    for (std::size_t r = first; r < std::min(head_.size(), kMostTitles); ++r) {
+      if (!std::ranges::all_of(head_[r].cells, [](auto& cell) { return !parse_numeral(cell); }))
+        break;
+      if (holds_known_names(head_[r].cells))
+        return is_full(head_[r]) && options_.header != false && contrast(r).is_all_words() ? r
+                                                                                           : first;
     }
     return first;
   }
@@ -169,8 +184,8 @@ class HeaderFinder {
 
   static bool ends_empty(const Record& row) { return row.cells.back().empty(); }
 
-  template <class TestResult>
-  [[nodiscard]] bool all_rows(std::size_t first, const TestResult& test) const {
+  template <class Test>
+  [[nodiscard]] bool all_rows(std::size_t first, const Test& test) const {
     return std::ranges::all_of(std::span(head_).subspan(first), test);
   }
 
@@ -180,7 +195,7 @@ class HeaderFinder {
       const std::string& name = row.cells[0];
       const std::size_t count = seen.size() + (head_[first].cells[0] == "0" ? 0 : 1);
       // R and pandas print a subset of rows with their old numbers, between spaces.
-      const bool is_number = dialect_.delimiter == ' '
+      const bool is_number = dialect_.delimiter == ' ' || row.has_quotes
                                  ? name.find_first_not_of("0123456789") == std::string::npos
                                  : name == concat(count);
       return seen.insert(name).second && (is_word(name) || is_number);
@@ -190,15 +205,19 @@ class HeaderFinder {
   /// Whether the cells hold names that the model or the options use.
   [[nodiscard]] bool holds_known_names(Cells cells) const {
     std::set<std::string> present;
-    for (const std::string& cell : cells) present.insert(fold_case(cell));
+    for (const std::string& cell : cells) present.insert(name_key(cell));
     const auto is_present = [&](const std::string& name) {
-      return present.contains(fold_case(name));
+      return present.contains(name_key(name));
     };
     const auto is_named = [&](const std::string& name) {
       return is_word(name) && name != "none" && is_present(name);
     };
-    if (is_named(options_.target) || std::ranges::any_of(options_.roles, [&](const auto& role) {
-          return is_named(role.second);
+    if (is_named(options_.target) || std::ranges::any_of(options_.numeric, is_named) ||
+        std::ranges::any_of(options_.roles,
+                            [&](const auto& role) { return is_named(role.second); }))
+      return true;
+    if (std::ranges::any_of(options_.where, [&](const std::string& condition) {
+          return is_named(condition.substr(0, condition.find('=')));
         }))
       return true;
     if (!options_.like || !has_names(options_.like->columns)) return false;
@@ -272,6 +291,7 @@ class HeaderFinder {
   const std::vector<Record>& head_;
   const ReadOptions& options_;
   std::string_view source_;
+  bool has_wider_records_;
 };
 
 }  // namespace

@@ -6,10 +6,11 @@
 #include "io/column_reader.hpp"
 #include "io/formats.hpp"
 #include "io/growing_array.hpp"
-#include "io/numerals.hpp"
+#include "io/selection.hpp"
 #include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
+#include "table/numerals.hpp"
 #include "table/roles.hpp"
 
 namespace riskcert {
@@ -89,6 +90,7 @@ void check_options(const ReadOptions& options, std::string_view source) {
          "whose columns have no names");
   };
   if (!options.target.empty() && options.target != "none") refuse(option::target);
+  if (!options.where.empty()) refuse(option::where);
   if (!options.ignore.empty()) refuse(option::ignore);
   if (!options.categorical.empty()) refuse(option::categorical);
   if (!options.roles.empty()) refuse(option_of(options.roles.begin()->first));
@@ -118,7 +120,8 @@ bool is_libsvm(const LineReader& lines) {
   return false;
 }
 
-Table read_libsvm(LineReader& lines, const ReadOptions& options, std::size_t& unlabelled) {
+Table read_libsvm(LineReader& lines, Reading& reading) {
+  const ReadOptions& options = reading.options;
   const std::string& source = lines.source();
   check_options(options, source);
   const bool wants_target = options.target.empty();
@@ -140,7 +143,7 @@ Table read_libsvm(LineReader& lines, const ReadOptions& options, std::size_t& un
     if (line->text.empty()) continue;
     const std::string_view label = take_label(*line, source);
     if (options.skip_unlabelled && wants_target && label_reader.is_missing(label)) {
-      ++unlabelled;
+      ++reading.unlabelled;
       continue;
     }
     has_labels = has_labels || !label.empty();
@@ -159,8 +162,11 @@ Table read_libsvm(LineReader& lines, const ReadOptions& options, std::size_t& un
       .cells = Matrix::sparse(width, std::move(starts).to_vector(), std::move(indices).to_vector(),
                               std::move(values).to_vector()),
       .source = source,
-      .lines = std::move(line_numbers).to_vector()};
+      .lines = std::move(line_numbers).to_vector(),
+      .form = form_of(options)};
   if (wants_target && has_labels) {
+    if (const std::optional<Example> word = label_reader.stray_word({labels.span()}))
+      label_reader.fail_as_word(*word);
     label_reader.finish(label_pick.column, {labels.span()});
     ColumnReader::untag(labels.span());
     table.target = Target{std::move(label_pick.column), std::move(labels).to_vector()};

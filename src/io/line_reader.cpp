@@ -1,5 +1,7 @@
 #include "io/line_reader.hpp"
 
+#include <utility>
+
 #include <boost/locale/utf.hpp>
 
 #include "table/limits.hpp"
@@ -18,6 +20,8 @@ bool is_ascii_text(std::string_view text) {
   return all_bits < 0x80;
 }
 
+}  // namespace
+
 bool is_utf8_text(std::string_view text) {
   if (is_ascii_text(text)) return true;
   for (const auto* place = text.begin(); place != text.end();) {
@@ -28,9 +32,7 @@ bool is_utf8_text(std::string_view text) {
   return true;
 }
 
-}  // namespace
-
-LineReader::LineReader(const std::string& path, Context& context) : bytes_(path, context) {
+LineReader::LineReader(TextSource& text, bool is_log) : text_(&text), is_log_(is_log) {
   std::size_t lines = 0;
   std::size_t bytes = 0;
   while (lines < kFewestHeadLines || (lines < kHeadLines && bytes < kHeadBytes)) {
@@ -44,15 +46,22 @@ LineReader::LineReader(const std::string& path, Context& context) : bytes_(path,
   }
 }
 
-/// Appends a piece, with every line end made "\n".
+/// Appends a piece, with every line end made "\n". Python's csv module may write "\r\r\n".
 bool LineReader::read_more() {
-  std::string_view piece = bytes_.next();
-  if (piece.empty()) return false;
-  if (follows_return_ && piece.starts_with('\n')) piece.remove_prefix(1);
-  follows_return_ = piece.ends_with('\r');
+  std::string_view piece = text_->next();
+  const bool has_ended = piece.empty();
+  if (has_ended && returns_.empty()) return false;
+  const std::string joined = returns_.empty() ? "" : std::exchange(returns_, "").append(piece);
+  if (!joined.empty()) piece = joined;
   for (auto end = piece.find('\r'); end != std::string_view::npos; end = piece.find('\r')) {
-    buffer_.append(piece.substr(0, end)) += '\n';
-    piece.remove_prefix(end + (piece.substr(end).starts_with("\r\n") ? 2 : 1));
+    buffer_.append(piece.substr(0, end));
+    piece.remove_prefix(end);
+    if (!has_ended && (piece == "\r" || piece == "\r\r")) {
+      returns_ = piece;
+      return true;
+    }
+    buffer_ += '\n';
+    piece.remove_prefix(piece.starts_with("\r\n") ? 2 : (piece.starts_with("\r\r\n") ? 3 : 1));
   }
   buffer_ += piece;
   return true;
@@ -68,6 +77,7 @@ std::optional<Line> LineReader::read_line() {
       if (!read_more()) {
         if (buffer_.empty()) return std::nullopt;
         buffer_ += '\n';
+        unfinished_line_ = lines_read_ + 1;
       }
       end = buffer_.find('\n', searched);
       is_buffer_ascii_ = end != std::string::npos && is_ascii_text(buffer_);
@@ -80,11 +90,12 @@ std::optional<Line> LineReader::read_line() {
     start_ = end + 1;
     if (is_buffer_ascii_ && !is_blank(text)) return Line{text, lines_read_};
     if (!is_utf8_text(text)) {
-      fail_at(source(), lines_read_, "not UTF-8 text; save the file in the UTF-8 encoding (in a ",
-              "spreadsheet, as \"CSV UTF-8\"), plain or gzipped; unpack any other archive first");
+      if (is_log_ && lines_read_ == unfinished_line_ && lines_read_ > 1) return std::nullopt;
+      fail_at(source(), lines_read_, advice_on_encoding());
     }
     while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-    if (!is_blank(text)) return Line{text, lines_read_};
+    if (!is_blank(text) || text.find('\t') != std::string_view::npos)
+      return Line{text, lines_read_};
   }
 }
 

@@ -2,67 +2,53 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
-
-#include "core/shell.hpp"
-#include "riskcert/message.hpp"
 
 namespace riskcert {
 namespace {
 
 using std::string_view_literals::operator""sv;
 
-struct OtherFormat {
-  std::string_view title;
-  std::string_view ending;
-  /// How the file starts, and what follows somewhere near.
-  std::string_view signature;
-  std::string_view sign;
-  /// The function of pandas that reads it, and the package which that needs.
-  std::string_view reader;
-  std::string_view package;
-};
+constexpr std::string_view kSave = "save it as CSV or xlsx";
+constexpr std::string_view kExport = "export it as CSV or Parquet";
+constexpr std::string_view kUnpack = "unpack it first; only gzip is read as it is";
 
-// Each signature has a control character, so that no table's header is taken for one.
-constexpr std::array<OtherFormat, 5> kOtherFormats{{
-    {"a Parquet file", ".parquet", "PAR1\x15", "", "read_parquet", "pyarrow"},
-    {"an Arrow (Feather) file", ".feather", "ARROW1\0"sv, "", "read_feather", "pyarrow"},
-    {"an OpenDocument spreadsheet", ".ods", "PK\x03\x04", "opendocument.spreadsheet", "read_excel",
-     "odfpy"},
-    {"an Excel workbook (xlsx)", ".xlsx", "PK\x03\x04", "xl/", "read_excel", "openpyxl"},
-    {"an Excel workbook (xls)", ".xls", "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "", "read_excel",
-     "xlrd"},
-}};
-
-/// A name beside `path` that no file has.
-std::string free_csv_name(const std::string& path) {
-  const std::string stem = std::filesystem::path(path).replace_extension().string();
-  std::string name = stem + ".csv";
-  std::error_code ignored;
-  for (int copy = 2; std::filesystem::exists(name, ignored); ++copy)
-    name = concat(stem, "-", copy, ".csv");
-  return name;
-}
+// No table's header starts like one of these.
+constexpr auto kOtherFormats = std::to_array<OtherFormat>({
+    {"a Parquet file", "PAR1\x15", "", "parquet", "arrow"},
+    {"an Arrow (Feather) file", "ARROW1\0"sv, "", "feather", "arrow"},
+    {"an OpenDocument spreadsheet", "PK\x03\x04", "opendocument.spreadsheet", "", "", kSave},
+    {"an Excel workbook (xlsx)", "PK\x03\x04", "xl/", "xlsx", "excel"},
+    {"an old Excel workbook (xls), or one with a password", "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "",
+     "", "", kSave},
+    {"an SPSS file", "$FL2@(#)", "", "", "", kExport},
+    {"an SPSS file", "$FL3@(#)", "", "", "", kExport},
+    {"a Stata file", "<stata_dta>", "", "", "", kExport},
+    {"a Stata file", "r\x02\x01", "", "", "", kExport},
+    {"a Stata file", "s\x02\x01", "", "", "", kExport},
+    {"a SAS file", "\0\0\0\0\0\0\0\0\0\0\0\0\xC2\xEA\x81\x60"sv, "", "", "", kExport},
+    {"a SAS transport file", "HEADER RECORD*******LIB", "", "", "", kExport},
+    {"an SQLite database", "SQLite format 3\0"sv, "", "", "", kExport},
+    {"an HDF5 file", "\x89HDF", "", "", "", kExport},
+    {"a NumPy array", "\x93NUMPY", "", "", "", kExport},
+    {"a ZIP archive", "PK\x03\x04", "", "", "", kUnpack},
+    {"a tar archive", "", "\0ustar"sv, "", "", kUnpack},
+    {"a 7-Zip archive", "7z\xBC\xAF", "", "", "", kUnpack},
+    {"a RAR archive", "Rar!\x1A", "", "", "", kUnpack},
+    {"a bzip2 archive", "BZh", "1AY&SY", "", "", kUnpack},
+    {"an xz archive",
+     "\xFD"
+     "7zXZ",
+     "", "", "", kUnpack},
+    {"a Zstandard archive", "\x28\xB5\x2F\xFD", "", "", "", kUnpack},
+});
 
 }  // namespace
 
-void refuse_other_formats(std::string_view start, std::string_view source,
-                          const std::string& path) {
+const OtherFormat* other_format_of(std::string_view start) {
   const auto* const format = std::ranges::find_if(kOtherFormats, [&](const OtherFormat& other) {
     return start.starts_with(other.signature) && start.find(other.sign) != std::string_view::npos;
   });
-  if (format == kOtherFormats.end()) return;
-  std::error_code ignored;
-  const bool is_stored = std::filesystem::is_regular_file(path, ignored);
-  const std::string stored = is_stored ? path : concat("data", format->ending);
-  fail(source, " is ", format->title, ", but riskcert reads text: CSV, TSV, LIBSVM or ARFF. ",
-       is_stored ? "Convert " : concat("Store it, unpacked, as ", stored, " and convert "),
-       format->reader == "read_excel" ? "its first sheet" : "it", " (this needs pandas and ",
-       format->package, ") with: python3 -c \"import sys, pandas; pandas.", format->reader,
-       format->reader == "read_excel" ? "(sys.argv[1], dtype=object, keep_default_na=False)"
-                                      : "(sys.argv[1])",
-       ".to_csv(sys.argv[2], index=False)\" ", shell_word(stored), " ",
-       shell_word(free_csv_name(stored)));
+  return format == kOtherFormats.end() ? nullptr : format;
 }
 
 }  // namespace riskcert

@@ -1,12 +1,23 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
 namespace riskcert {
 
-/// Refuses a Parquet, Arrow or spreadsheet file by name, with a line that converts it. `start` is
-/// its first bytes. `path` is empty unless they are stored there as they are.
-void refuse_other_formats(std::string_view start, std::string_view source, const std::string& path);
+/// A format that is no text.
+struct OtherFormat {
+  std::string_view title;
+  /// How the file starts, and what follows somewhere near.
+  std::string_view signature;
+  std::string_view sign;
+  /// For one that the Python package reads: its name there, and the extra that it needs.
+  std::string_view name{};
+  std::string_view extra{};
+  /// For any other.
+  std::string_view remedy{};
+};
+
+/// By a file's first bytes. Null for text.
+const OtherFormat* other_format_of(std::string_view start);
 
 }  // namespace riskcert

@@ -11,50 +11,68 @@ bool may_be_libsvm(const ReadOptions& options) {
          std::ranges::none_of(options.like->columns, &Column::is_text);
 }
 
-Table read_any_format(LineReader& lines, const ReadOptions& options, const Parts& parts,
-                      std::size_t& unlabelled, Context& context) {
-  if (options.delimiter.empty() && is_arff(lines))
-    return read_arff(lines, options, unlabelled, context);
-  if (options.delimiter.empty() && may_be_libsvm(options) && is_libsvm(lines))
-    return read_libsvm(lines, options, unlabelled);
-  return read_delimited(lines, options, parts, unlabelled, context);
+Table read_any_format(TextSource& text, Reading& reading) {
+  const ReadOptions& options = reading.options;
+  const bool is_open = options.delimiter.empty();
+  if (is_open && is_json(text.start())) return read_json(text, reading);
+  LineReader lines(text, options.is_log);
+  if (is_open && is_arff(lines)) return read_arff(lines, reading);
+  if (is_open && may_be_libsvm(options) && is_libsvm(lines)) return read_libsvm(lines, reading);
+  return read_delimited(lines, reading);
 }
 
-Table with_options(Table table, const ReadOptions& options) {
-  table.form.header = options.header;
-  table.form.skips_unlabelled = options.skip_unlabelled;
-  return table;
+/// The converter's CSV leaves nothing open but where a sheet's table begins.
+ReadOptions options_for(const TextSource& text, ReadOptions options) {
+  if (text.other_format() == nullptr) return options;
+  options.delimiter = "comma";
+  options.quote = "double";
+  if (text.other_format()->name != "xlsx") options.header = true;
+  options.earlier_form = earlier_form(options);
+  options.earlier_form->delimiter = ',';
+  options.earlier_form->decimal = '.';
+  return options;
 }
 
-Table read_last_part(const std::string& path, const ReadOptions& options, const Parts& parts,
-                     const Control& control) {
+void read_file_in_parts(const std::string& path, const ReadOptions& given, std::size_t rows,
+                        const std::function<void(Table)>& take, const Control& control) {
+  Context context(control);
+  TextSource text(path, given, context);
+  const ReadOptions options = options_for(text, given);
+  const auto hand_over = [&](Table table) {
+    table.form.header = given.header;
+    table.reading_rules = options.rules;
+    table.allows_shift = options.allow_shift;
+    merge_spellings(table);
+    take(std::move(table));
+  };
+  Reading reading{options, context, std::max<std::size_t>(rows, 1), hand_over};
+  Table table = read_any_format(text, reading);
+  if (table.cells.rows() == 0 && options.is_log) return;
+  if (table.cells.rows() == 0)
+    fail(text.name(), reading.unlabelled > 0 ? " has no row with a label" : " has no rows of data");
+  if (reading.unlabelled > 0)
+    table.warnings.push_back(
+        concat(text.name(), ": skipped ", count_of(reading.unlabelled, "row"), " without a label"));
+  hand_over(std::move(table));
+}
+
+}  // namespace
+
+void read_in_parts(const std::string& path, const ReadOptions& options, std::size_t rows,
+                   const std::function<void(Table)>& take, const Control& control) {
   try {
-    Context context(control);
-    LineReader lines(path, context);
-    std::size_t unlabelled = 0;
-    Table table = read_any_format(lines, options, parts, unlabelled, context);
-    if (table.cells.rows() == 0)
-      fail(lines.source(), unlabelled > 0 ? " has no row with a label" : " has no rows of data");
-    if (unlabelled > 0) {
-      table.warnings.push_back(
-          concat(lines.source(), ": skipped ", count_of(unlabelled, "row"), " without a label"));
-    }
-    return with_options(std::move(table), options);
+    read_file_in_parts(path, options, rows, take, control);
   } catch (const std::bad_alloc&) {
     fail("there is not enough memory to read ", path);
   }
 }
 
-}  // namespace
-
 Table read_table(const std::string& path, const ReadOptions& options, const Control& control) {
-  return read_last_part(path, options, {}, control);
-}
-
-void read_in_parts(const std::string& path, const ReadOptions& options, std::size_t rows,
-                   const std::function<void(Table)>& take, const Control& control) {
-  const auto take_part = [&](Table part) { take(with_options(std::move(part), options)); };
-  take(read_last_part(path, options, {std::max<std::size_t>(rows, 1), take_part}, control));
+  Table whole;
+  read_in_parts(
+      path, options, std::numeric_limits<std::size_t>::max(),
+      [&](Table table) { whole = std::move(table); }, control);
+  return whole;
 }
 
 }  // namespace riskcert

@@ -17,16 +17,11 @@ constexpr std::size_t kBlocksPerRound = 8;
 // Very long lines make a round of fewer blocks.
 constexpr std::size_t kMostRoundBytes = std::size_t{1} << 22U;
 
-bool has_odd_quotes(std::string_view text) {
-  const std::size_t first = text.find('"');
-  return first != std::string_view::npos && std::ranges::count(text.substr(first), '"') % 2 == 1;
-}
-
 /// Lines that end where a record does, so that they can be split apart from all others. Aligned so
 /// that two threads never write to one cache line.
 class alignas(64) Block {
  public:
-  Block(std::string_view source, char delimiter) : tokenizer_(source, delimiter) {}
+  Block(std::string_view source, Marks marks) : marks_(marks), tokenizer_(source, marks) {}
 
   /// False once the file has ended or failed.
   bool fill(LineReader& lines, std::size_t first_line) {
@@ -34,12 +29,12 @@ class alignas(64) Block {
       while (text_.size() < kBlockBytes) {
         if (!add_line(lines, first_line)) return false;
       }
-      // Quotes come in pairs, or the tokenizer refuses them, as it does a record over the limit.
+      // The tokenizer refuses a record over the limit.
       const std::size_t limit = text_.size() + kMaxLineBytes + 1;
-      for (bool is_open = has_odd_quotes(text_); is_open && text_.size() <= limit;) {
+      for (bool is_open = ends_in_quotes(text_, marks_, false); is_open && text_.size() <= limit;) {
         const std::size_t start = text_.size();
         if (!add_line(lines, first_line)) return false;
-        is_open = !has_odd_quotes(std::string_view{text_}.substr(start));
+        is_open = ends_in_quotes(std::string_view{text_}.substr(start), marks_, true);
       }
       return true;
     } catch (const Error&) {
@@ -55,7 +50,7 @@ class alignas(64) Block {
         tokenizer_.feed({{text_.data() + start, end - start}, number});
         start = end;
       }
-      if (!fault_) tokenizer_.finish();
+      if (!fault_) tokenizer_.finish(unfinished_);
     } catch (const Error&) {
       fault_ = std::current_exception();
     }
@@ -85,24 +80,27 @@ class alignas(64) Block {
       text_.append(line->text) += '\n';
       lines_.push_back({text_.size(), line->number});
     }
+    if (!line && lines.is_log()) unfinished_ = lines.unfinished_line();
     return line.has_value();
   }
 
   std::string text_;
   std::vector<LineEnd> lines_;
+  Marks marks_;
+  std::size_t unfinished_ = 0;
   Tokenizer tokenizer_;
   std::exception_ptr fault_;
 };
 
 }  // namespace
 
-void for_each_record(LineReader& lines, char delimiter, std::size_t first_line, Context& context,
+void for_each_record(LineReader& lines, Marks marks, std::size_t first_line, Context& context,
                      const std::function<void(const SplitRecord&)>& visit) {
   std::deque<Block> unsplit;
   std::deque<Block> split;
   for (std::size_t b = 0; b < kBlocksPerRound; ++b) {
-    unsplit.emplace_back(lines.source(), delimiter);
-    split.emplace_back(lines.source(), delimiter);
+    unsplit.emplace_back(lines.source(), marks);
+    split.emplace_back(lines.source(), marks);
   }
   bool has_more = true;
   const auto visit_and_refill = [&](std::deque<Block>& blocks) {

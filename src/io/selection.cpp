@@ -6,6 +6,7 @@
 #include "core/shell.hpp"
 #include "riskcert/option_records.hpp"
 #include "table/cells.hpp"
+#include "table/dates.hpp"
 #include "table/roles.hpp"
 #include "table/schema.hpp"
 #include "table/unit_names.hpp"
@@ -21,6 +22,7 @@ constexpr std::size_t kMostUnusedCategories = 2;
 Expect expected_of(Role role) {
   if (role == Role::group) return Expect::names;
   if (role == Role::time) return Expect::times;
+  if (role == Role::lower || role == Role::upper) return Expect::ends;
   return role == Role::subgroup || role == Role::prediction ? Expect::anything : Expect::numbers;
 }
 
@@ -85,12 +87,21 @@ class Selector {
   }
 
   ColumnSelection select() {
-    if (!options_.numeric.empty()) return for_numbers();
-    ColumnSelection selection = options_.like
+    ColumnSelection selection = !options_.numeric.empty() ? for_numbers()
+                                : options_.like
                                     ? for_model(*options_.like)
                                     : (options_.holds_answers ? for_answers() : for_training());
     selection.roles = roles_;
-    if (options_.skip_unlabelled && !selection.target && !options_.like)
+    for (const std::string& condition : options_.where) {
+      const std::size_t sign = condition.find('=');
+      if (sign == std::string::npos)
+        fail(option::where, " is ", in_quotes(condition), ", but must be like split=test");
+      selection.conditions.emplace_back(
+          found_[find(option::where, condition.substr(0, sign))].position - 1,
+          condition.substr(sign + 1));
+    }
+    if (options_.skip_unlabelled && !selection.target && !options_.like &&
+        !roles_.contains(Role::loss))
       fail(option::skip_unlabelled, " needs a target column; give ", option::target);
     return selection;
   }
@@ -101,12 +112,14 @@ class Selector {
   }
 
   ColumnSelection for_numbers() {
-    const std::set<std::string_view> names(options_.numeric.begin(), options_.numeric.end());
+    std::set<std::size_t> places;
+    for (const std::string& name : options_.numeric) places.insert(find_name(found_, name));
     ColumnSelection selection{.file_columns = found_.back().position};
     for (const Column& column : found_) {
-      selection.features.push_back({column,
-                                    {.name = column.name, .position = column.position},
-                                    names.contains(column.name) ? Expect::amounts : Expect::names});
+      selection.features.push_back(
+          {column,
+           {.name = column.name, .position = column.position},
+           places.contains(selection.features.size()) ? Expect::amounts : Expect::names});
     }
     return selection;
   }
@@ -170,11 +183,10 @@ class Selector {
 
   /// The place of a name or else a position; past the end if there is none.
   [[nodiscard]] std::size_t look_up(std::string_view name) const {
-    auto place = std::ranges::find(found_, trim(name), &Column::name);
-    if (place == found_.end()) {
-      place = std::ranges::find(found_, name, [](const Column& c) { return concat(c.position); });
-    }
-    return place - found_.begin();
+    const std::size_t named = find_name(found_, trim(name));
+    if (named < found_.size()) return named;
+    return std::ranges::find(found_, name, [](const Column& c) { return concat(c.position); }) -
+           found_.begin();
   }
 
   [[nodiscard]] std::size_t find(const OptionSpec& option, std::string_view name) const {
@@ -204,9 +216,11 @@ class Selector {
     std::vector<std::size_t> places = match_names(model.columns, found_, source_);
     if (target_ || !model.target) return places;
     const std::set<std::size_t> taken(places.begin(), places.end());
+    const std::size_t named = find_name(found_, model.target->name);
     for (const std::size_t j : unclaimed()) {
       const bool is_last = j + 1 == found_.size();
-      const bool fits = model.target->name.empty() ? is_last : found_[j].name == model.target->name;
+      const bool fits =
+          model.target->name.empty() ? is_last : j == named || found_[j].name == model.target->name;
       if (fits && !taken.contains(j)) target_ = j;
     }
     return places;
@@ -262,7 +276,7 @@ class Selector {
 /// A few of the other columns are read for the checks: those that are named like units, those
 /// that may sort the rows, and categories that may limit a claim's scope. Any that the user took
 /// the trouble to ignore may name units too.
-void add_unused(const std::vector<Column>& found, bool are_ignored, const Glimpses& glimpse,
+void add_unused(const std::vector<Column>& found, bool are_ignored, std::span<const Record> rows,
                 ColumnSelection& selection) {
   std::set<std::size_t> taken;
   for (const Pick& pick : selection.features) taken.insert(pick.found.position);
@@ -280,8 +294,8 @@ void add_unused(const std::vector<Column>& found, bool are_ignored, const Glimps
   };
   add([](const Column& column) { return hint_in_name(column.name) == NameHint::unit; });
   const auto shows = [&](Glimpse wanted) {
-    return [&glimpse, wanted](const Column& column) {
-      return glimpse && glimpse(column.position) == wanted;
+    return [rows, wanted](const Column& column) {
+      return !rows.empty() && glimpse_of(rows, column.position - 1) == wanted;
     };
   };
   add(shows(Glimpse::order));
@@ -294,6 +308,18 @@ void add_unused(const std::vector<Column>& found, bool are_ignored, const Glimps
 
 FileForm earlier_form(const ReadOptions& options) {
   return options.earlier_form.value_or(options.like ? options.like->form : FileForm{});
+}
+
+FileForm form_of(const ReadOptions& options) {
+  const FileForm earlier = earlier_form(options);
+  return {
+      .header = options.header,
+      .skips_unlabelled = options.skip_unlabelled,
+      .where = options.where,
+      .missing = options.missing ? options.missing : earlier.missing,
+      .letter_case = options.letter_case ? options.letter_case : earlier.letter_case,
+      .date_format = options.date_format.empty() ? earlier.date_format : options.date_format,
+      .is_date_format_given = !options.date_format.empty() || earlier.date_format == kPlainNumbers};
 }
 
 std::vector<std::string> listed_columns(const std::vector<std::string>& items,
@@ -311,9 +337,24 @@ std::vector<std::string> listed_columns(const std::vector<std::string>& items,
 }
 
 ColumnSelection select_columns(const std::vector<Column>& found, const ReadOptions& options,
-                               std::string_view source, const Glimpses& glimpse) {
+                               std::string_view source, std::span<const Record> first_rows) {
   ColumnSelection selection = Selector(found, options, source).select();
-  add_unused(found, !options.holds_answers && !options.like, glimpse, selection);
+  add_unused(found, !options.holds_answers && !options.like, first_rows, selection);
+  for (Pick& pick : selection.features)
+    pick.rules =
+        std::min(options.rules, options.like ? options.like->reading_rules : options.rules);
+  if (selection.target) selection.target->rules = options.rules;
+  for (auto& [role, pick] : selection.roles) pick.rules = options.rules;
+  for (Pick& pick : selection.unused) pick.rules = options.rules;
+  // An older model knows its groups by their exact names, so those are kept.
+  if (options.like && options.like->reading_rules < options.rules &&
+      options.like->roles.contains(Role::group)) {
+    for (auto& [role, pick] : selection.roles)
+      pick.expect = role == Role::group ? Expect::words : pick.expect;
+    for (Pick& pick : selection.unused)
+      pick.expect =
+          pick.found.name == options.like->roles.at(Role::group) ? Expect::words : pick.expect;
+  }
   return selection;
 }
 

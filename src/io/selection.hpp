@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "io/column_reader.hpp"
+#include "io/dialect.hpp"
 #include "riskcert/io.hpp"
 
 namespace riskcert {
@@ -18,10 +19,15 @@ struct ColumnSelection {
   std::map<Role, Pick> roles{};
   /// For `Table::unused`.
   std::vector<Pick> unused{};
+  /// For each field that `ReadOptions::where` names, the value that it must have.
+  std::vector<std::pair<std::size_t, std::string>> conditions{};
 };
 
 /// The form of the file that `options` say this one is like, or an empty one.
 FileForm earlier_form(const ReadOptions& options);
+
+/// As far as the options and the earlier file settle it.
+FileForm form_of(const ReadOptions& options);
 
 /// The columns that options such as `ignore` name. `is_column` says whether a text with commas is
 /// one name.
@@ -30,10 +36,10 @@ std::vector<std::string> listed_columns(const std::vector<std::string>& items,
 
 /// What a file's first rows show of a column.
 enum class Glimpse { nothing, order, categories };
-using Glimpses = std::function<Glimpse(std::size_t position)>;
+Glimpse glimpse_of(std::span<const Record> rows, std::size_t j);
 
 /// `found` lists the columns on offer, with `kind_is_guessed` set unless the file declares it.
 ColumnSelection select_columns(const std::vector<Column>& found, const ReadOptions& options,
-                               std::string_view source, const Glimpses& glimpse = {});
+                               std::string_view source, std::span<const Record> first_rows = {});
 
 }  // namespace riskcert

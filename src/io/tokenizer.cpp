@@ -5,6 +5,7 @@
 #include "riskcert/io.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
+#include "table/spelling.hpp"
 
 namespace riskcert {
 namespace {
@@ -16,6 +17,33 @@ void make_room(std::vector<Item>& items, std::size_t size) {
 
 }  // namespace
 
+bool ends_in_quotes(std::string_view lines, Marks marks, bool is_open) {
+  if (marks.quoting == Quoting::none || lines.find('"') == std::string_view::npos) return is_open;
+  // A lone mark straight after plain text leaves no cell open, whatever came before it.
+  const std::string specials = concat(marks.delimiter, "\"\\ \t\n");
+  std::size_t start = lines.size();
+  while (start > 1 && (lines[start - 1] != '"' || lines[start] == '"' ||
+                       specials.find(lines[start - 2]) != std::string::npos))
+    --start;
+  bool may_open = start <= 1;
+  is_open = is_open && may_open;
+  const char escape = marks.quoting == Quoting::backslash ? '\\' : '"';
+  for (std::size_t k = may_open ? 0 : start; k < lines.size(); ++k) {
+    const char c = lines[k];
+    if (is_open && c == escape && lines[k + 1] == '"') {
+      ++k;
+    } else if (c == '"') {
+      is_open = !is_open && may_open;
+      may_open = false;
+    } else if (!is_open) {
+      const bool ends_cell =
+          c == marks.delimiter || c == '\n' || (c == '\t' && marks.delimiter == ' ');
+      may_open = ends_cell || (may_open && (c == ' ' || c == '\t'));
+    }
+  }
+  return is_open;
+}
+
 inline bool Tokenizer::is_padding(char c) const {
   return (c == ' ' || c == '\t') && c != delimiter_;
 }
@@ -23,15 +51,20 @@ inline bool Tokenizer::is_padding(char c) const {
 inline void Tokenizer::copy_bare(const char*& in, char*& out) const {
   const char* const start = out;
   const char delimiter = delimiter_;
-  for (char c = *in; c != delimiter && c != '\n' && c != '"'; c = *++in) *out++ = c;
+  for (char c = *in; c != delimiter && c != '\n'; c = *++in) *out++ = c;
   while (out != start && is_padding(out[-1])) --out;
 }
 
 inline bool Tokenizer::copy_quoted(const char*& in, char*& out) const {
-  while (in[0] != '"' || in[1] == '"') {
+  const char escape = quoting_ == Quoting::backslash ? '\\' : '"';
+  for (;; ++in) {
+    if (in[0] == escape && in[1] == '"') {
+      ++in;
+    } else if (*in == '"') {
+      break;
+    }
     *out++ = *in;
     if (*in == '\n') return false;
-    in += *in == '"' ? 2 : 1;
   }
   ++in;
   while (is_padding(*in)) ++in;
@@ -43,7 +76,7 @@ void Tokenizer::split(const char* in) {
   for (bool is_quoted = is_open_;; is_quoted = false) {
     if (!is_quoted) {
       while (is_padding(*in)) ++in;
-      is_quoted = *in == '"';
+      is_quoted = *in == '"' && quoting_ != Quoting::none;
       if (is_quoted) ++in;
     }
     if (!is_quoted) copy_bare(in, out);
@@ -63,7 +96,9 @@ void Tokenizer::refuse_quote() const {
   fail_at(source_, latest_.first_line, "a quotation mark is out of place",
           latest_.last_line == latest_.first_line ? ""
                                                   : concat(", here or on line ", latest_.last_line),
-          "; put quotes around the whole cell, and double those inside it");
+          "; put quotes around the whole cell, and double those inside it; if such marks are plain "
+          "text, give ",
+          option::quote("none"));
 }
 
 bool Tokenizer::feed(const Line& line) {
@@ -71,13 +106,16 @@ bool Tokenizer::feed(const Line& line) {
     latest_ = {.first_field = field_count_, .first_line = line.number};
     latest_bytes_ = 0;
   }
+  // Blank lines inside a cell are not fed.
+  const std::size_t blanks = is_open_ ? line.number - latest_.last_line - 1 : 0;
   latest_.last_line = line.number;
-  latest_bytes_ += line.text.size();
+  latest_bytes_ += blanks + line.text.size();
   if (latest_bytes_ > kMaxLineBytes + 1) {
     fail_at(source_, latest_.first_line, "a quoted cell runs over the limit of ",
             kMaxLineBytes >> 20U, " MiB a line");
   }
-  make_room(text_, text_size_ + line.text.size());
+  make_room(text_, text_size_ + blanks + line.text.size());
+  for (std::size_t k = 0; k < blanks; ++k) text_[text_size_++] = '\n';
   make_room(starts_, latest_.first_field + std::min(latest_bytes_, kMaxColumns) + 2);
   if (delimiter_ == ' ' && line.text.find('\t') != std::string_view::npos) {
     std::string spaced(line.text);
@@ -94,8 +132,11 @@ bool Tokenizer::feed(const Line& line) {
   return !is_open_;
 }
 
-void Tokenizer::finish() const {
-  if (is_open_) fail_at(source_, latest_.first_line, "a quotation mark is never closed");
+void Tokenizer::finish(std::size_t unfinished) const {
+  if (is_open_ && latest_.first_line != unfinished)
+    fail_at(source_, latest_.first_line,
+            "a quotation mark is never closed; if such marks are plain text, give ",
+            option::quote("none"));
 }
 
 void Tokenizer::clear() {
@@ -119,7 +160,7 @@ std::string csv_field(std::string_view text) {
   std::string field(text);
   const std::size_t first = text.find_first_not_of(" \n");
   if (first != std::string_view::npos && !finite_number(text) &&
-      std::string_view("=+-@\t\r").find(text[first]) != std::string_view::npos) {
+      starts_like_formula(text.substr(first))) {
     field.insert(0, 1, '\'');
   }
   if (!text.empty() && trim(text) == text &&

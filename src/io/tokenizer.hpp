@@ -10,6 +10,18 @@
 
 namespace riskcert {
 
+/// How a quotation mark is written inside a quoted cell; or `none` if no cell is quoted.
+enum class Quoting : std::uint8_t { doubled, backslash, none };
+
+struct Marks {
+  /// ' ' means any run of spaces and tabs.
+  char delimiter = ',';
+  Quoting quoting = Quoting::doubled;
+};
+
+/// Whether these whole lines end inside a quoted cell, given whether they start in one.
+bool ends_in_quotes(std::string_view lines, Marks marks, bool is_open);
+
 struct SplitRecord {
   std::span<const std::string_view> fields;
   std::size_t first_line = 0;
@@ -17,16 +29,17 @@ struct SplitRecord {
 };
 
 /// Splits lines into records by RFC 4180, and keeps them until `clear`. Spaces and tabs around a
-/// field are dropped. The delimiter ' ' means any run of them.
+/// field are dropped. A quotation mark opens a cell only at its start, so 12" is plain text.
 class Tokenizer {
  public:
-  Tokenizer(std::string_view source, char delimiter) : source_(source), delimiter_(delimiter) {}
+  Tokenizer(std::string_view source, Marks marks)
+      : source_(source), delimiter_(marks.delimiter), quoting_(marks.quoting) {}
 
   /// Takes a line with its "\n". True when it ends a record, false when a quoted field goes on.
   /// Throws on a bad quote.
   bool feed(const Line& line);
-  /// Throws if a quoted field is still open.
-  void finish() const;
+  /// Throws if a quoted field is still open, unless it began on a line that may be `unfinished`.
+  void finish(std::size_t unfinished = 0) const;
   /// Only between records.
   void clear();
 
@@ -53,6 +66,7 @@ class Tokenizer {
 
   std::string_view source_;
   char delimiter_;
+  Quoting quoting_;
   /// The last line ended inside quotes.
   bool is_open_ = false;
   Extent latest_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "assess/assess.hpp"
 #include "claims/metrics.hpp"
@@ -16,6 +17,8 @@
 #include "table/bins.hpp"
 #include "table/cells.hpp"
 #include "table/roles.hpp"
+#include "table/schema.hpp"
+#include "table/spelling.hpp"
 #include "table/times.hpp"
 
 namespace riskcert {
@@ -161,7 +164,7 @@ struct Monitor::State {
   /// As a share of the greatest loss.
   double risk = 0;
   bool has_groups = false;
-  bool skips_unlabelled = false;
+  std::set<std::string> population;
   std::optional<EvidenceProcess> process;
 
   std::uint64_t rows = 0;
@@ -209,9 +212,13 @@ void Monitor::add(const Table& table, const Control& control) {
   if (state.has_groups != table.roles.contains(Role::group))
     fail(table.source, " must have the same ", option::group, " as the rows before it");
   state.check_order(table);
-  state.skips_unlabelled = state.skips_unlabelled || table.form.skips_unlabelled;
-  std::vector<std::string> doubts =
-      state.model ? state.model->review(table) : std::vector<std::string>();
+  for (const std::string& limit : population_of(table.form)) state.population.insert(limit);
+  std::vector<std::string> doubts = texts_of(answers.notes());
+  if (state.model) {
+    Table shifted = table;
+    shifted.allows_shift = true;  // a shift is what the watch is for
+    doubts = state.model->review(shifted);
+  }
   doubts.insert(doubts.end(), table.warnings.begin(), table.warnings.end());
   for (const std::string& doubt : doubts) {
     if (state.warnings.size() < kMostWarnings && std::ranges::count(state.warnings, doubt) == 0)
@@ -219,9 +226,11 @@ void Monitor::add(const Table& table, const Control& control) {
   }
   std::vector<std::uint64_t> groups;
   if (state.has_groups) {
-    const Levels levels = levels_of(table, table.roles.at(Role::group), "group");
+    const Target& column = table.roles.at(Role::group);
+    const Levels levels = levels_of(table, column, "group");
     std::vector<std::uint64_t> digests;
-    for (const std::string& name : levels.names) digests.push_back(digest_of_text(name));
+    for (const std::string& name : levels.names)
+      digests.push_back(digest_of_text(key_of(name, spelling_of(column.column))));
     for (const std::uint32_t code : levels.codes) groups.push_back(digests[code]);
     state.remembered.resize(kRememberedGroups);
   }
@@ -245,7 +254,7 @@ Watch Monitor::result() const {
   const EvidenceProcess& process = *state.process;
   Claim average = state.subject;
   average.assumptions = {"predicted-before-the-label"};
-  if (state.skips_unlabelled) average.assumptions.emplace_back(kLabelledOnly);
+  std::ranges::copy(state.population, std::back_inserter(average.assumptions));
   average.samples = process.count();
   average.bound = "anytime-average";
   average.beta = average.joint_beta = state.options.losses.protocol.beta;

@@ -17,11 +17,15 @@ std::vector<std::size_t> find_columns(const Program::Form& form, const Table& ta
   std::vector<std::size_t> places;
   for (const std::string& name : form.columns) {
     if (by_name.count(name) > 1) fail(table.source, " has two columns named ", in_quotes(name));
-    if (!by_name.contains(name)) {
+    const std::size_t place =
+        by_name.contains(name) ? by_name.find(name)->second : find_name(table.columns, name);
+    if (place == table.columns.size() ||
+        (!by_name.contains(name) &&
+         std::ranges::count(form.columns, table.columns[place].name) > 0)) {
       fail(form.source, ": ", form.column_places[places.size()], " names ", in_quotes(name),
            ", which is neither a variable nor a column of ", table.source);
     }
-    places.push_back(by_name.find(name)->second);
+    places.push_back(place);
   }
   return places;
 }

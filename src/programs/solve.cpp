@@ -186,7 +186,7 @@ ProgramResult solve(const Instance& instance, const SolveOptions& options, const
   std::vector<Message>& warnings = result.warnings;
   const Deadline deadline = options.time_limit ? Deadline(*options.time_limit) : Deadline();
   Context context(control);
-  const Table used{.cells = facts.cells};
+  const Table used{.cells = facts.cells, .form = {.where = facts.table.form.where}};
   result.options.protocol = with_safe_seed(result.options.protocol, used, false, context);
   SolveOptions each = result.options;
   each.protocol.candidates *= decisions_asked(each);

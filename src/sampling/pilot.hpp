@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "sampling/units.hpp"
@@ -35,8 +36,8 @@ class Pilot {
 
   /// Whether it is a random share only if the rows came in random order.
   [[nodiscard]] bool needs_random_order() const { return needs_random_order_; }
-  /// Whether rows without a label were left out of the table.
-  [[nodiscard]] bool skips_unlabelled() const { return skips_unlabelled_; }
+  /// The assumptions that say which rows the table was limited to.
+  [[nodiscard]] const std::vector<std::string>& population() const { return population_; }
 
  private:
   friend class Split;
@@ -48,7 +49,7 @@ class Pilot {
   std::vector<std::size_t> certified_units_;
   std::vector<std::size_t> unit_numbers_;
   bool needs_random_order_ = false;
-  bool skips_unlabelled_ = false;
+  std::vector<std::string> population_;
 };
 
 }  // namespace riskcert

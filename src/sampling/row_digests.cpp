@@ -7,6 +7,7 @@
 #include "core/digest.hpp"
 #include "table/cells.hpp"
 #include "table/limits.hpp"
+#include "table/spelling.hpp"
 
 namespace riskcert {
 namespace {
@@ -20,19 +21,20 @@ std::uint64_t number_bits(double x) {
   return (bits + (std::uint64_t{1} << (kDroppedBits - 1))) >> kDroppedBits << kDroppedBits;
 }
 
-std::uint64_t word_bits(std::string_view word) {
+std::uint64_t word_bits(std::string_view word, Spelling spelling) {
   word = trim(word);
   if (word.empty()) return kMissingBits;
   if (const std::optional<double> number = finite_number(word)) return number_bits(*number);
-  const std::string small = fold_case(word);
+  const std::string small = small_letters(word);
   if (small == "true" || small == "false") return number_bits(small == "true" ? 1 : 0);
-  return digest_of_text(word);
+  return digest_of_text(key_of(word, spelling));
 }
 
 class CellBits {
  public:
   explicit CellBits(const Column& column) : column_(&column) {
-    for (const std::string& word : column.words) words_.push_back(word_bits(word));
+    for (const std::string& word : column.words)
+      words_.push_back(word_bits(word, spelling_of(column)));
   }
 
   std::uint64_t operator()(double cell) const {

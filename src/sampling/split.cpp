@@ -72,14 +72,14 @@ Split Split::by_values(const Table& table, bool uses_target, const Protocol& pro
   Split split(rows.size(), digest.bits(),
               !protocol.is_seed_fresh && is_coarse(rows) && (!units || units->kind == Unit::group));
   split.units_ = units;
-  split.skips_unlabelled_ = table.form.skips_unlabelled;
+  split.population_ = population_of(table.form);
   return split;
 }
 
 Pilot Split::draw(double share, const Pilot::IsEnough& is_enough) const {
   Pilot pilot = units_ ? draw_units(share, is_enough) : Pilot::draw(rows_, share, seed_, is_enough);
   pilot.needs_random_order_ = needs_random_order_ && !pilot.rows().empty();
-  pilot.skips_unlabelled_ = skips_unlabelled_;
+  pilot.population_ = population_;
   return pilot;
 }
 

@@ -6,6 +6,7 @@
 #include "riskcert/certificate.hpp"
 #include "riskcert/table.hpp"
 #include "sampling/pilot.hpp"
+#include "table/schema.hpp"
 
 namespace riskcert {
 
@@ -30,7 +31,7 @@ class Split {
   /// For independent rows of which no pilot will be drawn, so that their values need not be read.
   static Split without_pilot(const Table& table) {
     Split split = by_position(table.cells.rows(), 0);
-    split.skips_unlabelled_ = table.form.skips_unlabelled;
+    split.population_ = population_of(table.form);
     return split;
   }
 
@@ -46,7 +47,7 @@ class Split {
   std::size_t rows_;
   std::uint64_t seed_;
   bool needs_random_order_;
-  bool skips_unlabelled_ = false;
+  std::vector<std::string> population_;
   std::shared_ptr<const Units> units_;
 };
 

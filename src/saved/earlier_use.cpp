@@ -10,6 +10,7 @@
 #include "table/cells.hpp"
 #include "table/column_view.hpp"
 #include "table/roles.hpp"
+#include "table/spelling.hpp"
 
 namespace riskcert {
 namespace {
@@ -50,7 +51,9 @@ bool holds_rows_of(const Model::State& state, const Table& table, const Matrix& 
 
 /// The table's groups, and any other column that is called as the model's groups were.
 std::vector<Target> group_columns(const Table& table, const std::string& name) {
-  const auto is_it = [&](const Column& column) { return !name.empty() && column.name == name; };
+  const auto is_it = [&](const Column& column) {
+    return !name.empty() && name_key(column.name) == name_key(name);
+  };
   std::vector<Target> columns;
   for (const auto& [role, column] : table.roles) {
     if (role == Role::group || is_it(column.column)) columns.push_back(column);

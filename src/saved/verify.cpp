@@ -78,10 +78,16 @@ void compare(const Result& stored, Result found, const Model::State* state, cons
   if (state != nullptr) check_same_answers(*state, stored.rule, found.rule, table, control);
 }
 
-void check_assessment(const Result& stored, const Table& table, const Model* model,
+Table under_rules(Table table, std::uint64_t rules) {
+  table.reading_rules = rules;
+  if (rules == 1) spell_exactly(table);
+  return table;
+}
+
+void check_assessment(const Result& stored, const Table& given, const Model* model,
                       const Control& control, Independence independence, Verification& result) {
   const Field file = details_of(stored);
-  recipe_in(file);
+  const Table table = under_rules(given, recipe_in(file).reading);
   const std::optional<Field> digest = file.find("model_digest");
   if (digest && model == nullptr) fail("this assessment is of a saved model, which is needed too");
   if (model != nullptr && (!digest || digest->text() != checksum_of(model->state())))
@@ -216,7 +222,7 @@ std::optional<std::string> merged_labels(const Column& target) {
 /// declarations took "+1" and "1" for one word.
 Table as_trained_on(const Model& model, Table table, Verification& result) {
   check_shape(table);
-  table.reading_rules = model.state().recipe.reading;
+  table = under_rules(std::move(table), model.state().recipe.reading);
   const Schema schema = model.schema();
   if (!schema.is_sparse && !table.cells.is_sparse() && !table.columns.empty()) {
     const std::vector<std::size_t> places = find_columns(schema.columns, table);

@@ -68,7 +68,7 @@ json::object bound_loss(const char* name, bounds::Values given, const Structure&
   Claim claim = subject_of(is_clipped ? "mse" : "unclipped-mse");
   if (is_clipped) claim.loss_max = options.claims.loss_max;
   if (structure.needs_random_order) claim.assumptions.emplace_back(kRandomOrder);
-  if (structure.skips_unlabelled) claim.assumptions.emplace_back(kLabelledOnly);
+  std::ranges::copy(structure.population, std::back_inserter(claim.assumptions));
   if (!is_clipped) claim.assumptions.emplace_back("moment-ratio");
   claim.samples = structure.certified_rows.size();
   claim.bound = name;

@@ -10,6 +10,7 @@
 #include "series/basis.hpp"
 #include "table/cells.hpp"
 #include "table/labels.hpp"
+#include "table/schema.hpp"
 
 namespace riskcert::series {
 namespace {
@@ -146,7 +147,7 @@ Structure make_structure(const Table& table, const Split& split, Options& option
   check_inputs(table, first_indices(table.cells.is_sparse() ? 0 : inputs));
 
   Structure structure{.points = table.cells, .targets = checked_targets(table)};
-  structure.skips_unlabelled = table.form.skips_unlabelled;
+  structure.population = population_of(table.form);
   structure.certified_rows = settle_periods(structure, split, options);
   place_inputs(table, options, structure);
   const std::size_t top = largest_degree(options, rows, inputs);

@@ -20,7 +20,7 @@ struct Structure {
   /// The rows that had no say in which functions the members hold.
   std::vector<std::size_t> certified_rows{};
   bool needs_random_order = false;
-  bool skips_unlabelled = false;
+  std::vector<std::string> population{};
 };
 
 /// Sets `max_degree`, `periods` and `pilot` in `options` to what is used.

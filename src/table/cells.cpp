@@ -7,6 +7,7 @@
 #include "core/random.hpp"
 #include "riskcert/message.hpp"
 #include "table/roles.hpp"
+#include "table/spelling.hpp"
 
 namespace riskcert {
 namespace {
@@ -15,19 +16,6 @@ constexpr std::size_t kQuotedBytes = 60;
 constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
 
 bool continues_a_character(char byte) { return (static_cast<unsigned char>(byte) >> 6U) == 2; }
-
-unsigned small_letter(unsigned code) {
-  const auto is_in = [code](unsigned first, unsigned last) {
-    return first <= code && code <= last;
-  };
-  if (is_in(0xC0, 0xD6) || is_in(0xD8, 0xDE) || is_in(0x391, 0x3AB) || is_in(0x410, 0x42F)) {
-    return code + 0x20;
-  }
-  if (is_in(0x400, 0x40F)) return code + 0x50;
-  if (is_in(0x100, 0x12F) || is_in(0x132, 0x137) || is_in(0x14A, 0x177)) return code | 1U;
-  if (is_in(0x139, 0x148) || is_in(0x179, 0x17E)) return code + code % 2;
-  return code;
-}
 
 }  // namespace
 
@@ -42,18 +30,10 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-std::string fold_case(std::string_view text) {
-  std::string folded(text);
-  for (std::size_t i = 0; i < folded.size(); ++i) {
-    const unsigned lead = static_cast<unsigned char>(folded[i]);
-    if (lead >= 'A' && lead <= 'Z') folded[i] = static_cast<char>(lead - 'A' + 'a');
-    if ((lead >> 5U) != 6 || i + 1 == folded.size()) continue;  // those alphabets take two bytes
-    const unsigned tail = static_cast<unsigned char>(folded[i + 1]);
-    const unsigned code = small_letter(((lead & 0x1FU) << 6U) | (tail & 0x3FU));
-    folded[i] = static_cast<char>(0xC0U | (code >> 6U));
-    folded[++i] = static_cast<char>(0x80U | (code & 0x3FU));
-  }
-  return folded;
+std::string small_letters(std::string_view text) {
+  std::string small(text);
+  for (char& c : small) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return small;
 }
 
 std::optional<double> finite_number(std::string_view text) {
@@ -166,22 +146,36 @@ bool has_names(std::span<const Column> columns) {
                      [](const Column& column) { return !column.name.empty(); });
 }
 
+std::size_t find_name(std::span<const Column> columns, std::string_view name) {
+  const auto exact = std::ranges::find(columns, name, &Column::name);
+  if (exact != columns.end() || name.empty()) return exact - columns.begin();
+  const auto key_at = [](const Column& column) { return name_key(column.name); };
+  if (std::ranges::count(columns, name_key(name), key_at) != 1) return columns.size();
+  return std::ranges::find(columns, name_key(name), key_at) - columns.begin();
+}
+
 std::vector<std::size_t> match_names(std::span<const Column> wanted, std::span<const Column> found,
                                      std::string_view source) {
   std::unordered_map<std::string_view, std::vector<std::size_t>> unused;
   for (std::size_t j = found.size(); j-- > 0;) unused[found[j].name].push_back(j);
   std::vector<std::size_t> places;
   for (const Column& column : wanted) {
-    std::vector<std::size_t>& spellings = unused[column.name];
-    if (spellings.empty()) {
-      const auto twin = std::ranges::find(
-          found, fold_case(column.name), [](const Column& other) { return fold_case(other.name); });
-      const bool has_twin = twin != found.end() && twin->name != column.name;
-      fail(source, " has no ", column_name(column), ", which the model was trained on",
-           has_twin ? concat("; ", in_quotes(twin->name), " differs in case") : "");
-    }
-    places.push_back(spellings.back());
-    spellings.pop_back();
+    std::vector<std::size_t>& namesakes = unused[column.name];
+    places.push_back(namesakes.empty() ? found.size() : namesakes.back());
+    if (!namesakes.empty()) namesakes.pop_back();
+  }
+  // Exact names have had their pick, and other spellings take what is left.
+  std::unordered_multimap<std::string, std::size_t> spare;
+  for (const auto& [name, namesakes] : unused) {
+    for (const std::size_t j : namesakes) spare.emplace(name_key(name), j);
+  }
+  for (std::size_t k = 0; k < wanted.size(); ++k) {
+    if (places[k] < found.size()) continue;
+    const std::string key = name_key(wanted[k].name);
+    if (spare.count(key) != 1)
+      fail(source, " has no ", column_name(wanted[k]), ", which the model was trained on",
+           spare.contains(key) ? "; several are spelled nearly so" : "");
+    places[k] = spare.extract(key).mapped();
   }
   for (const Column& column : wanted) {
     if (!unused[column.name].empty()) {

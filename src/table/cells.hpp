@@ -14,8 +14,8 @@ namespace riskcert {
 
 /// Without the spaces, tabs and no-break spaces around it.
 std::string_view trim(std::string_view text);
-/// With the capitals of the Latin, Greek and Cyrillic alphabets made small.
-std::string fold_case(std::string_view text);
+/// For keywords: with A to Z made small. Users' words are compared by `key_of`.
+std::string small_letters(std::string_view text);
 /// The number that `text` spells, if it is finite.
 std::optional<double> finite_number(std::string_view text);
 /// The shortest spelling, with whole numbers written out.
@@ -53,6 +53,9 @@ bool is_word_code(double cell, const Column& column);
 std::size_t word_code(const Table& table, std::size_t row, std::size_t j);
 
 bool has_names(std::span<const Column> columns);
+/// The place of the column with this very name, or else of the only one that is spelled like it.
+/// Past the end if there is none.
+std::size_t find_name(std::span<const Column> columns, std::string_view name);
 /// For each of a model's columns, the place of the same name in `found`. Columns that share a name
 /// are matched in order.
 std::vector<std::size_t> match_names(std::span<const Column> wanted, std::span<const Column> found,

@@ -34,7 +34,9 @@ const Target& target_of(const Table& table) {
   const bool may_be_default = table.file_columns > 0 && column.position == table.file_columns;
   fail(row_name(table, row), ": the target is missing",
        is_known ? " in " + column_name(column) : "",
-       is_declared(column) ? "" : "; an empty cell, NA or ? is no label",
+       is_declared(column) ? Message()
+                           : Message("; an empty cell, NA or ? is no label; if NA is one, give ",
+                                     option::missing(kNoWords)),
        is_from_file && may_be_default
            ? Message("; if that last column is not the one to predict, give ", option::target)
            : "",
@@ -90,18 +92,6 @@ void refuse_measurements(const Table& table, const Sightings& seen, const Messag
        "a number use ", instead, ", or check ", option::target);
 }
 
-void refuse_twins(const Table& table, const Sightings& seen) {
-  std::map<std::string, const Sightings::value_type*> by_small_letters;
-  for (const auto& entry : seen) {
-    const auto [twin, is_new] = by_small_letters.emplace(fold_case(entry.first.name()), &entry);
-    if (is_new) continue;
-    fail(table.source, ": the labels ", in_quotes(twin->second->first.name()), " (",
-         line_name(table, twin->second->second.row), ") and ", in_quotes(entry.first.name()), " (",
-         line_name(table, entry.second.row), ") differ only in case; spell them alike, or ",
-         "more differently if they are two classes");
-  }
-}
-
 }  // namespace
 
 Labels class_labels(const Table& table, const Message& instead) {
@@ -117,7 +107,7 @@ Labels class_labels(const Table& table, const Message& instead) {
     return static_cast<double>(first.order);
   });
   refuse_measurements(table, seen, instead);
-  if (!is_declared(table.target->column)) refuse_twins(table, seen);
+  refuse_case_twins(table, *table.target);
 
   std::vector<double> rank(seen.size());
   for (const auto& [label, first] : seen) {
@@ -130,39 +120,26 @@ Labels class_labels(const Table& table, const Message& instead) {
 
 std::vector<double> class_codes(const Table& table, const std::vector<std::string>& classes) {
   const Target& target = target_of(table);
-  const Vocabulary known(classes);
+  refuse_case_twins(table, target);
+  const Vocabulary known(classes, target.column.spelling);
   const std::vector<std::size_t> places = known.find_words(target.column);
-  std::map<std::size_t, std::string> unknown_by_row;
-  std::vector<double> codes = code_rows(table, [&](const Label& label, std::size_t row) {
+  return code_rows(table, [&](const Label& label, std::size_t row) {
     const std::size_t place = target.column.is_text
                                   ? places[static_cast<std::size_t>(target.cells[row])]
                                   : known.find(label.name());
-    if (place != Vocabulary::kUnknown) return static_cast<double>(place);
-    unknown_by_row.emplace(row, label.name());
-    return -1.0;
+    return place == Vocabulary::kUnknown ? -1.0 : static_cast<double>(place);
   });
-  std::map<std::string, std::size_t> by_small_letters;
-  for (std::size_t c = 0; c < classes.size(); ++c) {
-    // Beside a declared label, the same letters in another case are another class.
-    if (unknown_by_row.empty() ||
-        (is_declared(target.column) && std::ranges::count(codes, static_cast<double>(c)) > 0))
-      continue;
-    by_small_letters.emplace(fold_case(trim(classes[c])), c);
-  }
-  for (const auto& [row, name] : unknown_by_row) {
-    const auto twin = by_small_letters.find(fold_case(name));
-    if (twin == by_small_letters.end()) continue;
-    fail(row_name(table, row), ": the label ", in_quotes(name),
-         " differs only in case from the model's class ", in_quotes(classes[twin->second]));
-  }
-  return codes;
 }
 
 std::vector<double> numeric_targets(const Table& table, const Message& instead) {
   const Target& target = target_of(table);
   std::vector<double> numbers(target.cells.size());
+  const std::optional<Amounts> amounts =
+      amounts_in(target.column.words, table.form.decimal, table.source + ", the target");
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    const Label label = label_at(table, target, i);
+    Label label = label_at(table, target, i);
+    if (target.column.is_text && amounts && amounts->unit != kBooleanUnit)
+      label.value = amounts->values[static_cast<std::size_t>(target.cells[i])];
     if (!std::holds_alternative<double>(label.value)) {
       fail(row_name(table, i), ": the target ", in_quotes(label.name()),
            " is not a number; for classes use ", instead);

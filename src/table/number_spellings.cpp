@@ -2,9 +2,6 @@
 
 #include <cmath>
 
-#include "riskcert/message.hpp"
-#include "table/cells.hpp"
-
 namespace riskcert {
 namespace {
 
@@ -19,21 +16,15 @@ std::string digits_of(std::string_view cell) {
 
 }  // namespace
 
-void NumberSpellings::add(std::string_view cell, double value) {
+bool NumberSpellings::add(std::string_view cell, double value) {
   const bool is_short_and_whole =
       value == std::floor(value) && std::abs(value) < kInexactWholeNumbers;
-  if (spellings_.size() > most_values_ || std::isnan(value) || is_short_and_whole) return;
-  if (cell.find_first_of("eE") != std::string_view::npos) return;
+  if (spellings_.size() > most_values_ || std::isnan(value) || is_short_and_whole) return false;
+  if (cell.find_first_of("eE") != std::string_view::npos) return false;
   const std::string& first = spellings_.try_emplace(value, cell).first->second;
-  if (pair_.empty() && first != cell && digits_of(first) != digits_of(cell))
-    pair_ = concat(in_quotes(first), " and ", in_quotes(cell));
-}
-
-std::optional<std::string> NumberSpellings::doubt() const {
-  if (pair_.empty() || spellings_.size() > most_values_) return std::nullopt;
-  return pair_ +
-         " are read as one number; spell them alike or, if they differ, put a letter "
-         "before each value";
+  has_twins_ = has_twins_ || std::abs(value) >= kInexactWholeNumbers ||
+               (first != cell && digits_of(first) != digits_of(cell));
+  return true;
 }
 
 }  // namespace riskcert

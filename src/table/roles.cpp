@@ -3,6 +3,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "riskcert/words.hpp"
 #include "table/cells.hpp"
 #include "table/number_spellings.hpp"
 #include "table/vocabulary.hpp"
@@ -23,7 +24,10 @@ void refuse_missing(const Table& table, const Target& column, std::size_t row,
                     std::string_view what) {
   if (column.column.is_text ? word_at(table, column, row).empty() : std::isnan(column.cells[row]))
     fail(place_of(table, row, column.column), ": the ", what, " is missing",
-         what == "subgroup" ? "; to keep such rows, write a word such as unknown there" : "");
+         what == "subgroup" || what == "group"
+             ? Message("; if NA or the like is a value there, give ", option::missing(kNoWords),
+                       "; else write a word such as unknown there")
+             : "");
 }
 
 Target select_cells(const Target& column, std::span<const std::size_t> rows) {
@@ -72,26 +76,34 @@ Levels distinct_levels_of(const Table& table, const Target& column, std::string_
     fail(table.source, ": the ", what, " near ", name, " has too many digits to be told from its ",
          "neighbours; put a letter before each value");
   }
-  NumberSpellings spellings(column.column.words.size());
-  for (const std::string& word : column.column.words)
-    spellings.add(word, finite_number(trim(word)).value_or(0));
-  if (const std::optional<std::string> doubt = spellings.doubt())
-    fail(table.source, ": the ", what, "s ", *doubt);
   return levels;
 }
 
-std::vector<double> numbers_of(const Table& table, const Target& column, std::string_view what) {
+std::vector<double> cells_as_numbers(const Table& table, const Target& column,
+                                     std::string_view what) {
   std::vector<double> numbers = column.cells;
+  if (!column.column.is_text) return numbers;
+  const std::optional<Amounts> amounts =
+      amounts_in(column.column.words, table.form.decimal, concat(table.source, ", the ", what));
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    if (!column.column.is_text && std::isfinite(numbers[i])) continue;
-    refuse_missing(table, column, i, what);
-    const std::string text =
-        column.column.is_text ? std::string(word_at(table, column, i)) : concat(numbers[i]);
-    const std::optional<double> number = finite_number(text);
+    const std::string_view word = word_at(table, column, i);
+    std::optional<double> number = word.empty() ? NAN : parse_number(word);
+    if (!number && amounts) number = amounts->values[static_cast<std::size_t>(numbers[i])];
     if (!number)
-      fail(place_of(table, i, column.column), ": the ", what, " ", in_quotes(text),
-           " is not a finite number");
+      fail(place_of(table, i, column.column), ": the ", what, " ", in_quotes(word),
+           " is not a finite number; if it means missing, give ", option::missing(word));
     numbers[i] = *number;
+  }
+  return numbers;
+}
+
+std::vector<double> numbers_of(const Table& table, const Target& column, std::string_view what) {
+  std::vector<double> numbers = cells_as_numbers(table, column, what);
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (std::isfinite(numbers[i])) continue;
+    refuse_missing(table, column, i, what);
+    fail(place_of(table, i, column.column), ": the ", what, " ", in_quotes(concat(numbers[i])),
+         " is not a finite number");
   }
   return numbers;
 }
@@ -131,7 +143,8 @@ Table select_rows(const Table& table, std::span<const std::size_t> rows) {
                .source = table.source,
                .file_columns = table.file_columns,
                .form = table.form,
-               .reading_rules = table.reading_rules};
+               .reading_rules = table.reading_rules,
+               .allows_shift = table.allows_shift};
   for (const Target& column : table.unused) chosen.unused.push_back(select_cells(column, rows));
   if (table.target) chosen.target = select_cells(*table.target, rows);
   for (const auto& [role, column] : table.roles) chosen.roles[role] = select_cells(column, rows);

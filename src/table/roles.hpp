@@ -33,6 +33,9 @@ Levels levels_of(const Table& table, const Target& column, std::string_view what
 /// refuses values that numbers cannot tell apart.
 Levels distinct_levels_of(const Table& table, const Target& column, std::string_view what);
 
+/// Refuses a word that is no number. A missing cell stays NaN.
+std::vector<double> cells_as_numbers(const Table& table, const Target& column,
+                                     std::string_view what);
 /// Refuses a cell that is missing or no finite number.
 std::vector<double> numbers_of(const Table& table, const Target& column, std::string_view what);
 

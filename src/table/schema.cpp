@@ -10,7 +10,8 @@ Column declared_part(const Column& column, std::size_t position) {
   Column heading{.name = column.name,
                  .is_text = column.is_text && column.declared != Declared::nothing,
                  .position = position,
-                 .declared = column.declared};
+                 .declared = column.declared,
+                 .unit = column.unit};
   if (column.declared == Declared::values) heading.words = column.words;
   return heading;
 }
@@ -30,7 +31,8 @@ Schema headings_of(const Table& table) {
   Schema schema{.is_sparse = table.cells.is_sparse(),
                 .file_columns = table.file_columns,
                 .roles = role_names(table),
-                .form = table.form};
+                .form = table.form,
+                .reading_rules = table.reading_rules};
   if (table.target)
     schema.target = declared_part(table.target->column, table.target->column.position);
   for (std::size_t j = 0; !schema.is_sparse && j < table.cells.columns(); ++j) {
@@ -49,6 +51,11 @@ void add_form(const FileForm& form, json::object& parent) {
   if (form.is_decimal_given) stored["decimal_given"] = true;
   if (form.header) stored["header"] = *form.header;
   if (form.skips_unlabelled) stored["skip_unlabelled"] = true;
+  if (!form.where.empty()) stored["where"] = to_array(form.where);
+  if (form.missing) stored["missing"] = to_array(*form.missing);
+  if (form.letter_case) stored["case_matters"] = form.letter_case == LetterCase::matters;
+  if (!form.date_format.empty()) stored["date_format"] = form.date_format;
+  if (form.is_date_format_given) stored["date_format_given"] = true;
 }
 
 FileForm form_in(const Field& parent) {
@@ -57,9 +64,24 @@ FileForm form_in(const Field& parent) {
   const auto flag = [&](std::string_view key) {
     return stored->find(key) ? std::optional((*stored)[key].boolean()) : std::nullopt;
   };
-  return {mark_in(*stored, "delimiter"), mark_in(*stored, "decimal"),
-          flag("decimal_given").value_or(false), flag("header"),
-          flag("skip_unlabelled").value_or(false)};
+  FileForm form{mark_in(*stored, "delimiter"), mark_in(*stored, "decimal"),
+                flag("decimal_given").value_or(false), flag("header"),
+                flag("skip_unlabelled").value_or(false)};
+  if (stored->find("where")) form.where = (*stored)["where"].texts();
+  if (stored->find("missing")) form.missing = (*stored)["missing"].texts();
+  if (const std::optional<bool> matters = flag("case_matters"))
+    form.letter_case = *matters ? LetterCase::matters : LetterCase::ignored;
+  form.date_format = stored->text_at("date_format");
+  form.is_date_format_given = flag("date_format_given").value_or(false);
+  return form;
+}
+
+std::vector<std::string> population_of(const FileForm& form) {
+  std::vector<std::string> assumptions;
+  if (form.skips_unlabelled) assumptions.emplace_back(kLabelledOnly);
+  for (const std::string& condition : form.where)
+    assumptions.push_back(concat(kOnlyWhere, condition));
+  return assumptions;
 }
 
 }  // namespace riskcert

@@ -18,4 +18,10 @@ inline bool is_spare(const Column& trained) { return trained.kind_is_guessed; }
 void add_form(const FileForm& form, json::object& parent);
 FileForm form_in(const Field& parent);
 
+inline constexpr std::string_view kLabelledOnly = "only-rows-that-get-a-label";
+/// COLUMN=VALUE follows it.
+inline constexpr std::string_view kOnlyWhere = "only-rows-where ";
+/// The assumptions that say which rows were read, and so which rows a claim is about.
+std::vector<std::string> population_of(const FileForm& form);
+
 }  // namespace riskcert

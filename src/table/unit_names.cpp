@@ -51,7 +51,7 @@ std::vector<std::string> words_of_name(std::string_view name) {
     follows_letter = is_letter;
     follows_small = is_small;
   }
-  for (std::string& word : words) word = fold_case(word);
+  for (std::string& word : words) word = small_letters(word);
   return words;
 }
 

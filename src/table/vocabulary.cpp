@@ -22,16 +22,21 @@ double stand_in(std::string_view name) {
   return -0x1p53 - 2 * static_cast<double>(digest_of_text(name) >> 12U);
 }
 
-Vocabulary::Vocabulary(std::span<const std::string> known) : known_(known), by_name_(known.size()) {
-  for (std::size_t k = 0; k < known.size(); ++k) by_name_.emplace(category_name(known[k]), k);
+Vocabulary::Vocabulary(std::span<const std::string> known, Spelling spelling)
+    : known_(known), spelling_(spelling), by_key_(known.size()) {
+  for (std::size_t k = 0; k < known.size(); ++k) by_key_.emplace(key_of(known[k], spelling), k);
 }
 
 std::size_t Vocabulary::find(std::string_view word) const {
-  const auto [first, end] = by_name_.equal_range(category_name(word));
-  for (auto namesake = first; namesake != end; ++namesake) {
-    if (known_[namesake->second] == word) return namesake->second;
+  const auto [first, end] = by_key_.equal_range(key_of(word, spelling_));
+  if (first == end) return kUnknown;
+  if (std::next(first) == end) return first->second;
+  std::vector<std::size_t> nearest;
+  for (auto twin = first; twin != end; ++twin) {
+    if (known_[twin->second] == word) return twin->second;
+    if (category_name(known_[twin->second]) == category_name(word)) nearest.push_back(twin->second);
   }
-  return first != end && std::next(first) == end ? first->second : kUnknown;
+  return nearest.size() == 1 ? nearest.front() : kUnknown;
 }
 
 std::vector<std::size_t> Vocabulary::find_words(const Column& column) const {

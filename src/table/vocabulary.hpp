@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include "riskcert/table.hpp"
+#include "table/spelling.hpp"
 
 namespace riskcert {
 
@@ -40,16 +40,17 @@ class Vocabulary {
   static constexpr std::size_t kUnknown = std::numeric_limits<std::size_t>::max();
 
   /// `known` must outlive the vocabulary.
-  explicit Vocabulary(std::span<const std::string> known);
+  explicit Vocabulary(std::span<const std::string> known, Spelling spelling = Spelling::loose);
 
-  /// The position of this very word, or else of the only one with its `category_name`.
+  /// The position of this very word, or else of the only one with its key.
   [[nodiscard]] std::size_t find(std::string_view word) const;
   /// The same for each of a column's words. Those that it declares apart are kept apart.
   [[nodiscard]] std::vector<std::size_t> find_words(const Column& column) const;
 
  private:
   std::span<const std::string> known_;
-  std::unordered_multimap<std::string, std::size_t> by_name_;
+  Spelling spelling_;
+  std::unordered_multimap<std::string, std::size_t> by_key_;
 };
 
 }  // namespace riskcert

@@ -3,10 +3,8 @@
 import csv
 import re
 import subprocess
-import sys
 
 import numpy as np
-import pandas as pd
 import pytest
 
 NAMES = [
@@ -43,12 +41,3 @@ def test_a_suggested_option_names_its_column(riskcert, tmp_path, name):
     message = riskcert.error("certify", tmp_path / "data.csv")
     for pattern in ("give (--categorical.*?) if the column", "give (--ignore.*?) if it is"):
         paste(f"{riskcert.path} certify data.csv {re.search(pattern, message)[1]}", tmp_path)
-
-
-@pytest.mark.parametrize("name", ["a$(touch ran)", "it's", "-x", "two\nlines"])
-def test_a_suggested_conversion_reads_its_file(riskcert, tmp_path, name):
-    pytest.importorskip("pyarrow")
-    pd.DataFrame({"x": [1, 2]}).to_parquet(tmp_path / f"{name}.parquet")
-    message = riskcert.error("certify", f"./{name}.parquet", cwd=tmp_path)
-    paste(message.split(" with: ")[1].replace("python3", sys.executable, 1), tmp_path)
-    assert (tmp_path / f"{name}.csv").read_text() == "x\n1\n2\n"

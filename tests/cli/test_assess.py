@@ -450,7 +450,6 @@ def test_the_digest_is_of_the_values_in_use(riskcert, csv, tmp_path):
         ("1,.3 0,.2", "", "name the model's answers"),
         ("1,yes 0,no", "--prediction a", "nothing in common"),
         ("1,1 0,-1", "--prediction a", "spelled differently"),
-        ("cat,cat dog,Dog", "--prediction a", "line 3.*only in case"),
         ("1,0 1,1.5", "--loss a", "line 3.*--loss-max"),
         ("1,0 1,-1", "--loss a", "line 3.*not from 0 to 1"),
         ("1,0 1,1", "--loss a --require loss<=5", "every model meets"),
@@ -465,9 +464,9 @@ def test_bad_input_is_named_and_never_guessed_at(riskcert, tmp_path, rows, words
     assert re.search(message, riskcert.error("assess", path, *target, *words.split()))
 
 
-def test_an_interval_that_is_upside_down_is_refused(riskcert, csv):
+def test_ends_that_were_exchanged_are_refused(riskcert, csv):
     words = ["--target", "y", "--lower", "low", "--upper", "high"]
-    assert "line 3" in riskcert.error("assess", csv(y=[1, 1], low=[0, 2], high=[2, 0]), *words)
+    assert "exchange" in riskcert.error("assess", csv(y=[1, 1], low=[2, 2], high=[0, 0]), *words)
 
 
 def test_confusions_among_other_classes_cannot_hide_behind_a_prevalence(riskcert, csv):

@@ -81,7 +81,8 @@ def test_predict_warns_of_a_column_in_other_units(riskcert, write, model):
     rows.insert(0, "ward", [f"w{i % 40}" for i in range(200)])  # which makes the points sparse
     riskcert.run("fit", write(rows), "-o", model)
     assert "far from" not in riskcert.run("predict", model, write(rows)).stderr
-    warnings = riskcert.run("predict", model, write(rows.assign(x1=1000 * rows.x1))).stderr
+    shifted = write(rows.assign(x1=1000 * rows.x1))
+    warnings = riskcert.run("predict", model, shifted, "--allow-shift").stderr
     assert '"x1": most cells are missing, or far from' in warnings
     assert warnings.count("far from") == 1
 

@@ -6,7 +6,6 @@ import pty
 import random
 import re
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -90,20 +89,6 @@ def test_an_assessment_remembers_its_file(riskcert, tmp_path):
     result = riskcert.json("assess", data, *words, "--decimal", "comma", "-o", saved)
     assert result["claims"][0]["estimate"] == 0
     assert riskcert.json("verify", saved, data)["holds"]
-
-
-def test_a_category_in_another_case_or_spacing_is_named(riskcert, csv, model):
-    places = ["north", "north", "New York", "New York"] * 15
-    riskcert.run("certify", csv(**columns(), place=places), "--target", "y", "-o", model)
-    later = csv(a=[0] * 9, b=[0] * 9, place=["North", "New  York", "west", *places[:6]])
-    warning = riskcert.run("predict", model, later).stderr
-    assert '"North" (line 2) is not "north", "New  York" (line 3) is not "New York"' in warning
-    assert "west" not in warning
-    riskcert.run(
-        "certify", csv(place=["K\u00f6ln", "K\u00f6ln", "Bonn"] * 20, **columns()), "-o", model
-    )
-    later = csv(a=[0] * 3, b=[0] * 3, place=["Ko\u0308ln", "Bonn", "Bonn"])
-    assert 'is not "K\u00f6ln"' in riskcert.run("predict", model, later).stderr
 
 
 def test_the_answer_names_the_target(riskcert, csv):
@@ -192,7 +177,7 @@ def test_a_bad_test_file_is_refused_before_training(riskcert, csv, model, comman
         (csv(a=[1], b=[1]), "lacks the target"),
         (csv(a=[1, 2], b=[1, "x"], y=["no", "no"]), "not a number"),
         (csv(a=[1], b=[1], y=["NA"]), "target is missing"),
-        (csv(a=[1], b=[1], y=["No"]), "only in case"),
+        (csv(a=[1, 1], b=[1, 1], y=["No", "no"]), "only in case"),
     ]:
         assert cause in riskcert.error(command, data, "--test", test, "-o", model)
         assert not model.exists()
@@ -269,19 +254,6 @@ def test_advice_can_be_followed(riskcert, tmp_path, csv, model):
         offered = riskcert.run(words[0], "--help").stdout
         assert set(re.findall(r"--[a-z-]+", message)) <= set(re.findall(r"--[a-z-]+", offered))
         assert "write NA" not in message
-
-
-@pytest.mark.parametrize("name", ["it's data.parquet", "misnamed.csv"])
-def test_parquet_is_named_with_a_line_that_converts_it(riskcert, tmp_path, csv, name):
-    pd = pytest.importorskip("pandas")
-    pytest.importorskip("pyarrow")
-    pd.DataFrame(columns()).to_parquet(tmp_path / name)
-    message = riskcert.error("certify", name, cwd=tmp_path)
-    assert "is a Parquet file" in message
-    line = message.split("with: ")[1].replace("python3", sys.executable)
-    subprocess.run(["sh", "-c", line], cwd=tmp_path, check=True)
-    (converted,) = set(tmp_path.iterdir()) - {tmp_path / name}
-    assert converted.read_text() == csv(**columns()).read_text()
 
 
 def test_output_loses_nothing(riskcert, tmp_path, csv, model):

@@ -82,7 +82,6 @@ TEST(Delimited, FaultsAndDoubtsNameTheirPlaceAndRemedy) {
       {concat(repeated("1,2,0,\n", 300), "1,2,0,4\n"), "line 301: column 4 holds"},
       {concat("a,b,y\n\n", rows, "1,oops,0\n"), R"(line 303, column "b": "oops" is not a number)"},
       {concat("a,b,y\n1,oops,0\n", rows), "line 2, column \"b\""},
-      {concat("a,b,y\n", rows, "a,b,y\n"), "line 302"},
       {concat(rows, "1,2,l\n"), "--categorical 3"},
       {concat(rows, "-inf,2,0\n"), "line 301, column 1: \"-inf\" is infinite"},
       {concat(rows, "1e999,2,0\n"), "line 301, column 1"},
@@ -95,7 +94,7 @@ TEST(Delimited, FaultsAndDoubtsNameTheirPlaceAndRemedy) {
       {"a;y\n1,234;1\n", "--decimal"},
       {"a;y\n1.234;1\n", "--decimal"},
       {"a;y\n1,5;1\n2.5;0\n", R"("2.5" (line 3) and "1,5" (line 2))"},
-      {"a,y\n12%,1\n7%,0\n", "\"12%\" (line 2) is not a plain number"},
+      {"a,y\n12%,1\n$7,0\n", "\"12%\" (line 2) is no number in one unit"},
       {"a,y\ncaf\xE9,1\n", "line 2: not UTF-8"},
       {std::string("a\0,\0y\0\n\0", 8), "not UTF-8"},
       {"a\n1\n", "no feature column"},
@@ -109,10 +108,7 @@ TEST(Delimited, FaultsAndDoubtsNameTheirPlaceAndRemedy) {
 }
 
 TEST(Delimited, SaysWhatItLeftOutOrDoubts) {
-  const std::vector<Case> cases{{"Title\na,y\n1,0\n", "title"},
-                                {",a,y\n0,1,0\n", "row names"},
-                                {"a,b,y\nM,1,0\nm,2,1\n", "two categories"},
-                                {"a,b,y\nM,1,2\nTotal,1,2\n", "line 3 looks like a row of totals"}};
+  const std::vector<Case> cases{{"Title\na,y\n1,0\n", "title"}, {",a,y\n0,1,0\n", "row names"}};
   for (const Case& one : cases) {
     const Table table = read_text(one.text);
     ASSERT_EQ(table.warnings.size(), 1U) << one.text;
@@ -197,9 +193,7 @@ TEST(Delimited, LookAlikesAreSettledOrNamed) {
       {"2019,2020,2021\n1.5,7,3\n2.5,1,4\n", "years"},
       {"1 1:0,5 2:3\n0 1:1,5 2:4\n", "\"0,5\" is not a number"},
   });
-  const Table ditto = read_text("a,b,y\n1,x,0\n2,\",1\n3,z,0\n4,\",1\n5,x,0\n");
-  ASSERT_FALSE(ditto.warnings.empty());
-  EXPECT_TRUE(ditto.warnings.back().starts_with("lines 3 to 5 are read as one row"));
+  expect_errors({{"a,b,y\n1,x,0\n2,\",1\n3,z,0\n4,\",1\n5,x,0\n", "--quote none"}});
 }
 
 }  // namespace

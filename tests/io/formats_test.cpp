@@ -88,10 +88,10 @@ TEST(Gzip, IsReadWholeOrRefused) {
 TEST(OtherFormats, AreNamed) {
   expect_errors({
       {"PAR1\x15\x04", "is a Parquet file"},
-      {gzipped("PAR1\x15\x04"), "unpacked, as data.parquet"},
+      {gzipped("PAR1\x15\x04"), "is a Parquet file"},
       {"PK\x03\x04\xFFxl/workbook.xml", "is an Excel workbook (xlsx)"},
-      {"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "is an Excel workbook (xls)"},
-      {"PK\x03\x04\xFFzipped.csv", "unpack any other archive"},
+      {"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "Excel workbook (xls)"},
+      {"PK\x03\x04\xFFzipped.csv", "is a ZIP archive"},
   });
   expect_tables({{"PAR1,PAR2\n1,0\n", "1 = 0;"}});
 }

@@ -2,8 +2,8 @@
 #include <thread>
 
 #include "core/random.hpp"
-#include "io/numerals.hpp"
 #include "scratch.hpp"
+#include "table/numerals.hpp"
 
 namespace riskcert {
 namespace {
@@ -36,7 +36,7 @@ TEST(Records, QuotedLinesAreJoinedOnAnyNumberOfThreads) {
 
 TEST(Records, TheEarliestFaultIsNamedWhicheverStepFindsIt) {
   const std::vector<Case> faults{{"1,2\n", "line 7502: the row has 2 cells"},
-                                 {"1,a\"b,no\n", "line 7502: a quotation mark is out of place"},
+                                 {"1,\"a\"b,no\n", "line 7502: a quotation mark is out of place"},
                                  {"1,\xFF,no\n", "line 7502: not UTF-8"}};
   const std::string start = "x,note,y\n" + long_rows(0, 2500);
   for (const Case& first : faults) {

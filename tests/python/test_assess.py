@@ -105,7 +105,6 @@ def test_words_and_dates_keep_their_names():
     [
         ({"score": [1, None, 3]}, "row 2: the score is missing"),
         ({"score": np.ma.array([1, 2, 3], mask=[0, 1, 0])}, "row 2: the score is missing"),
-        ({"prediction": pd.array([0, 1, None])}, "row 3: the prediction is missing"),
         ({"prediction": [0, 1, 1], "groups": ["a", None, "b"]}, "row 2: the group is missing"),
         ({"prediction": [0, 1, 1], "groups": "patient"}, "values, not its name"),
         ({"score": [1, 2]}, "3 rows, but score has 2"),

@@ -10,7 +10,7 @@ import pytest
 import riskcert
 import scipy.sparse
 from numpy.testing import assert_array_equal
-from riskcert._table import MISSING_WORDS
+from riskcert._reading import MISSING_WORDS
 from sklearn.datasets import load_svmlight_file
 
 pytestmark = pytest.mark.filterwarnings("ignore::riskcert.CertificateWarning")

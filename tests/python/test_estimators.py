@@ -220,8 +220,7 @@ def test_a_bad_setting_is_named_and_leaves_no_certificate(settings, message):
 
 def test_bad_data_is_named():
     X, y = blobs()
-    with pytest.raises(riskcert.Error, match="one class in a model file"):
-        riskcert.SVC().fit(X, np.resize(["1", "1.0", "2"], len(y)))
+    assert len(riskcert.SVC().fit(X, np.resize(["1", "1.0", "2"], len(y))).classes_) == 2
     with pytest.raises(riskcert.Error, match="160 rows, but 159 targets"):
         riskcert.SVC().fit(X, y[1:])
     with pytest.raises(riskcert.Error, match=r"'day'.*neither numbers nor text"):

@@ -16,21 +16,18 @@ def write(path, **columns):
 
 
 @pytest.mark.parametrize("values", [["3.1", "3.10"], [2**60, 2**60 + 1]], ids=["versions", "long"])
-def test_values_that_are_one_double_are_refused(command, tmp_path, values):
-    y = np.array(values * 150)
-    loss = np.arange(300) % 2
-    for given in ({"y": y, "prediction": y[::-1]}, {"loss": loss, "by": y}):
-        with pytest.raises(riskcert.Error, match="put a letter before each"):
-            riskcert.assess(**given)
-    path = write(tmp_path / "rows.csv", x=X, y=y, p=y[::-1], wrong=loss)
-    for words in ("--target y --prediction p", "--loss wrong --by y"):
-        refusal = command("assess", path, *words.split(), status=2)
-        assert "put a letter before each" in str(refusal["error"])
+def test_values_that_are_one_double_are_kept_apart(command, tmp_path, values):
+    y, loss = np.array(values * 150), np.arange(300) % 2
+    guess = np.concatenate([y[:200], y[::-1][:100]])
+    assert riskcert.assess(y, prediction=guess, independent=True).claims[0].counted == 100
+    assert len(riskcert.assess(loss=loss, by=y, independent=True).claims) == 3
+    path = write(tmp_path / "rows.csv", y=y, wrong=loss)
+    assert (
+        len(command("assess", path, "--loss", "wrong", "--by", "y", "--independent")["claims"]) == 3
+    )
 
 
-def test_a_models_target_is_only_warned_of_and_a_quantity_is_not(command, tmp_path):
-    path = write(tmp_path / "rows.csv", x=X, y=np.array(["1.1", "1.10", "2"])[CODES])
-    assert any('"1.10"' in warning for warning in command("certify", path)["warnings"])
+def test_a_quantity_may_spell_a_number_in_two_ways(command, tmp_path):
     path = write(tmp_path / "rows.csv", y=["1.1", "1.10", *X], p=[1, 1, *X])
     result = command("assess", path, "--target", "y", "--prediction", "p", "--loss-max", 1)
     assert result["warnings"] == []
@@ -54,18 +51,12 @@ def test_a_declared_na_is_a_category_in_a_frame_too(command, tmp_path):
     assert (model.predict(pd.DataFrame({"x": X, "c": region})) == (region == "NA")).all()
 
 
-def test_the_word_none_is_warned_of_in_both_directions(command, tmp_path):
+def test_the_word_none_is_missing_on_both_sides(command, tmp_path):
     pain = np.array(["None", "mild", "severe"])[CODES]
     path = write(tmp_path / "rows.csv", x=X, pain=pain, y=1 * (CODES == 0))
-    frame, model = pd.read_csv(path), tmp_path / "model.json"
-    command("fit", path, "-o", model)
-    with pytest.warns(riskcert.CertificateWarning, match="keep_default_na"):
-        riskcert.load(model).predict(frame[["x", "pain"]])
-    kept = pd.read_csv(path, keep_default_na=False)
-    assert (riskcert.load(model).predict(kept[["x", "pain"]]) == frame.y).all()
-    riskcert.save(riskcert.AutoClassifier().fit(frame[["x", "pain"]], frame.y), model)
-    later = write(tmp_path / "later.csv", x=X + 0.0005, pain=pain, y=frame.y)
-    assert any("keep_default_na" in text for text in command("assess", model, later)["warnings"])
+    command("fit", path, "-o", model := tmp_path / "model.json")
+    for frame in (pd.read_csv(path), pd.read_csv(path, keep_default_na=False)):
+        assert (riskcert.load(model).predict(frame[["x", "pain"]]) == frame.y).all()
 
 
 @pytest.mark.parametrize("trainer", ["fit", "certify"])

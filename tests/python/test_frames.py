@@ -311,6 +311,7 @@ def test_later_rows_in_other_units_get_a_warning(model):
     with warnings.catch_warnings():
         warnings.simplefilter("error")
         model.predict(X)
+    getattr(model, "best_estimator_", model).set_params(allow_shift=True)
     for call in (model.predict, lambda rows: model.failures(rows, y)):
         with pytest.warns(
             riskcert.CertificateWarning, match='"b".*far from the training'

@@ -9,6 +9,8 @@
 #include "core/random.hpp"
 #include "expect.hpp"
 #include "sampling/split.hpp"
+#include "table/cells.hpp"
+#include "table/dates.hpp"
 #include "table/times.hpp"
 
 namespace riskcert {
@@ -24,6 +26,14 @@ Pilot pilot_of_units(const Table& table, const Protocol& protocol) {
   return Split::by_values(table, false, protocol, context).draw(0.3);
 }
 
+std::optional<double> parse_time(std::string_view text) {
+  try {
+    return read_dates(std::array{trim(text)}, {}, [](std::size_t) { return ""; }).seconds.at(0);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 TEST(Times, AgreeWithKnownUnixTimes) {
   EXPECT_EQ(parse_time("1970-01-01"), 0);
   EXPECT_EQ(parse_time("1969/12/31"), -86400);
@@ -33,12 +43,16 @@ TEST(Times, AgreeWithKnownUnixTimes) {
                            "2001-09-09T07:16:40+05:30", "2001-09-08T17:46:40-0800"})
     EXPECT_EQ(parse_time(text), 1e9) << text;
   EXPECT_EQ(parse_time("2001-09-09T01:46:40.5"), 1e9 + 0.5);
+  for (const char* text :
+       {"9 Sep 2001 1:46:40 AM", "September 8, 2001 12:46:40 PM -1300", "2001-W36-7T01:46:40"})
+    EXPECT_EQ(parse_time(text), 1e9) << text;
+  EXPECT_EQ(parse_time("2024-01-31T24:00"), parse_time("2024-02-01"));
 }
 
 TEST(Times, AmbiguousAndImpossibleDatesAreRefused) {
   for (const char* text :
-       {"", "01/02/2024", "24-01-31", "1900-02-29", "2024-04-31", "2024-13-01", "2024-00-10",
-        "2024-01-31T25:00", "2024-01-31 08:60", "2024-01-31 8:30 PM", "2024-01-31x"})
+       {"2024-21", "01/02/2024", "01-02-03", "1900-02-29", "2024-04-31", "2024-13-01", "2024-00-10",
+        "2024-01-31T25:00", "2024-01-31 08:60", "2024-01-31 18:30 PM", "2024-01-31x"})
     EXPECT_FALSE(parse_time(text)) << text;
 }
 

@@ -44,7 +44,7 @@ TEST(Labels, RefusesWhatIsNoListOfClasses) {
       {"--model svr", numbers_as_target({0.5, 1, 2})},
       {"--model svr", numbers_as_target(counting(100, 50))},
       {"limit of 1000 classes", words_as_target(names)},
-      {R"("Yes" (row 3) and "yes" (row 1))", words_as_target({"yes", "no", "Yes"})},
+      {R"("yes" (row 1) and "Yes" (row 3))", words_as_target({"yes", "no", "Yes"})},
       {"only in case", words_as_target({"Да", "да"})},
       {"only in case", words_as_target({"ÉTÉ", "été"})},
       {"row 2: the target is missing", numbers_as_target({1, std::nan("")})},
@@ -63,9 +63,7 @@ TEST(Labels, LaterFilesMatchTheModelsClasses) {
   EXPECT_EQ(class_codes(numbers_as_target({1, -1, 2}), classes), (Codes{1, 0, -1}));
   EXPECT_EQ(class_codes(words_as_target({"+1", "1.0", "other ", "new"}), classes),
             (Codes{1, 1, 2, -1}));
-  EXPECT_TRUE(fails_with("row 2: the label \"Other\"", [&] {
-    return class_codes(words_as_target({"1", "Other"}), classes);
-  }));
+  EXPECT_EQ(class_codes(words_as_target({"1", "Other"}), classes), (Codes{1, 2}));
 }
 
 TEST(Labels, NumericTargetsAreFiniteNumbers) {

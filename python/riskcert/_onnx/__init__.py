@@ -59,11 +59,13 @@ def to_onnx(model: CertifiedEstimator | CertifiedSearch) -> "ModelProto":
 
     Notes
     -----
-    **Text columns.** Each is an entry `{"column", "name", "words", "other"}` of `codes`, with
-    `column` counted from 0. Give a cell the number that `words` has for it (null is NaN), or else
-    `other`, as the second example does. The codes start at a million, so that another coding, such
-    as 0, 1, 2, is refused rather than misread. Categories that are all numbers or booleans need no
-    codes: give them as they are, and any other number for a new category.
+    **Text columns.** Each is an entry `{"column", "name", "words", "other", "spelling"}` of
+    `codes`, with `column` counted from 0. Give a cell the number that `words` has for it (null is
+    NaN), or else `other`, as the second example does. The codes start at a million, so that another
+    coding, such as 0, 1, 2, is refused rather than misread. Categories that are all numbers or
+    booleans need no codes: give them as they are, and any other number for a new category.
+    `predict` disregards Unicode form and kinds of space unless `spelling` is "exact", and case too
+    if it is "loose". Give numbers without their units, and a percentage as a fraction.
 
     **Refused rows.** Where `predict` would raise an error, as for infinity, the run fails at a
     node whose name gives the reason.
@@ -87,19 +89,22 @@ def to_onnx(model: CertifiedEstimator | CertifiedSearch) -> "ModelProto":
 
     To make the input from a pandas frame that has text columns:
 
-    >>> import json
-    >>> def meaning(word):  # 7, "007" and " 7.0" are one category
+    >>> import json, unicodedata
+    >>> def meaning(word, spelling):  # 7, "007" and " 7.0" are one category
     ...     try:
     ...         return float(word)
     ...     except ValueError:
-    ...         return word.strip()
+    ...         if spelling == "exact":
+    ...             return word.strip()
+    ...     word = " ".join(unicodedata.normalize("NFKC", word).split()).removesuffix(".")
+    ...     return word.casefold() if spelling == "loose" else word
     >>> def matrix_of(frame, session):
     ...     metadata = session.get_modelmeta().custom_metadata_map
     ...     frame = frame.rename(columns=str.strip)[json.loads(metadata["columns"])].copy()
     ...     for text in json.loads(metadata["codes"]):
-    ...         words, other = text["words"], text["other"]
-    ...         alike = {meaning(word): code for word, code in words.items()}
-    ...         code_of = lambda cell: words.get(str(cell), alike.get(meaning(str(cell)), other))
+    ...         words, other, how = text["words"], text["other"], text["spelling"]
+    ...         alike = {meaning(word, how): code for word, code in words.items() if code}
+    ...         code_of = lambda c: words.get(str(c), alike.get(meaning(str(c), how), other))
     ...         frame[text["name"]] = frame[text["name"]].map(code_of, na_action="ignore")
     ...     return frame.astype(float).to_numpy()
     """

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from .._reading import Reading
 from .._results import Json
-from .._table import MISSING_WORDS
 from .graph import Value
 
 # Far from 0, 1, 2, so that the codes of another encoder are refused rather than misread.
@@ -30,13 +30,16 @@ def _words_of(column: Json) -> list[str]:
 
 def text_codes(preprocessing: Json) -> list[Json]:
     """The metadata's "codes". A blank column may hold any text, and is ignored."""
+    given = preprocessing.get("file_form", {}).get("missing")
+    reading = Reading(None if given is None else tuple(given), rules=preprocessing.get("rules", 1))
     return [
         {
             "column": j,
             "name": column["name"],
-            "words": dict.fromkeys(sorted(MISSING_WORDS))
+            "words": dict.fromkeys(sorted(reading.missing_words(in_feature=True)))
             | {word: _OTHER_WORD + k for k, word in enumerate(words, 1)},
             "other": _OTHER_WORD,
+            "spelling": column.get("spelling", "exact"),
         }
         for j, column in enumerate(preprocessing.get("columns", ()))
         if _own_numbers(words := _words_of(column)) is None or column["kind"] == "blank"

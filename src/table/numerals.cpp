@@ -1,4 +1,4 @@
-#include "io/numerals.hpp"
+#include "table/numerals.hpp"
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "riskcert/words.hpp"
 #include "table/cells.hpp"
 
 namespace riskcert {
@@ -93,6 +94,8 @@ double number_with_comma(std::string_view cell) {
 bool is_missing_word(std::string_view cell) {
   return std::find(kMissingWords.begin(), kMissingWords.end(), cell) != kMissingWords.end();
 }
+
+std::span<const std::string_view> missing_words() { return kMissingWords; }
 
 bool are_dressed_numbers(std::span<const std::string> words) {
   constexpr std::size_t kMostUnits = 10;
