@@ -1,4 +1,4 @@
-"""Time and peak memory of reading CSV files of many kinds, beside pandas.read_csv."""
+"""Time and peak memory of reading CSV files of many kinds, and JSON Lines, beside pandas."""
 
 import argparse
 import gzip
@@ -23,7 +23,8 @@ BLOCK_CELLS = 50_000
 PANDAS = """
 import json, sys, time, pandas
 start = time.perf_counter()
-table = pandas.read_csv(sys.argv[1], **json.loads(sys.argv[2]))
+read = pandas.read_json if sys.argv[1].endswith(".jsonl") else pandas.read_csv
+table = read(sys.argv[1], **json.loads(sys.argv[2]))
 seconds = time.perf_counter() - start
 print(len(table), sum(column.sum() for _, column in table.select_dtypes("number").items()), seconds)
 """
@@ -42,7 +43,7 @@ class Kind:
     delimiter: str = ","
     line_end: str = "\n"
     suffix: str = ".csv"
-    pandas_options: dict[str, str] = field(default_factory=dict)
+    pandas_options: dict[str, str | bool] = field(default_factory=dict)
 
 
 def decimals(_: int) -> str:
@@ -53,6 +54,10 @@ def mixed(j: int) -> str:
     if j == 0:
         return "Id#"
     return (draw.choice(["", decimals(j)]), draw.choice(WORDS), str(draw.randrange(1000)))[j % 3]
+
+
+def member(j: int) -> str:
+    return f'"x{j}": {decimals(j) if j % 2 else json.dumps(draw.choice(WORDS))}'
 
 
 KINDS = {
@@ -72,6 +77,7 @@ KINDS = {
     "2 columns": Kind(lambda j: str(draw.randrange(100)), columns=2),
     "10,000 columns": Kind(decimals, columns=10_000),
     "gzip": Kind(decimals, suffix=".csv.gz"),
+    "JSON Lines, a million rows": Kind(member, 4, suffix=".jsonl", pandas_options={"lines": True}),
 }
 
 
@@ -90,6 +96,10 @@ def write_table(path: Path, kind: Kind, megabytes: int) -> None:
         kind.delimiter.join(map(kind.cell, columns)) + kind.line_end
         for _ in range(BLOCK_CELLS // kind.columns)
     ]
+    if kind.suffix == ".jsonl":
+        records = "".join(f"{{{row.strip()}}}\n" for row in rows)
+        path.write_text(records * (1_000_000 // len(rows)))
+        return
     pack = gzip.compress if kind.suffix.endswith(".gz") else bytes
     text = "".join(rows).encode()
     block = pack(text)

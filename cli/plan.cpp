@@ -1,3 +1,5 @@
+#include "riskcert/plan.hpp"
+
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 

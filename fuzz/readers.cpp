@@ -1,5 +1,5 @@
 // Any bytes give either an Error or a sound table, which reads back the same for its own model.
-// The first byte chooses the options. A \f starts a later file for the model of the first.
+// The first byte and the size choose options. A \f starts a later file for the model of the first.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -54,7 +54,13 @@ ReadOptions options_from(unsigned bits) {
 void exercise(unsigned bits, std::string_view bytes) {
   const std::string_view first = bytes.substr(0, bytes.find('\f'));
   ReadOptions options = options_from(bits);
+  if (bytes.size() % 7 == 1) options.roles[Role::time] = "1";
+  if (bytes.size() % 7 == 2) options.missing = {"-", "9"};
+  if (bytes.size() % 7 == 3) options.encoding = bits % 2 == 0 ? "utf-16" : "windows-1252";
+  if (bytes.size() % 7 == 4) options.where = {"1=1"};
+  if (bytes.size() % 7 == 5) options.is_log = options.keeps_empty_rows = true;
   const Table table = read_bytes(first, options);
+  if (table.cells.rows() == 0) return;
   inspect(observations_of(table, {}), nullptr);
 
   const Pilot pilot = Pilot::draw(table.cells.rows(), 0.5, 0);

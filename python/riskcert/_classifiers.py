@@ -253,8 +253,8 @@ class SVC(PairwiseClassifier, SupportVectorEstimator, LibsvmParameters):
     - A SciPy sparse matrix stays sparse. Its column j is a LIBSVM file's index j + 1.
     - In a pandas, Polars or Arrow frame, numbers, decimals and booleans are numbers, and a null is
       missing. A categorical, enum or dictionary column is categories. Text is read as a file's is:
-      as numbers if all its cells are, and otherwise as categories, with blanks, `?`, `NA` and the
-      like missing. Dates, lists and lazy frames are refused.
+      as numbers if all its cells are, with or without one unit, and otherwise as categories, with
+      blanks, `?`, `NA` and the like missing. Dates, lists and lazy frames are refused.
 
     Examples
     --------

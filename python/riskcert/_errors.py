@@ -18,7 +18,7 @@ class CertificateWarning(UserWarning):
     """A note on the data, or on what the certificate is worth.
 
     Fitting warns when claims are withheld, which their `status` also shows. Predicting warns of
-    rows that may not mean what the training rows did, such as a column in other units.
+    rows that may not mean what the training rows did, such as a column that is mostly missing.
     """
 
     __module__ = "riskcert"

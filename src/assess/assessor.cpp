@@ -8,11 +8,13 @@
 #include "assess/claim_plan.hpp"
 #include "assess/curve.hpp"
 #include "assess/sequence.hpp"
+#include "claims/certificate.hpp"
 #include "claims/protocol.hpp"
 #include "claims/unit_doubts.hpp"
 #include "claims/wording.hpp"
 #include "core/stored_options.hpp"
 #include "sampling/split.hpp"
+#include "table/cells.hpp"
 #include "table/roles.hpp"
 
 namespace riskcert {

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/random.hpp"
+#include "engine/model_state.hpp"
 #include "results/details.hpp"
 #include "riskcert/sample.hpp"
 

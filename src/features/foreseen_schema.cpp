@@ -3,6 +3,7 @@
 #include "features/identifiers.hpp"
 #include "table/cells.hpp"
 #include "table/schema.hpp"
+#include "table/vocabulary.hpp"
 
 namespace riskcert {
 namespace {

@@ -113,6 +113,10 @@ double ColumnReader::read_with_care(std::string_view cell, std::size_t line) {
     }
   }
   if (expect_ == Expect::declared) return read_as_declared(cell);
+  // No number has these, so most dates are spared the search for one.
+  if (expect_ == Expect::times && cell.size() > 9 && (cell[4] == '-' || cell[2] == '/') &&
+      is_digit(cell[3]))
+    return read_word(trim(cell), line);
   if (const std::optional<Numeral> numeral = parse_numeral(cell, decimal_))
     return read_number(*numeral, cell, line);
   if (cell.starts_with("\xEF\xBC") && rules_ > 1) {  // full-width digits
@@ -219,8 +223,7 @@ std::vector<std::string> ColumnReader::words() const {
 
 std::vector<std::string> ColumnReader::placeholders() const {
   std::vector<std::string> listed = words();
-  std::erase_if(listed,
-                [](const std::string& word) { return std::ranges::any_of(word, is_digit); });
+  std::erase_if(listed, may_be_amount);
   return listed.size() <= kShortList ? listed : std::vector<std::string>();
 }
 
@@ -282,6 +285,7 @@ void ColumnReader::read_times(Column& column, Cells cells, std::span<const std::
   if (!form.is_date_format_given && !heading_.date_format.empty())
     asked.date_format = heading_.date_format;
   std::vector<std::string_view> texts;
+  texts.reserve(date_ends_.size());
   for (std::size_t i = 0, k = 0; first_word_ && i < cells.cells.size(); ++i) {
     const bool has_text = std::bit_cast<std::uint64_t>(cells.cells[i]) == kWordTag;
     const std::size_t start = date_ends_[k];

@@ -33,7 +33,7 @@ struct Dialect : Marks {
 template <class Cells>
 bool is_rule(const Cells& cells) {
   return std::ranges::all_of(cells, [](std::string_view cell) {
-    return cell.empty() ||
+    return cell.empty() || (cell.starts_with("```") && cell.size() < 8) ||
            (cell.size() >= 3 && cell.find_first_not_of("-=_:+ ") == std::string_view::npos);
   });
 }

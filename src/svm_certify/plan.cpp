@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/random.hpp"
 #include "methods/hold_out.hpp"
 #include "methods/refutation.hpp"
 #include "results/details.hpp"

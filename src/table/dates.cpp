@@ -66,13 +66,15 @@ class EnglishNames {
 
 /// Makes one "-" of each run of separators, up to the first ":".
 void unify_separators(std::string_view text, std::string& plain) {
-  plain.clear();
+  plain = text;
   const std::size_t clock = std::min(text.find(':'), text.size());
+  std::size_t size = 0;
   for (const char c : text.substr(0, clock)) {
     const bool is_separator = c == '-' || c == '/' || c == '.' || c == ',' || c == ' ';
-    if (!is_separator || !plain.ends_with('-')) plain += is_separator ? '-' : c;
+    if (!is_separator || size == 0 || plain[size - 1] != '-')
+      plain[size++] = is_separator ? '-' : c;
   }
-  plain += text.substr(clock);
+  if (size < clock) plain.erase(size, clock - size);
   // Newer systems put a narrow space before AM.
   if (const std::size_t at = plain.find("\u202F"); at != std::string::npos)
     plain.replace(at, 3, " ");
@@ -132,7 +134,12 @@ class DateForm {
   }
 
   /// NaN if it does not fit.
-  [[nodiscard]] double read(const std::string& plain) const {
+  double read(const std::string& plain) {
+    // Rows of one day mostly come together.
+    if (!latest_.empty() && plain.starts_with(latest_)) {
+      std::tm time = latest_time_;
+      return latest_day_ + time_of_day(plain.c_str() + latest_.size() - 1, time);
+    }
     std::tm time{};
     time.tm_mday = 1;
     const char* rest = strptime(plain.c_str(), format_.c_str(), &time);
@@ -148,11 +155,19 @@ class DateForm {
       day += chrono::weeks(time.tm_yday) - (chrono::weekday(day) - chrono::Monday) +
              chrono::days(has_weekday_ ? (time.tm_wday + 6) % 7 : 0);
     }
+    const double seconds = 86400.0 * static_cast<double>(day.time_since_epoch().count());
+    if (*rest != '\0') {
+      latest_.assign(plain.c_str(), rest + 1);
+      latest_day_ = seconds;
+      latest_time_ = time;
+    }
     // An hour alone would make a date of too many things.
     if (*rest == '-' && !format_.starts_with("%Y-%m-%d") &&
-        std::string_view(rest).find_first_of(":Mm") == std::string_view::npos)
+        std::string_view(rest).find_first_of(":Mm") == std::string_view::npos) {
+      latest_.clear();
       return NAN;
-    return 86400.0 * static_cast<double>(day.time_since_epoch().count()) + time_of_day(rest, time);
+    }
+    return seconds + time_of_day(rest, time);
   }
 
  private:
@@ -161,6 +176,10 @@ class DateForm {
   bool is_quarter_ = false;
   bool has_weekday_ = false;
   bool has_long_year_ = false;
+  /// The latest date that had more after it, with the first character of that.
+  std::string latest_;
+  double latest_day_ = 0;
+  std::tm latest_time_{};
 };
 
 /// It stops at the first cell that does not fit. `text_at` gives an empty text for a missing one.
@@ -179,6 +198,7 @@ Dates read_as(std::string_view format, std::size_t count, const TextAt& text_at)
     for (auto form = forms.begin(); form != forms.end() && std::isnan(seconds); ++form)
       seconds = form->read(plain);
     if (std::isnan(seconds) && !plain.empty()) break;
+    if (i == 1) dates.seconds.reserve(count);
     dates.seconds.push_back(seconds);
   }
   return dates;

@@ -1,5 +1,6 @@
 #include "table/matrix_json.hpp"
 
+#include "riskcert/message.hpp"
 #include "table/limits.hpp"
 
 namespace riskcert {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "riskcert/message.hpp"
+
 namespace riskcert {
 
 std::string plain_field(std::string_view text) {

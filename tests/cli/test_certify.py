@@ -271,7 +271,7 @@ def test_spambase_reaches_its_known_optimum(riskcert, shared_data, write):
     ("change", "warning"),
     [
         (lambda x, city, label: (x, city, int(label == "yes")), "none of the model's classes"),
-        (lambda x, city, label: (x, city.upper(), label), 'column "city": most cells'),
+        (lambda x, city, label: (x, city[::-1], label), 'column "city": most cells'),
         (lambda x, city, label: ("NA", city, label), 'column "x": most cells'),
         (lambda x, city, label: (1000 * x, city, label), 'column "x": most cells'),
         (lambda *row: row, None),
@@ -284,7 +284,9 @@ def test_a_test_file_that_means_something_else_gets_a_warning(riskcert, write, c
         return write("x,city,y\n" + "".join(f"{x},{city},{y}\n" for x, city, y in rows), name)
 
     later = table([change(*row) for row in rows], "later.csv")
-    said = riskcert.run("certify", table(rows, "first.csv"), "--test", later).stderr
+    said = riskcert.run(
+        "certify", table(rows, "first.csv"), "--test", later, "--allow-shift"
+    ).stderr
     assert warning in said if warning else "later.csv" not in said
 
 

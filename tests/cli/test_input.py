@@ -164,9 +164,9 @@ def test_a_series_says_that_it_skipped_rows(riskcert, csv, method):
 
 
 def test_unknown_test_labels_are_quoted(riskcert, csv):
-    test = csv(**columns(seed=1, labels=("no.", "yes.")))
+    test = csv(**columns(seed=1, labels=("no!", "yes!")))
     done = riskcert.run("certify", csv(**columns()), "--test", test, status=1)
-    assert 'the labels "no.", "yes." are none of the model\'s classes' in done.stderr
+    assert 'the labels "no!", "yes!" are none of the model\'s classes' in done.stderr
 
 
 @pytest.mark.parametrize("command", ["fit", "certify", "select"])

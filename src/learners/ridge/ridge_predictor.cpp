@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/random.hpp"
 #include "table/cells.hpp"
 #include "table/samples.hpp"
 

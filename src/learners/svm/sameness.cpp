@@ -3,6 +3,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/random.hpp"
 #include "learners/svm/svm_predictor.hpp"
 #include "numerics/linear.hpp"
 #include "numerics/tiles.hpp"
