@@ -239,9 +239,11 @@ class ColumnsReader {
     const std::vector<std::size_t> found = find_labels(labels, said.names);
     std::vector<std::uint32_t> places;
     for (const std::string& word : said.names) {
-      const bool is_label = found[places.size()] != Vocabulary::kUnknown;
-      places.push_back(
-          static_cast<std::uint32_t>(is_label ? found[places.size()] : classes.size()));
+      const std::size_t place = found[places.size()];
+      const bool is_label = place != Vocabulary::kUnknown &&
+                            (table_.reading_rules == 1 || !is_declared(table_.target->column) ||
+                             !are_twin_numerals(word, labels[place]));
+      places.push_back(static_cast<std::uint32_t>(is_label ? place : classes.size()));
       if (!is_label) classes.push_back(word);
     }
     const std::size_t shared = labels.size() + said.names.size() - classes.size();

@@ -33,7 +33,8 @@ bool is_far(double x, const Scaling& scaling) {
   if (scaling.spread == 1) return false;  // which stands for an unknown one
   const double spreads = std::abs(x - scaling.center) / scaling.spread;
   // A larger unit brings all values near 0, which may be only a few spreads away.
-  return spreads > 6 || (spreads > 2.5 && x != 0 && 8 * std::abs(x) < std::abs(scaling.center));
+  const double share = x == 0 ? 1 : std::abs(x / scaling.center);
+  return spreads > 6 || (spreads > 2.5 && share < 1.0 / 8) || (spreads > 1.3 && share < 1.0 / 25);
 }
 
 /// Dates move on by nature.
@@ -47,11 +48,19 @@ bool holds_times(const Table& table, std::size_t j, const Scaling& scaling) {
          (looks_like_date(table.cells.row(0).values[j]) && centre > 19e6 && centre < 21e6);
 }
 
-void refuse_shift(const ColumnEncoding& encoding, const Table& table, std::size_t j,
-                  std::size_t step) {
+void refuse_shift(const Column& trained, const ColumnEncoding& encoding, const Table& table,
+                  std::size_t j, std::size_t step) {
   if (table.allows_shift || encoding.kind != ColumnEncoding::Kind::number ||
       is_text_column(table, j))
     return;
+  // 17% is 0.17, so a sign that came or went is a sign of a shift, even in one row.
+  const bool is_percent = column_heading(table, j).unit == "%";
+  const bool has_other_sign = is_percent != (trained.unit == "%");
+  if (has_other_sign && is_percent && std::abs(encoding.scaling.center) > 2)
+    fail(table.source, ", ", column_name(trained),
+         " is in percent, so 17% is 0.17, but in training it had plain numbers of about ",
+         figure(encoding.scaling.center), "; remove the signs; if the values are right, give ",
+         option::allow_shift);
   std::size_t values = 0;
   std::vector<double> far;
   for (std::size_t row = 0; row < table.cells.rows(); row += step) {
@@ -59,7 +68,7 @@ void refuse_shift(const ColumnEncoding& encoding, const Table& table, std::size_
     values += std::isfinite(x) ? 1 : 0;
     if (std::isfinite(x) && is_far(x, encoding.scaling)) far.push_back(x);
   }
-  if (values < kRowsToShowShift || 2 * far.size() <= values ||
+  if ((values < kRowsToShowShift && !has_other_sign) || 2 * far.size() <= values ||
       holds_times(table, j, encoding.scaling))
     return;
   fail(table.source, ", ", column_name(column_heading(table, j)), ": most values, such as ",
@@ -113,12 +122,13 @@ std::map<std::size_t, std::string_view> near_matches(const Column& trained,
 
 }  // namespace
 
-std::vector<std::string> unfamiliar_columns(const Encoding& encoding, const Table& table,
+std::vector<std::string> unfamiliar_columns(const Schema& schema, const Encoding& encoding,
+                                            const Table& table,
                                             std::span<const std::size_t> places) {
   const std::size_t step = 1 + table.cells.rows() / kInspectedRows;
   std::vector<std::string> warnings;
   for (std::size_t k = 0; k < places.size(); ++k) {
-    refuse_shift(encoding.columns[k], table, places[k], step);
+    refuse_shift(schema.columns[k], encoding.columns[k], table, places[k], step);
     if (warnings.size() == kMostMismatches || encoding.columns[k].is_open ||
         encoding.columns[k].kind == ColumnEncoding::Kind::blank)
       continue;

@@ -11,7 +11,8 @@ namespace riskcert {
 /// Warnings about columns of a later table that are mostly unlike the pilot's. Numbers that
 /// are, as after a change of units, are refused unless the table allows a shift.
 /// `places` is as for `encode_dense`.
-std::vector<std::string> unfamiliar_columns(const Encoding& encoding, const Table& table,
+std::vector<std::string> unfamiliar_columns(const Schema& schema, const Encoding& encoding,
+                                            const Table& table,
                                             std::span<const std::size_t> places);
 
 /// Warnings about words that are no category of the model, but would be one under the loose

@@ -257,7 +257,8 @@ std::vector<std::string> Preprocessor::review(const Table& table) const {
   std::vector<std::string> warnings = misspelt_categories(schema_, encoding_, table, places);
   if (schema_.reading_rules == 1)
     std::ranges::move(lost_nones(encoding_, table, places), std::back_inserter(warnings));
-  std::ranges::move(unfamiliar_columns(encoding_, table, places), std::back_inserter(warnings));
+  std::ranges::move(unfamiliar_columns(schema_, encoding_, table, places),
+                    std::back_inserter(warnings));
   return warnings;
 }
 

@@ -53,6 +53,7 @@ ColumnReader::ColumnReader(std::string_view source, const Pick& pick, KnownMark 
       earlier_decimal_(mark.given == 0 ? mark.earlier : '\0'),
       may_have_gaps_(pick.may_have_gaps),
       has_usual_missing_(pick.has_usual_missing),
+      has_dotted_dates_(pick.has_dotted_dates),
       rules_(pick.rules),
       spelling_(pick.rules == 1 ? Spelling::exact : pick.spelling),
       source_(source),
@@ -113,6 +114,7 @@ double ColumnReader::read_with_care(std::string_view cell, std::size_t line) {
     }
   }
   if (expect_ == Expect::declared) return read_as_declared(cell);
+  if (has_dotted_dates_) return read_word(trim(cell), line);
   // No number has these, so most dates are spared the search for one.
   if (expect_ == Expect::times && cell.size() > 9 && (cell[4] == '-' || cell[2] == '/') &&
       is_digit(cell[3]))

@@ -48,6 +48,8 @@ struct Pick {
   bool may_have_gaps = false;
   /// Whether NA and the like mean missing.
   bool has_usual_missing = true;
+  /// Whether times such as 2024.10 are dates, whose last 0 counts.
+  bool has_dotted_dates = false;
   std::uint64_t rules = kReadingRules;
   /// By which names are told apart.
   Spelling spelling = Spelling::loose;
@@ -148,6 +150,7 @@ class ColumnReader {
   char earlier_decimal_;
   bool may_have_gaps_;
   bool has_usual_missing_;
+  bool has_dotted_dates_;
   std::uint64_t rules_;
   Spelling spelling_;
   MarkEvidence marks_;

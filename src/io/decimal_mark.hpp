@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "riskcert/io.hpp"
 
@@ -37,8 +38,8 @@ struct MarkEvidence {
 class DecimalMark {
  public:
   /// `delimiter` is 0 for a file of one column.
-  DecimalMark(char given, char delimiter, const FileForm& earlier)
-      : given_(given), delimiter_(delimiter), earlier_(earlier), mark_(given) {}
+  DecimalMark(char given, char delimiter, FileForm earlier)
+      : given_(given), delimiter_(delimiter), earlier_(std::move(earlier)), mark_(given) {}
 
   [[nodiscard]] KnownMark for_numbers() const { return {given_, earlier_.decimal}; }
   /// Text shows no mark, so only an option, given now or earlier, applies to it.

@@ -1,107 +1,19 @@
 // Tables whose cells are set apart by commas, semicolons, tabs, bars or spaces.
 #include <algorithm>
 #include <array>
+#include <bitset>
+#include <set>
 #include <utility>
 
 #include "io/false_rows.hpp"
 #include "io/formats.hpp"
-#include "io/header.hpp"
+#include "io/layout.hpp"
 #include "io/records.hpp"
 #include "table/cells.hpp"
 #include "table/numerals.hpp"
 
 namespace riskcert {
 namespace {
-
-using Fields = std::span<const std::string_view>;
-
-struct Layout {
-  std::vector<Column> columns;
-  /// Fields that only a spare delimiter makes. They must be empty in every row.
-  std::vector<std::size_t> margins;
-  /// The fields up to the last column; a row may stop there.
-  std::size_t needed_fields = 0;
-  std::size_t widest = 0;
-
-  [[nodiscard]] bool fits(Fields fields) const {
-    return fields.size() >= needed_fields && fields.size() <= widest;
-  }
-};
-
-bool is_index_name(std::string_view name) { return name.empty() || name == "Unnamed: 0"; }
-
-bool is_asked_for(const Column& column, const ReadOptions& options) {
-  const auto names_it = [&](const std::string& argument) {
-    return !argument.empty() &&
-           (name_key(argument) == name_key(column.name) || argument == concat(column.position));
-  };
-  const auto is_it = [&](const Column& known) {
-    return known.name == column.name && known.position == column.position;
-  };
-  if (const std::optional<Schema>& model = options.like; model && has_names(model->columns)) {
-    if (is_it(model->columns[0]) || (model->target && is_it(*model->target))) return true;
-  }
-  const auto lists_it = [&](const std::vector<std::string>& items) {
-    return std::ranges::any_of(listed_columns(items, [](auto) { return false; }), names_it);
-  };
-  return names_it(options.target) || lists_it(options.ignore) || lists_it(options.categorical) ||
-         std::ranges::any_of(options.roles,
-                             [&](const auto& role) { return names_it(role.second); });
-}
-
-Layout lay_out(const Dialect& dialect, Header& header, const ReadOptions& options) {
-  const auto is_unused = [&](std::size_t j) {
-    const auto is_empty = [j](const Record& r) {
-      return j >= r.cells.size() || r.cells[j].empty();
-    };
-    return (header.names.empty() || header.names[j].empty()) &&
-           std::ranges::all_of(std::span(dialect.head).subspan(header.first_row), is_empty);
-  };
-  Layout layout;
-  layout.needed_fields = layout.widest = dialect.width;
-  // Without names, an empty column of a later file may be one of the model's, with gaps.
-  const std::size_t fewest =
-      options.like && header.names.empty()
-          ? std::max(options.like->file_columns, options.like->columns.size())
-          : 0;
-  while (layout.needed_fields > fewest && is_unused(layout.needed_fields - 1)) {
-    --layout.needed_fields;
-  }
-  for (std::size_t j = 0; j < dialect.width; ++j) {
-    if (j >= layout.needed_fields || (!header.names.empty() && is_unused(j))) {
-      layout.margins.push_back(j);
-      continue;
-    }
-    Column column{.kind_is_guessed = true, .position = j + 1};
-    if (!header.names.empty()) column.name = header.names[j];
-    if (!header.names.empty() && layout.columns.empty() && is_index_name(column.name) &&
-        !is_asked_for(column, options)) {
-      header.warnings.push_back(
-          concat("column ", j + 1, " has no name, so it is taken for row names and left out"));
-    } else {
-      layout.columns.push_back(std::move(column));
-    }
-  }
-  return layout;
-}
-
-/// A line such as "# note" that is not shaped like a row.
-bool is_remark(Fields fields, const Layout& layout) {
-  return !layout.fits(fields) && fields[0].starts_with('#') &&
-         (fields.size() == 1 || fields[0] == "#" || fields[0].starts_with("# "));
-}
-
-void check_width(Fields fields, const Layout& layout, std::string_view source, std::size_t line) {
-  if (!layout.fits(fields)) {
-    fail_at(source, line, "the row has ", count_of(fields.size(), "cell"), ", but the table has ",
-            layout.needed_fields, " columns");
-  }
-  for (const std::size_t j : layout.margins) {
-    if (j >= fields.size() || is_blank(fields[j])) continue;
-    fail_at(source, line, "column ", j + 1, " holds ", in_quotes(fields[j]),
-            ", but has no name and is empty in the rows above");
-  }
-}
 
 /// Tells the rows from whatever else stands between them, and loses none.
 class RowReader {
@@ -126,9 +38,20 @@ class RowReader {
     };
     // In a lone column of words, any word is a row.
     has_decorations_ = is_current_ && (!is_one_column_ || std::ranges::any_of(head_, has_number));
-    may_repeat_header_ = has_decorations_ && std::ranges::any_of(header_.names, [](auto& name) {
-                           return !name.empty() && !parse_numeral(name);
-                         });
+    if (std::ranges::any_of(header_.names,
+                            [](auto& name) { return !name.empty() && !parse_numeral(name); })) {
+      for (const std::string& name : header_.names) {
+        names_.insert(small_letters(name));
+        name_sizes_.set(name.size() % name_sizes_.size());
+      }
+    }
+    const auto note_values = [&](const std::vector<std::string>& cells) {
+      for (const std::string& cell : cells) {
+        if (!cell.empty() && is_rule(std::array{cell})) dashed_values_.insert(cell);
+      }
+    };
+    note_values(form_of(reading.options).missing.value_or(std::vector<std::string>()));
+    for (const Record& row : head_) note_values(row.cells);
     // With no title above them, empty rows before the first full one are rows too.
     first_line_ =
         header_line_ > 0 ? header_line_ : (header_.first_row == 0 ? 1 : head_.front().line);
@@ -149,7 +72,7 @@ class RowReader {
       if (reading_.options.keeps_empty_rows && layout_.fits(fields)) empty_lines_.push_back(line);
       return;
     }
-    if (!is_empty && is_decoration(fields)) return;
+    if (!is_empty && may_be_decoration(fields[0]) && is_decoration(fields, line)) return;
     if (last_line > line && is_current_ && reading_.options.quote.empty() &&
         strays_.hide_rows(record))
       fail_at(lines_.source(), line, "quotation marks make one row of the lines up to ", last_line,
@@ -213,14 +136,28 @@ class RowReader {
     has_gaps_ = true;
   }
 
+  [[nodiscard]] bool may_be_decoration(std::string_view first) const {
+    return has_decorations_ && (first.empty() || !is_digit(first[0])) &&
+           (name_sizes_[first.size() % name_sizes_.size()] || is_rule(std::array{first}));
+  }
+
   /// A rule of dashes, or the header again, as where files were joined.
-  [[nodiscard]] bool is_decoration(Fields fields) const {
-    if (!has_decorations_ || (!fields[0].empty() && is_digit(fields[0][0]))) return false;
-    const auto is_name = [](std::string_view cell, const std::string& name) {
-      return cell.size() == name.size() && small_letters(cell) == small_letters(name);
+  [[nodiscard]] bool is_decoration(Fields fields, std::size_t line) const {
+    if (is_rule(fields)) {
+      const auto is_value = [&](std::string_view cell) { return dashed_values_.contains(cell); };
+      return std::ranges::none_of(fields, is_value) &&
+             (!is_one_column_ || rows_ == 0 || fields[0][0] == '`');
+    }
+    const auto is_name = [&](std::string_view cell) {
+      return names_.contains(small_letters(cell));
     };
-    return is_rule(fields) ||
-           (may_repeat_header_ && std::ranges::equal(fields, header_.names, is_name));
+    if (fields.size() != header_.names.size() || !std::ranges::all_of(fields, is_name))
+      return false;
+    if (std::ranges::equal(fields, header_.names, {}, small_letters, small_letters)) return true;
+    if (std::set(fields.begin(), fields.end()).size() < names_.size()) return false;
+    fail_at(lines_.source(), line,
+            "the header comes again with its columns in another order; join the files by their "
+            "columns' names");
   }
 
   /// Whether the last line of a log, which has no end yet, is a row.
@@ -252,7 +189,11 @@ class RowReader {
   bool is_current_;
   bool is_one_column_;
   bool has_decorations_ = false;
-  bool may_repeat_header_ = false;
+  /// In small letters. Their sizes spare most rows a search.
+  std::set<std::string> names_;
+  std::bitset<64> name_sizes_;
+  /// Dashes that stand for a value in other rows, and so draw no rule.
+  std::set<std::string, std::less<>> dashed_values_;
   std::size_t header_line_;
   std::size_t first_line_ = 0;
   std::size_t latest_line_ = 0;

@@ -222,11 +222,14 @@ Dialect find_dialect(const LineReader& lines, const ReadOptions& options) {
   char decimal = decimal_mark(options.decimal);
   if (decimal == 0 && options.like && options.like->columns.size() == 1 && earlier.delimiter != ',')
     decimal = earlier.decimal;
-  if (decimal == ',') return head.split_at(';');
+
   const auto is_single = [](const Record& r) { return r.cells.size() == 1 && !r.is_comment; };
+  if (decimal == ',' || (decimal == '.' && std::ranges::any_of(best.head, is_single)))
+    return head.split_at(';');
   if (decimal == 0 && std::ranges::any_of(best.head, is_single)) {
-    fail(lines.source(), " could have two columns, or one with decimal commas; give ",
-         option::delimiter("comma"), " or ", option::decimal("comma"));
+    fail(lines.source(), " could have two columns, or one with commas in its numbers; give ",
+         option::delimiter("comma"), ", or ", option::decimal("comma"), " if 1,500 is 1.5, or ",
+         option::decimal("point"), " if it is 1500");
   }
   return best;
 }

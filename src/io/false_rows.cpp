@@ -20,11 +20,12 @@ struct Matches {
   std::size_t means = 0;
 };
 
-/// In how many columns row `end` is, to this share, the sum or the mean of the rows from `first`.
-Matches matches_above(const Table& table, std::size_t first, std::size_t end, double tolerance) {
+/// In how many columns a row is, to this share, the sum or the mean of those from `first` to `end`.
+Matches matches_of(const Table& table, std::size_t row, std::size_t first, std::size_t end,
+                   double tolerance) {
   Matches found;
   const auto check = [&](const Column& column, const auto& cell_at) {
-    const double value = cell_at(end);
+    const double value = cell_at(row);
     if (column.is_text || !column.words.empty() || !std::isfinite(value) || value == 0) return;
     double sum = 0;
     double count = 0;
@@ -135,7 +136,7 @@ void Totals::refuse(const Table& table) const {
   for (const auto [line, is_mean] : named_.size() > kMostTotals ? std::vector<Named>() : named_) {
     const std::size_t row = std::ranges::lower_bound(table.lines, line) - table.lines.begin();
     if (row == rows || table.lines[row] != line) continue;
-    const Matches found = matches_above(table, first, row, 1e-3);
+    const Matches found = matches_of(table, row, first, row, 1e-3);
     const bool is_last =
         row + 1 == rows && named_.size() == 1 && rows > (is_mean ? kFewestSummed : 2);
     if (is_mean ? is_last && 2 * found.means > found.columns
@@ -143,8 +144,10 @@ void Totals::refuse(const Table& table) const {
       refuse_row(row);
     first = row + 1;
   }
-  if (rows > kFewestSummed && matches_above(table, 0, rows - 1, 1e-9).sums > 0)
-    refuse_row(rows - 1);
+  if (rows <= kFewestSummed) return;
+  if (matches_of(table, rows - 1, 0, rows - 1, 1e-9).sums > 0) refuse_row(rows - 1);
+  const bool is_named = named_.size() == 1 && named_[0].line == table.lines[0];
+  if (matches_of(table, 0, 1, rows, is_named ? 1e-3 : 1e-9).sums > 0) refuse_row(0);
 }
 
 }  // namespace riskcert

@@ -158,10 +158,13 @@ class Records {
     const auto is_item = [](const Column& column) {
       return column.name.find(".9") != std::string::npos;
     };
-    if (count_ == 1 && !reading_.options.like && std::ranges::any_of(found, is_item))
+    const std::optional<Schema>& model = reading_.options.like;
+    const bool fits_model = model && (model->columns.empty() ||
+                                      find_name(found, model->columns[0].name) < found.size());
+    if (count_ == 1 && !fits_model && std::ranges::any_of(found, is_item))
       fail(source_,
            " holds one JSON object with lists in it; write one record a line, or an array of "
-           "records");
+           "records, as pandas does with orient='records'");
     if (found.size() * held_.size() > std::max(kMaxExpandedCells, 4 * cells_.size()))
       fail(source_, ": its records have ", found.size(),
            " different members, so their table is over the limit of ", kMaxExpandedCells, " cells");
@@ -337,6 +340,17 @@ class BareWords {
   bool is_escaped_ = false;
 };
 
+[[noreturn]] void refuse(json::error_code error, std::string_view text, std::string_view source,
+                         const Flattener& state) {
+  if (error == json::error::too_deep)
+    fail_at(source, state.line, "over the limit of ", kMaxJsonDepth, " levels of nesting");
+  if (!is_utf8_text(text)) fail_at(source, state.line, advice_on_encoding());
+  fail_at(source, state.line, "this is no JSON (", error.message(), ")",
+          state.is_in_record() && state.first_line < state.line
+              ? concat("; the record began on line ", state.first_line)
+              : "");
+}
+
 }  // namespace
 
 bool is_json(std::string_view start) {
@@ -364,15 +378,7 @@ Table read_json(TextSource& text, Reading& reading) {
       json::error_code error;
       const std::size_t used = parser.write_some(true, piece.data(), size, error);
       state.bytes += used;
-      if (error == json::error::too_deep)
-        fail_at(source, state.line, "over the limit of ", kMaxJsonDepth, " levels of nesting");
-      if (error && !is_utf8_text(piece.substr(0, size)))
-        fail_at(source, state.line, advice_on_encoding());
-      if (error)
-        fail_at(source, state.line, "this is no JSON (", error.message(), ")",
-                state.is_in_record() && state.first_line < state.line
-                    ? concat("; the record began on line ", state.first_line)
-                    : "");
+      if (error) refuse(error, piece.substr(0, size), source, state);
       if (state.bytes > kMaxLineBytes)
         fail_at(source, state.first_line, "over the limit of ", kMaxLineBytes >> 20U,
                 " MiB a record");

@@ -28,20 +28,15 @@ bool RowSink::is_picked(Fields fields) {
   for (std::size_t k = 0; k < keys_.size(); ++k) {
     const auto& [field, value] = selection_.conditions[k];
     const std::string_view cell = fields[field];
-    if (cell == value) continue;
-    if (key_of(cell, spelling_) == keys_[k]) {
-      NumberSpellings both(1);  // 3.10 is not 3.1
-      for (const std::string_view word : {cell, std::string_view{value}})
-        both.add(word, finite_number(trim(word)).value_or(0));
-      if (!both.has_twins()) continue;
-    }
+    if (cell == value || (key_of(cell, spelling_) == keys_[k] && !are_twin_numerals(cell, value)))
+      continue;
     if (others_.size() < 6 && std::ranges::count(others_, cell) == 0) others_.emplace_back(cell);
     return false;
   }
   return true;
 }
 
-RowSink::Fields RowSink::without_missing_words(Fields fields) {
+Fields RowSink::without_missing_words(Fields fields) {
   if (!form_.missing) return fields;
   blanked_.assign(fields.begin(), fields.end());
   for (std::string_view& cell : blanked_) {

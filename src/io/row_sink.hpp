@@ -22,8 +22,6 @@ struct Reading {
 /// tables of them.
 class RowSink {
  public:
-  using Fields = std::span<const std::string_view>;
-
   /// `source` and `reading` must outlive it.
   RowSink(std::string_view source, ColumnSelection selection, DecimalMark decimal,
           Reading& reading);

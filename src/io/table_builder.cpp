@@ -4,6 +4,7 @@
 #include <set>
 
 #include "table/cells.hpp"
+#include "table/dates.hpp"
 #include "table/limits.hpp"
 
 namespace riskcert {
@@ -17,6 +18,7 @@ TableBuilder::TableBuilder(std::string_view source, ColumnSelection selection, D
   const auto add_reader = [&](Pick pick) {
     const bool is_text = pick.expect == Expect::words || pick.expect == Expect::declared;
     pick.has_usual_missing = !form_.missing;
+    pick.has_dotted_dates = pick.expect == Expect::times && has_dots(form_.date_format);
     if (form_.letter_case == LetterCase::matters) pick.spelling = Spelling::cased;
     readers_.emplace_back(source, pick, is_text ? decimal.for_text() : decimal.for_numbers());
     fields_.push_back(pick.found.position - 1);

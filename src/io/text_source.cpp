@@ -77,7 +77,8 @@ std::string_view TextSource::decoded(std::string_view piece) {
   char* out = text_.data();
   std::size_t left = undecoded_.size();
   std::size_t room = text_.size();
-  const bool has_stopped = iconv(decoder_.get(), &in, &left, &out, &room) == std::size_t(-1);
+  const bool has_stopped =
+      iconv(decoder_.get(), &in, &left, &out, &room) == static_cast<std::size_t>(-1);
   const bool is_wrong = has_stopped && (errno != EINVAL || (piece.empty() && !is_log_));
   const std::string_view text(text_.data(), out);
   lines_ += std::ranges::count(text, '\n');

@@ -22,8 +22,10 @@ struct Marks {
 /// Whether these whole lines end inside a quoted cell, given whether they start in one.
 bool ends_in_quotes(std::string_view lines, Marks marks, bool is_open);
 
+using Fields = std::span<const std::string_view>;
+
 struct SplitRecord {
-  std::span<const std::string_view> fields;
+  Fields fields;
   std::size_t first_line = 0;
   std::size_t last_line = 0;
 };

@@ -247,7 +247,8 @@ Table as_trained_on(const Model& model, Table table, Verification& result) {
     table.target = Target{{.name = target.name,
                            .is_text = true,
                            .words = model.classes(),
-                           .position = target.position},
+                           .position = target.position,
+                           .spelling = target.spelling},
                           std::move(codes)};
   }
   table.target->column.declared = schema.target->declared;

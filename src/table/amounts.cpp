@@ -11,12 +11,10 @@ namespace riskcert {
 namespace {
 
 // Any other text before a number makes a code of it, as in P01.
+constexpr std::string_view kSigns =
+    "$ £ € ¥ ₹ ₩ ₽ ₺ ₪ ₫ ฿ ₴ ₦ ₱ % a$ c$ r$ us$";
 constexpr std::string_view kCurrencies =
-    "$ £ € ¥ ₹ ₩ ₽ ₺ ₪ ₫ ฿ ₴ ₦ ₱ % a$ c$ r$ us$ aud brl cad chf cny dkk eur gbp inr "
-    "jpy "
-    "kr "
-    "kr. "
-    "nok pln rs rs. sek usd";
+    "aud brl cad chf cny dkk eur gbp inr jpy kr kr. nok pln rs rs. sek usd";
 constexpr std::size_t kLongestUnit = 12;
 
 struct Dressed {
@@ -64,7 +62,8 @@ std::optional<Dressed> undressed(std::string_view word) {
   }
   found.unit = name_key(before);
   const std::optional<std::string> after = unit_after(word.substr(last + 1));
-  if (!after || (!found.unit.empty() && !is_listed_word(kCurrencies, found.unit)))
+  if (!after || (!found.unit.empty() && !is_listed_word(kSigns, found.unit) &&
+                 !is_listed_word(kCurrencies, found.unit)))
     return std::nullopt;
   found.unit += *after;
   found.numeral = word.substr(first, last + 1 - first);

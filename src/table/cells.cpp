@@ -88,7 +88,8 @@ Column column_heading(const Table& table, std::size_t j) {
   const Column& column = table.columns[j];
   return {.name = column.name,
           .is_text = column.is_text,
-          .position = column.position == 0 ? j + 1 : column.position};
+          .position = column.position == 0 ? j + 1 : column.position,
+          .unit = column.unit};
 }
 
 std::string line_name(const Table& table, std::size_t row) {

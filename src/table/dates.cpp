@@ -86,6 +86,21 @@ bool replace_in(std::string& text, std::string_view part, std::string_view by) {
   return at != std::string::npos;
 }
 
+/// Applies what follows a clock: AM or PM, and a zone.
+double with_suffix(double seconds, const char* rest, std::tm& time) {
+  std::string tail = small_letters(trim(rest));
+  const bool is_pm = replace_in(tail, "pm", "") || replace_in(tail, "p.m.", "");
+  if (is_pm || replace_in(tail, "am", "") || replace_in(tail, "a.m.", "")) {
+    if (time.tm_hour < 1 || time.tm_hour > 12) return NAN;
+    seconds += 12 * 3600 * ((is_pm ? 1 : 0) - (time.tm_hour == 12 ? 1 : 0));
+    if (tail == "-") return seconds;
+  }
+  if (!replace_in(tail, "utc", "") && !replace_in(tail, "gmt", "")) replace_in(tail, "z", "");
+  if (trim(tail).empty()) return seconds;
+  rest = strptime(tail.c_str(), " %z", &time);
+  return rest != nullptr && *rest == '\0' ? seconds - static_cast<double>(time.tm_gmtoff) : NAN;
+}
+
 /// The seconds that the rest of a cell adds to its day, or NaN. `time` has any clock that was read.
 double time_of_day(const char* rest, std::tm& time) {
   if (*rest == '-' || *rest == 'T' || *rest == 't') {
@@ -103,18 +118,7 @@ double time_of_day(const char* rest, std::tm& time) {
   if (*rest == '.' || *rest == ',') {
     for (double place = 1; is_digit(*++rest);) seconds += (*rest - '0') * (place /= 10);
   }
-  if (*rest == '\0') return seconds;
-  std::string tail = small_letters(trim(rest));
-  const bool is_pm = replace_in(tail, "pm", "") || replace_in(tail, "p.m.", "");
-  if (is_pm || replace_in(tail, "am", "") || replace_in(tail, "a.m.", "")) {
-    if (time.tm_hour < 1 || time.tm_hour > 12) return NAN;
-    seconds += 12 * 3600 * ((is_pm ? 1 : 0) - (time.tm_hour == 12 ? 1 : 0));
-    if (tail == "-") return seconds;
-  }
-  if (!replace_in(tail, "utc", "") && !replace_in(tail, "gmt", "")) replace_in(tail, "z", "");
-  if (trim(tail).empty()) return seconds;
-  rest = strptime(tail.c_str(), " %z", &time);
-  return rest != nullptr && *rest == '\0' ? seconds - static_cast<double>(time.tm_gmtoff) : NAN;
+  return *rest == '\0' ? seconds : with_suffix(seconds, rest, time);
 }
 
 /// One form of a format.
@@ -310,6 +314,18 @@ Dates read_dates(std::span<const double> numbers, const FileForm& form, const Ce
     if (form.is_date_format_given)
       fail_as_unfit(place(end), spell_number(numbers[end]), form, false);
   }
+  // As a number, October 2024.10 would be January again, and December come before February.
+  const auto is_month = [](double x) {
+    const double hundredths = std::round(100 * x) - 100 * std::floor(x);
+    return x > 1900 && x < 2100 && std::round(100 * x) / 100 == x && hundredths >= 10 &&
+           (hundredths <= 12 || std::fmod(hundredths, 10) == 0);
+  };
+  const auto is_late = [](double x) { return x != std::round(10 * x) / 10; };
+  const auto is_early = [](double x) { return x - std::floor(x) > 0.15; };
+  if (std::ranges::all_of(numbers, is_month) && std::ranges::any_of(numbers, is_late) &&
+      std::ranges::any_of(numbers, is_early))
+    fail(place(0), ": the times look like years and months; give them as text, with ",
+         option::date_format("%Y.%m"), ", or give ", option::date_format(kPlainNumbers));
   // Only a date from 1900 to 2100 is told from a number by its digits.
   const auto is_far = [](double seconds) { return seconds < -2.21e9 || seconds > 4.14e9; };
   std::vector<Dates> fitting;

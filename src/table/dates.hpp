@@ -14,6 +14,11 @@ namespace riskcert {
 /// The `date_format` of a column whose numbers are no dates.
 inline constexpr std::string_view kPlainNumbers = "number";
 
+/// Under such a format, a cell like 2024.10 is text, since its last 0 counts.
+inline bool has_dots(std::string_view format) {
+  return format.starts_with("%Y.") || format.starts_with("%y.");
+}
+
 struct Dates {
   /// Since 1970. A time without a zone is taken as UTC.
   std::vector<double> seconds{};

@@ -79,7 +79,9 @@ using Sightings = std::map<Label, Sighting>;
 
 void refuse_measurements(const Table& table, const Sightings& seen, const Message& instead) {
   const Column& column = table.target->column;
-  if (column.is_text && !column.kind_is_guessed && seen.size() <= kMaxClasses) return;  // declared
+  if (column.is_text && (!column.kind_is_guessed || is_declared(column)) &&
+      seen.size() <= kMaxClasses)
+    return;
   if (seen.size() <= 2 || !std::holds_alternative<double>(seen.rbegin()->first.value)) return;
   const bool has_fraction = std::any_of(seen.begin(), seen.end(), [](const auto& entry) {
     return std::get<double>(entry.first.value) != std::floor(std::get<double>(entry.first.value));

@@ -1,6 +1,9 @@
 #include "table/number_spellings.hpp"
 
+#include <algorithm>
 #include <cmath>
+
+#include "table/cells.hpp"
 
 namespace riskcert {
 namespace {
@@ -24,7 +27,21 @@ bool NumberSpellings::add(std::string_view cell, double value) {
   const std::string& first = spellings_.try_emplace(value, cell).first->second;
   has_twins_ = has_twins_ || std::abs(value) >= kInexactWholeNumbers ||
                (first != cell && digits_of(first) != digits_of(cell));
+  if (const std::size_t point = cell.find('.'); point != std::string_view::npos) {
+    const std::size_t decimals = cell.size() - point - 1;
+    fewest_decimals_ = std::min(fewest_decimals_, decimals);
+    if (cell.ends_with('0')) most_padded_ = std::max(most_padded_, decimals);
+  }
+  // Beside 3.9, the 0 of 3.10 is no padding.
+  has_twins_ = has_twins_ || most_padded_ > fewest_decimals_;
   return true;
+}
+
+bool are_twin_numerals(std::string_view one, std::string_view other) {
+  NumberSpellings both(1);
+  for (const std::string_view word : {one, other})
+    both.add(word, finite_number(trim(word)).value_or(0));
+  return one != other && both.has_twins();
 }
 
 }  // namespace riskcert

@@ -27,6 +27,11 @@ class NumberSpellings {
   std::size_t most_values_;
   std::unordered_map<double, std::string> spellings_;
   bool has_twins_ = false;
+  std::size_t fewest_decimals_ = -1;
+  std::size_t most_padded_ = 0;
 };
+
+/// Whether two spellings of one number are such a pair.
+bool are_twin_numerals(std::string_view one, std::string_view other);
 
 }  // namespace riskcert

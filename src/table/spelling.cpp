@@ -113,9 +113,13 @@ std::string key_of(std::string_view word, Spelling spelling) {
     key.pop_back();  // as in "Yes."
   if (key.size() == 4 && small_letters(key) == "true") return "1";
   if (key.size() == 5 && small_letters(key) == "false") return "0";
-  // Read from the word as it was, since NFKC would make 102 of 10².
-  const std::optional<double> number = finite_number(trim(word));
-  return number ? spell_number(*number) : key;
+  if (const std::optional<double> number = finite_number(trim(word))) return spell_number(*number);
+  // NFKC would make 102 of 10².
+  const bool has_power = std::ranges::any_of(
+      std::array{"¹", "²", "³", "⁰", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"}, [&](const char* digit) {
+        return key.size() < word.size() && word.find(digit) != std::string_view::npos;
+      });
+  return has_power && finite_number(key) ? std::string(trim(word)) : key;
 }
 
 void spell_exactly(Table& table) {

@@ -24,15 +24,17 @@ std::vector<double> times_of(const Table& table, const Target& column) {
     return finite_number(trim(word)).has_value();
   };
   const CellPlace place = [&](std::size_t i) { return place_of(table, i, column.column); };
-  if (!column.column.is_text || std::ranges::all_of(column.column.words, is_number)) {
+  if (!column.column.is_text ||
+      (std::ranges::all_of(column.column.words, is_number) && !has_dots(table.form.date_format))) {
     std::vector<double> numbers = numbers_of(table, column, "time");
     if (table.reading_rules == 1 || !column.column.date_format.empty()) return numbers;
     return read_dates(numbers, table.form, place).seconds;
   }
-  const Levels levels = levels_of(table, column, "time");
+  levels_of(table, column, "time");  // which refuses a missing one
   std::vector<std::string_view> cells;
-  cells.reserve(levels.codes.size());
-  for (const std::uint32_t code : levels.codes) cells.push_back(levels.names[code]);
+  cells.reserve(column.cells.size());
+  for (const double code : column.cells)
+    cells.push_back(trim(column.column.words[static_cast<std::size_t>(code)]));
   return read_dates(cells, table.form, place).seconds;
 }
 

@@ -50,7 +50,7 @@ def test_the_decimal_mark_is_remembered(riskcert, tmp_path, model, decimal, grou
 
     def answer(cells, *options):
         later = write(tmp_path / "later.tsv", "amount\tnote", *(f"{c}\tx" for c in cells))
-        return riskcert.json("predict", model, later, *options)["score"][0]
+        return riskcert.json("predict", "--allow-shift", model, later, *options)["score"][0]
 
     plain, ambiguous = answer(["8500"]), f"8{grouping}500"
     assert answer([ambiguous]) == plain

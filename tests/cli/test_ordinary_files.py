@@ -103,6 +103,8 @@ def test_classes_that_differ_in_case_need_a_word_from_the_user(riskcert, csv):
         (["True", "False", "True"], [1, 0, 0], 1),
         (["Yes", "No", "No"], ["yes", "no", "yes"], 1),
         (["3.1", "3.10", "3.2"], ["3.10", "3.10", "3.2"], 1),
+        (["3.9", "3.10", "3.11"], ["3.9", "3.1", "3.11"], 1),
+        (["0.50", "0.25", "1.00"], [0.5, 0.25, 1], 0),
         ([2**53, 2**53 + 1, 5], [2**53, 2**53, 5], 1),
         (["+ve", "-ve", "＝x"], ["'+ve", "'-ve", "'＝x"], 0),  # noqa: RUF001
         (["a", "b", "b"], ["a", "b", ""], 1),
@@ -296,3 +298,34 @@ def test_a_flag_of_the_opposite_sense_may_decide_the_target(riskcert, csv, tmp_p
     assert "copy" in riskcert.error(
         "fit", csv(**rows | {"left": np.where(rows["paid"], "yes", "no")})
     )
+
+
+def test_dashes_that_are_values_draw_no_rule(riskcert, csv):
+    losses = csv(wrong=[0] * 100 + ["---"] * 20)
+    assert counts(riskcert.json("assess", losses, *LOSS, "--missing=---")) == (120, 20)
+    grades = csv(truth=["+", "---", "---"] * 20, guess=["+", "---", "+"] * 20)
+    assert counts(riskcert.json("assess", grades, *ANSWERS, "--independent")) == (60, 20)
+
+
+def test_files_that_were_joined_in_another_order_are_refused(riskcert, write):
+    joined = write(PLAIN + "guess,score,truth\ncat,0.5,dog\n")
+    assert "line 62" in riskcert.error("assess", joined, *ANSWERS)
+
+
+def test_a_total_above_the_rows_is_refused(riskcert, csv):
+    x = np.random.default_rng(0).integers(900, 1500, 100)
+    assert "totals" in riskcert.error("fit", csv(x=[x.sum(), *x], y=np.arange(101) % 2))
+
+
+def test_a_percent_sign_that_training_lacked_is_refused(riskcert, csv, tmp_path):
+    rows = customers() | {"rate": np.arange(200) % 97 + 1.5}
+    riskcert.run("fit", csv(**rows), "-o", model := tmp_path / "model.json")
+    for rates in ([f"{rate}%" for rate in rows["rate"]], rows["rate"] / 100):
+        assert "--allow-shift" in riskcert.error("predict", model, csv(**rows | {"rate": rates}))
+
+
+def test_years_with_unpadded_months_are_no_decimals(riskcert, csv):
+    log = csv(date=[f"{y}.{m}" for y in (2000, 2001) for m in range(1, 13)], wrong=[0] * 24)
+    words = ["monitor", log, *LOSS, "--risk", 0.1, "--time", "date"]
+    assert "%Y.%m" in riskcert.error(*words)
+    assert riskcert.json(*words, "--date-format", "%Y.%m")["rows"] == 24

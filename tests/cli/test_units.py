@@ -190,7 +190,11 @@ def test_a_block_length_is_suggested(riskcert, csv):
         ("a,a,a,a", "--group u", "--group gives only 1 group"),
         ("1,2,,4", "--time u --block 1", "line 4.*time is missing"),
         ("2023-02-27,2023-02-28,2023-02-29,2023-03-01", "--time u --block 1", "line 4.*2023-02-29"),
-        ("01/02/2024,02/02/2024,03/02/2024,04/02/2024", "--time u --block 1", "line 2.*--date-format"),
+        (
+            "01/02/2024,02/02/2024,03/02/2024,04/02/2024",
+            "--time u --block 1",
+            "line 2.*--date-format",
+        ),
         ("5,5,5,5", "--time u --block 1", "same --time"),
         ("1,2,3,4", "--time u --block 5", "--block is 5"),
         ("1,2,3,4", "--time u --block 0", "--block is 0"),

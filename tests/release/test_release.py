@@ -1,11 +1,13 @@
 """Whatever a release offered still works. Never regenerate these fixtures."""
 
 import gzip
+import io
 import json
 import os
 import subprocess
 
 import numpy as np
+import pandas as pd
 import pytest
 import riskcert
 import riskcert.report
@@ -86,3 +88,17 @@ def test_every_stored_file_opens_with_its_claims(path, tmp_path):
     if "format" in stored:
         riskcert.save(riskcert.load(plain), tmp_path / "copy.json")
         assert (tmp_path / "copy.json").read_bytes() == content_of(path)
+
+
+@pytest.mark.parametrize("name", ["by_time", "by_group"])
+def test_released_models_keep_their_spellings(name):
+    folder = surface.FIXTURES / "release-0.2.0" / "spellings"
+    files = [folder / f"{name}.json", folder / "data.csv"]
+    subprocess.run([COMMAND, "verify", *files, "--independent"], capture_output=True, check=True)
+    expected = pd.read_csv(folder / f"{name}.csv")
+    printed = subprocess.run([COMMAND, "predict", *files], capture_output=True, check=True).stdout
+    pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(printed)), expected)
+    rows = pd.read_csv(files[1], dtype={"paid": str}, keep_default_na=False)
+    scores = riskcert.load(files[0]).decision_function(rows[["x", "pain", "paid"]])
+    np.testing.assert_allclose(scores, expected.score, atol=1e-9)
+    assert riskcert.verify(files[0], rows, independent=True).holds
