@@ -62,6 +62,14 @@ class RowReader {
 
   void add(const SplitRecord& record) {
     const auto& [fields, line, last_line] = record;
+    // The usual row: one full line that starts with a number, straight below another.
+    if (line == latest_line_ + 1 && line == last_line && is_after_row_ &&
+        fields.size() == layout_.widest && !fields[0].empty() && is_digit(fields[0][0])) {
+      latest_line_ = line;
+      ++rows_;
+      return sink_.add(fields, line);
+    }
+    is_after_row_ = false;
     if (is_one_column_) add_blank_lines(line);
     latest_line_ = last_line;
     if (line == header_line_ || is_remark(fields, layout_)) return;
@@ -89,6 +97,8 @@ class RowReader {
     empty_rows_ += std::exchange(pending_empty_rows_, 0);
     ++rows_;
     sink_.add(fields, line);
+    is_after_row_ =
+        layout_.margins.empty() && !lines_.is_log() && !reading_.options.keeps_empty_rows;
     if (lines_.is_log()) latest_cell_ = fields.back();
   }
 
@@ -207,6 +217,8 @@ class RowReader {
   /// The empty rows below the latest, if those are kept.
   std::vector<std::size_t> empty_lines_;
   bool has_gaps_ = false;
+  /// Whether the latest record was a row, and the next one needs no notes.
+  bool is_after_row_ = false;
 };
 
 }  // namespace

@@ -37,7 +37,6 @@ bool RowSink::is_picked(Fields fields) {
 }
 
 Fields RowSink::without_missing_words(Fields fields) {
-  if (!form_.missing) return fields;
   blanked_.assign(fields.begin(), fields.end());
   for (std::string_view& cell : blanked_) {
     const std::optional<Numeral> numeral =
@@ -50,9 +49,9 @@ Fields RowSink::without_missing_words(Fields fields) {
 }
 
 void RowSink::add(Fields fields, std::size_t line) {
-  if (!is_picked(fields)) return;
+  if (!keys_.empty() && !is_picked(fields)) return;
   has_picked_ = true;
-  fields = without_missing_words(fields);
+  if (form_.missing) fields = without_missing_words(fields);
   if (form_.skips_unlabelled && builder_.is_unlabelled(fields)) {
     ++reading_->unlabelled;
     return;

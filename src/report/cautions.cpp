@@ -3,10 +3,14 @@
 #include <map>
 
 #include "report/writer.hpp"
+#include "table/schema.hpp"
 
 namespace riskcert::report {
 
 std::string assumption_words(const std::string& name) {
+  if (name.starts_with(kOnlyWhere))
+    return concat("Only rows with ", name.substr(kOnlyWhere.size()),
+                  " were read. Nothing is claimed about others. (only-rows-where)");
   static const std::map<std::string_view, std::string_view> kAssumptions{
       {"independent-draws",
        "The rows are independent draws from the same source as the new cases. Time series, several "

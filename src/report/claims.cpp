@@ -40,13 +40,23 @@ void add_claim_table(Writer& writer, int media) {
   writer.table("", {"metric", "among", "claim", "estimate", "from"}, std::move(rows), media);
 }
 
+/// The first line must not read as if it were about all rows.
+std::string with_scope(const std::string& sentence, const Writer& writer) {
+  const Claim& claim = writer.result.certificate.claims.front();
+  std::string scope = scope_words(claim);
+  if (!scope.empty()) scope = ", " + scope.substr(0, scope.size() - 2);
+  if (claim.scope) scope += ", for rows" + source_words(claim);
+  return concat(sentence.substr(0, sentence.size() - 1), scope, ".");
+}
+
 /// Those that are not met come first.
 void add_requirements(Writer& writer) {
   for (const bool is_met : {false, true}) {
     for (const Requirement& requirement : writer.result.requirements) {
       if (requirement.is_met() != is_met) continue;
       if (writer.result.stands()) {
-        writer.verdict(requirement.text, is_met ? Tone::claim : Tone::failure);
+        writer.verdict(is_met ? with_scope(requirement.text, writer) : requirement.text,
+                       is_met ? Tone::claim : Tone::failure);
       } else {
         writer.paragraph(requirement.text, Block::all);
       }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "core/names.hpp"
 #include "table/cells.hpp"
 #include "table/number_spellings.hpp"
@@ -33,6 +35,12 @@ std::string folded(std::string_view word, bool folds_case) {
 /// For each word, the first with its key. Empty if no two share one.
 std::vector<std::size_t> first_twins(const Column& column, Spelling spelling) {
   if (!column.is_text || spelling == Spelling::exact) return {};
+  // Most columns have no twins, which a set of hashes shows sooner than a map of words.
+  boost::unordered_flat_set<std::size_t> hashes(column.words.size());
+  const auto is_new = [&](const std::string& word) {
+    return hashes.insert(std::hash<std::string>()(key_of(word, spelling))).second;
+  };
+  if (std::ranges::all_of(column.words, is_new)) return {};
   std::unordered_map<std::string, std::size_t> firsts(column.words.size());
   std::vector<std::size_t> twins;
   for (const std::string& word : column.words) {
@@ -113,6 +121,7 @@ std::string key_of(std::string_view word, Spelling spelling) {
     key.pop_back();  // as in "Yes."
   if (key.size() == 4 && small_letters(key) == "true") return "1";
   if (key.size() == 5 && small_letters(key) == "false") return "0";
+  if (!key.empty() && key[0] >= 'A') return key;  // no number starts so
   if (const std::optional<double> number = finite_number(trim(word))) return spell_number(*number);
   // NFKC would make 102 of 10².
   const bool has_power = std::ranges::any_of(

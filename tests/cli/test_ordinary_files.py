@@ -251,6 +251,8 @@ def test_where_names_the_population_and_is_replayed(riskcert, csv, tmp_path):
     assert result["data"]["rows"] == 100
     assert 'among rows where split is "train"' in result["claims"][0]["text"]
     assert riskcert.json("verify", model, data)["holds"]
+    gate = riskcert.run("fit", data, "--where", "split=train", "--require", "error<=0.9").stdout
+    assert gate.startswith('Requirement met: error<=0.9, among rows where split is "train".')
     assert '"Train"' in riskcert.error("fit", data, "--where", "split=dev")
 
 
