@@ -49,11 +49,13 @@ check_wheel() {
   python3 -m venv venv
   install=(env PATH="$PWD/venv/bin" pip install --quiet --only-binary :all:) # so no compiler
   "${install[@]}" --no-index --no-deps --find-links "$root/dist" riskcert
-  "${install[@]}" 'riskcert[figures]'
+  "${install[@]}" 'riskcert[figures,arrow]'
   run_python
   venv/bin/riskcert-report model.json -o report.html
   grep -q 'data:image/png' report.html
   run_command venv/bin/riskcert
+  venv/bin/python -c 'import pyarrow.csv as c, pyarrow.parquet as p; p.write_table(c.read_csv("rows.csv"), "rows")'
+  venv/bin/riskcert verify model.json rows >/dev/null
   expect_licences venv/lib/python*/site-packages/riskcert-*.dist-info/licenses
 }
 
