@@ -4,7 +4,6 @@
 #include <unistd.h>
 #ifdef __linux__
 #include <linux/limits.h>
-#include <linux/posix_acl.h>
 #include <sys/xattr.h>
 #endif
 
@@ -16,6 +15,9 @@ namespace {
 /// stays private. `shut_out` may hold S_IRWXG and S_IRWXO.
 bool copy_acl(int draft, const std::string& path, mode_t shut_out) {
   constexpr const char* kAttribute = "system.posix_acl_access";
+  // As in linux/posix_acl.h, which the old kernel headers of the packages lack.
+  constexpr char kGroupTag = 0x04;
+  constexpr char kOthersTag = 0x20;
   std::string acl(XATTR_SIZE_MAX, '\0');
   const ssize_t size = getxattr(path.c_str(), kAttribute, acl.data(), acl.size());
   if (size <= 0) {
@@ -25,8 +27,8 @@ bool copy_acl(int draft, const std::string& path, mode_t shut_out) {
   acl.resize(size);
   // After a version of 4 bytes, each entry has a tag and rights of 2 bytes, and an id of 4.
   for (std::size_t at = 4; at + 8 <= acl.size(); at += 8) {
-    if ((acl[at] == ACL_GROUP_OBJ && (shut_out & S_IRWXG) != 0) ||
-        (acl[at] == ACL_OTHER && (shut_out & S_IRWXO) != 0))
+    if ((acl[at] == kGroupTag && (shut_out & S_IRWXG) != 0) ||
+        (acl[at] == kOthersTag && (shut_out & S_IRWXO) != 0))
       acl[at + 2] = 0;
   }
   fsetxattr(draft, kAttribute, acl.data(), acl.size(), 0);
