@@ -5,7 +5,6 @@
 #include <cstdio>
 #include <system_error>
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include "cli/interrupt.hpp"

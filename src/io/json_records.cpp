@@ -209,7 +209,7 @@ class Flattener {
   static constexpr std::size_t max_array_size = -1;
   static constexpr std::size_t max_key_size = -1;
   static constexpr std::size_t max_string_size = -1;
-  using Code = json::error_code&;
+  using Code = boost::system::error_code&;
 
   Flattener(std::string_view source, Records& records) : source_(source), records_(records) {}
 
@@ -340,8 +340,8 @@ class BareWords {
   bool is_escaped_ = false;
 };
 
-[[noreturn]] void refuse(json::error_code error, std::string_view text, std::string_view source,
-                         const Flattener& state) {
+[[noreturn]] void refuse(boost::system::error_code error, std::string_view text,
+                         std::string_view source, const Flattener& state) {
   if (error == json::error::too_deep)
     fail_at(source, state.line, "over the limit of ", kMaxJsonDepth, " levels of nesting");
   if (!is_utf8_text(text)) fail_at(source, state.line, advice_on_encoding());
@@ -375,7 +375,7 @@ Table read_json(TextSource& text, Reading& reading) {
   for (std::string_view piece; !(piece = text.next()).empty();) {
     for (piece = words.mend(piece); !piece.empty();) {
       const std::size_t size = std::min(piece.find('\n'), piece.size() - 1) + 1;
-      json::error_code error;
+      boost::system::error_code error;
       const std::size_t used = parser.write_some(true, piece.data(), size, error);
       state.bytes += used;
       if (error) refuse(error, piece.substr(0, size), source, state);
