@@ -62,6 +62,7 @@ class RowReader {
 
   void add(const SplitRecord& record) {
     const auto& [fields, line, last_line] = record;
+    if (fields.empty()) return;  // only tabs, where those count as spaces
     // The usual row: one full line that starts with a number, straight below another.
     if (line == latest_line_ + 1 && line == last_line && is_after_row_ &&
         fields.size() == layout_.widest && !fields[0].empty() && is_digit(fields[0][0])) {

@@ -186,6 +186,7 @@ TEST(Delimited, LookAlikesAreSettledOrNamed) {
   expect_tables({
       {"1792,9\n17,63\n", "1792.9; 17.63;", {.target = "none", .decimal = "comma"}},
       {"a y\n0 1.5 0\n1 2.5 1\n", "1.5 = 0; 2.5 = 1;"},
+      {"a y\n1.5 0\n\t \n2.5 1\n", "1.5 = 0; 2.5 = 1;"},
       {"Some results\na y\n1.5 0\n2.5 1\n", "1.5 = 0; 2.5 = 1;"},
   });
   expect_errors({
