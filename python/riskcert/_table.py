@@ -217,9 +217,8 @@ def with_text_as_trained(table: Table, trained_on: Sequence[Json]) -> Table:
 
 def is_labelled(y: Data, reading: Reading) -> NDArray[np.bool_]:
     """For each row, whether the command would find a label in it."""
-    return np.array(
-        [not _is_missing(cell, reading.missing_words()) for cell in as_array(y).tolist()]
-    )
+    missing = reading.missing_words()
+    return np.array([not _is_missing(cell, missing) for cell in as_array(y).tolist()])
 
 
 def is_null(cell: object) -> bool:
