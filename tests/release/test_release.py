@@ -102,3 +102,14 @@ def test_released_models_keep_their_spellings(name):
     scores = riskcert.load(files[0]).decision_function(rows[["x", "pain", "paid"]])
     np.testing.assert_allclose(scores, expected.score, atol=1e-9)
     assert riskcert.verify(files[0], rows, independent=True).holds
+
+
+@pytest.mark.parametrize(
+    ("pain", "warning"), [("MILD", "spell it as in training"), ("", "keep_default_na")]
+)
+def test_released_models_warn_of_words_that_their_rules_keep_apart(pain, warning):
+    model = surface.FIXTURES / "release-0.2.0" / "spellings" / "by_time.json"
+    rows = f"x,pain,paid\n0.5,{pain},True\n0.1,mild,False\n"
+    words = [COMMAND, "predict", model, "-"]
+    done = subprocess.run(words, input=rows, capture_output=True, text=True, check=True)
+    assert warning in done.stderr
